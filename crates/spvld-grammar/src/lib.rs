@@ -1,0 +1,34 @@
+//! The SPIR-V grammar as dense tables: opcodes, operand kinds, enumerants and extended
+//! instruction sets, and the code that finds the operands of an instruction.
+//!
+//! This crate serves the other spvld crates and changes with them. Depend on `spvld`, which
+//! re-exports the stable part.
+//!
+//! ```
+//! use spvld_grammar::{Op, enums::Capability};
+//!
+//! let kill = Op::Kill.item().unwrap();
+//! assert_eq!(kill.name(), "OpKill");
+//! assert_eq!(kill.capabilities(), [Capability::Shader]);
+//! ```
+
+pub mod enums;
+mod operands;
+mod shape;
+pub mod string;
+mod tables;
+mod version;
+
+pub use operands::{Context, OperandError, SetOperands, visit_operands};
+pub use shape::Shape;
+pub use tables::{Category, Class, ExtSet, Item, Kind, Op, Operand, Quantifier};
+pub use version::Version;
+
+/// The first word of every module.
+pub const MAGIC: u32 = 0x0723_0203;
+
+/// The number of words before a module's first instruction.
+pub const HEADER_WORDS: usize = 5;
+
+/// The most words that one instruction can have.
+pub const MAX_INSTRUCTION_WORDS: usize = 0xFFFF;

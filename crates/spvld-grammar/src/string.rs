@@ -1,0 +1,25 @@
+//! Literal strings: UTF-8, packed into words from the low byte up, and ended by a zero byte.
+
+/// The number of words that the string at the start of `words` takes, if it ends there.
+pub fn word_count(words: &[u32]) -> Option<usize> {
+    words.iter().position(|word| word.to_le_bytes().contains(&0)).map(|last| last + 1)
+}
+
+/// The bytes of the string at the start of `words`.
+pub fn bytes(words: &[u32]) -> impl Iterator<Item = u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0)
+}
+
+/// The string at the start of `words`.
+pub fn decode(words: &[u32]) -> String {
+    String::from_utf8_lossy(&bytes(words).collect::<Vec<u8>>()).into_owned()
+}
+
+/// Appends `text` and its terminator to `words`.
+pub fn encode(text: &[u8], words: &mut Vec<u32>) {
+    let (whole, rest) = text.as_chunks::<4>();
+    words.extend(whole.iter().map(|&chunk| u32::from_le_bytes(chunk)));
+    let mut last = [0; 4];
+    last[..rest.len()].copy_from_slice(rest);
+    words.push(u32::from_le_bytes(last));
+}
