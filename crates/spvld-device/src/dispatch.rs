@@ -1,0 +1,153 @@
+//! What to run, and what came of it.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Api, Error};
+
+/// One run of one entry point. Unless told otherwise, it runs one work-group.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[must_use]
+pub struct Dispatch {
+    pub(crate) module: Vec<u32>,
+    pub(crate) entry: String,
+    pub(crate) groups: [u32; 3],
+    pub(crate) global_size: Option<[u32; 3]>,
+    pub(crate) local_size: Option<[u32; 3]>,
+    pub(crate) spec_constants: BTreeMap<u32, u32>,
+    pub(crate) push_constants: Vec<u32>,
+    pub(crate) buffers: Vec<Buffer>,
+}
+
+impl Dispatch {
+    /// Takes the module's words, in the host's byte order, and the entry point's name.
+    pub fn new(module: Vec<u32>, entry: impl Into<String>) -> Self {
+        Dispatch {
+            module,
+            entry: entry.into(),
+            groups: [1; 3],
+            global_size: None,
+            local_size: None,
+            spec_constants: BTreeMap::new(),
+            push_constants: Vec::new(),
+            buffers: Vec::new(),
+        }
+    }
+
+    /// Sets the number of work-groups.
+    pub fn groups(mut self, count: [u32; 3]) -> Self {
+        self.groups = count;
+        self
+    }
+
+    /// Sets the number of work-items, in place of a number of work-groups. OpenCL only.
+    pub fn global_size(mut self, size: [u32; 3]) -> Self {
+        self.global_size = Some(size);
+        self
+    }
+
+    /// Sets the work-group size, which defaults to the one that the kernel requires. OpenCL only.
+    pub fn local_size(mut self, size: [u32; 3]) -> Self {
+        self.local_size = Some(size);
+        self
+    }
+
+    /// Gives the 32-bit specialization constant with this `SpecId` a value. Vulkan only.
+    pub fn spec_constant(mut self, id: u32, value: u32) -> Self {
+        self.spec_constants.insert(id, value);
+        self
+    }
+
+    /// Sets the first words of the push constants; the rest are zero. Vulkan only.
+    pub fn push_constants(mut self, words: Vec<u32>) -> Self {
+        self.push_constants = words;
+        self
+    }
+
+    /// Adds a buffer. A kernel gets its buffers as arguments, in this order.
+    pub fn buffer(mut self, buffer: Buffer) -> Self {
+        self.buffers.push(buffer);
+        self
+    }
+
+    /// Refuses what drivers leave undefined, and settings that `api` would ignore.
+    pub(crate) fn check(&self, api: Api) -> Result<(), Error> {
+        let invalid = |text: &str| Err(Error::Invalid(text.to_owned()));
+        let sizes = [Some(self.groups), self.global_size, self.local_size];
+        if sizes.iter().flatten().any(|size| size.contains(&0)) {
+            return invalid("a size of the dispatch is 0, so nothing would run");
+        }
+        if self.buffers.iter().any(|buffer| buffer.words.is_empty()) {
+            return invalid("a buffer is empty");
+        }
+        let mut taken = HashSet::new();
+        for buffer in &self.buffers {
+            match (api, buffer.descriptor) {
+                (Api::Vulkan, None) => return invalid("a Vulkan buffer needs a set and a binding"),
+                (Api::Vulkan, Some(at)) if !taken.insert((at.set, at.binding)) => {
+                    let Descriptor { set, binding, .. } = at;
+                    return invalid(&format!("two buffers have set {set}, binding {binding}"));
+                }
+                (Api::OpenCl, Some(_)) => return invalid("a kernel's argument has no binding"),
+                _ => {}
+            }
+        }
+        match api {
+            Api::Vulkan if self.global_size.is_some() || self.local_size.is_some() => {
+                invalid("Vulkan takes a number of work-groups, not a global or local size")
+            }
+            Api::OpenCl if !self.spec_constants.is_empty() || !self.push_constants.is_empty() => {
+                invalid("specialization constants and push constants are for Vulkan only")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A buffer with its initial contents.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Buffer {
+    pub(crate) descriptor: Option<Descriptor>,
+    pub(crate) words: Vec<u32>,
+}
+
+impl Buffer {
+    /// A Vulkan storage buffer.
+    pub fn storage(set: u32, binding: u32, words: Vec<u32>) -> Self {
+        Buffer { descriptor: Some(Descriptor { set, binding, kind: BufferKind::Storage }), words }
+    }
+
+    /// A Vulkan uniform buffer.
+    pub fn uniform(set: u32, binding: u32, words: Vec<u32>) -> Self {
+        Buffer { descriptor: Some(Descriptor { set, binding, kind: BufferKind::Uniform }), words }
+    }
+
+    /// An OpenCL kernel's `global` or `constant` pointer argument.
+    pub fn argument(words: Vec<u32>) -> Self {
+        Buffer { descriptor: None, words }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Descriptor {
+    pub set: u32,
+    pub binding: u32,
+    pub kind: BufferKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum BufferKind {
+    Storage,
+    Uniform,
+}
+
+/// The result of a dispatch.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Output {
+    /// Each buffer's final words, in the order in which they were added.
+    pub buffers: Vec<Vec<u32>>,
+    /// The work-group size that the OpenCL driver says the kernel requires, if any.
+    pub required_work_group_size: Option<[u32; 3]>,
+}

@@ -1,0 +1,195 @@
+//! Vulkan: finds the devices, and checks a dispatch against one before the driver sees it.
+
+mod features;
+mod requirements;
+mod session;
+
+use std::ffi::{CStr, CString};
+use std::sync::OnceLock;
+
+use ash::vk;
+use spirv::ExecutionMode;
+
+use crate::dispatch::{BufferKind, Descriptor};
+use crate::module::{Module, Resource};
+use crate::{Api, Backend, Device, Dispatch, Error, Output};
+
+/// The oldest version that is used: it reports features and properties in a few large structures.
+const OLDEST_VERSION: u32 = vk::API_VERSION_1_2;
+/// The newest version that `ash` knows. A newer device is used as one of this version.
+const NEWEST_VERSION: u32 = vk::API_VERSION_1_3;
+
+/// Names the function in the error of a Vulkan call.
+fn failed(call: &str) -> impl FnOnce(vk::Result) -> Error {
+    move |status| Error::driver(call, format!("VK_{status:?}"))
+}
+
+/// The process's one instance. It is never destroyed, since drivers unload badly.
+fn instance() -> Result<&'static ash::Instance, Error> {
+    static LOADED: OnceLock<Result<(ash::Entry, ash::Instance), Error>> = OnceLock::new();
+    let loaded = LOADED.get_or_init(|| {
+        // SAFETY: this loads the system's Vulkan loader, which then stays loaded.
+        let entry = unsafe { ash::Entry::load() }.map_err(|e| Error::no_driver(Api::Vulkan, e))?;
+        let application =
+            vk::ApplicationInfo::default().application_name(c"spvld").api_version(NEWEST_VERSION);
+        let info = vk::InstanceCreateInfo::default().application_info(&application);
+        // SAFETY: `info` and what it points to outlive the call.
+        let instance = unsafe { entry.create_instance(&info, None) }
+            .map_err(|e| Error::no_driver(Api::Vulkan, failed("vkCreateInstance")(e)))?;
+        Ok((entry, instance))
+    });
+    loaded.as_ref().map(|(_, instance)| instance).map_err(Error::clone)
+}
+
+pub(crate) fn devices() -> Result<Vec<Device>, Error> {
+    let instance = instance()?;
+    // SAFETY: the instance is alive.
+    let handles = unsafe { instance.enumerate_physical_devices() }
+        .map_err(|e| Error::no_driver(Api::Vulkan, failed("vkEnumeratePhysicalDevices")(e)))?;
+    handles
+        .into_iter()
+        .map(|handle| Ok(PhysicalDevice::new(instance, handle)?.describe()))
+        .collect()
+}
+
+pub(crate) struct PhysicalDevice {
+    instance: &'static ash::Instance,
+    handle: vk::PhysicalDevice,
+    properties: vk::PhysicalDeviceProperties,
+    properties_1_1: vk::PhysicalDeviceVulkan11Properties<'static>,
+    properties_1_2: vk::PhysicalDeviceVulkan12Properties<'static>,
+    extensions: Vec<CString>,
+    compute_family: Option<u32>,
+}
+
+impl PhysicalDevice {
+    fn new(instance: &'static ash::Instance, handle: vk::PhysicalDevice) -> Result<Self, Error> {
+        // SAFETY: `handle` came from `instance`.
+        let (properties, extensions, families) = unsafe {
+            (
+                instance.get_physical_device_properties(handle),
+                instance.enumerate_device_extension_properties(handle),
+                instance.get_physical_device_queue_family_properties(handle),
+            )
+        };
+        let mut properties_1_1 = vk::PhysicalDeviceVulkan11Properties::default();
+        let mut properties_1_2 = vk::PhysicalDeviceVulkan12Properties::default();
+        if properties.api_version >= OLDEST_VERSION {
+            let mut chain = vk::PhysicalDeviceProperties2::default()
+                .push_next(&mut properties_1_1)
+                .push_next(&mut properties_1_2);
+            // SAFETY: the device's version has this function and both structures.
+            unsafe { instance.get_physical_device_properties2(handle, &mut chain) };
+        }
+        let extensions = extensions
+            .map_err(failed("vkEnumerateDeviceExtensionProperties"))?
+            .iter()
+            .filter_map(|extension| Some(extension.extension_name_as_c_str().ok()?.to_owned()))
+            .collect();
+        let compute_family = (0..)
+            .zip(families)
+            .find(|(_, family)| family.queue_flags.contains(vk::QueueFlags::COMPUTE))
+            .map(|(index, _)| index);
+        Ok(PhysicalDevice {
+            instance,
+            handle,
+            properties,
+            properties_1_1,
+            properties_1_2,
+            extensions,
+            compute_family,
+        })
+    }
+
+    fn describe(self) -> Device {
+        let text = |name: Result<&CStr, _>| name.unwrap_or_default().to_string_lossy().into_owned();
+        let name = text(self.properties_1_2.driver_name_as_c_str());
+        let version = text(self.properties_1_2.driver_info_as_c_str());
+        Device {
+            name: text(self.properties.device_name_as_c_str()),
+            driver: format!("{name} {version}").trim().to_owned(),
+            is_gpu: self.properties.device_type != vk::PhysicalDeviceType::CPU,
+            usable: self.version() >= OLDEST_VERSION && self.compute_family.is_some(),
+            backend: Backend::Vulkan(Box::new(self)),
+        }
+    }
+
+    fn version(&self) -> u32 {
+        self.properties.api_version.min(NEWEST_VERSION)
+    }
+
+    pub fn run(&self, module: &Module, dispatch: &Dispatch) -> Result<Output, Error> {
+        let Some(family) = self.compute_family.filter(|_| self.version() >= OLDEST_VERSION) else {
+            return Err(Error::Unsupported(
+                "the device lacks Vulkan 1.2 or a compute queue".into(),
+            ));
+        };
+        let enabled = features::Enabled::for_module(self, module)?;
+        check_resources(module, dispatch)?;
+        self.check_limits(module, dispatch)?;
+        let buffers = session::Session::open(self, family, enabled)?.run(dispatch)?;
+        Ok(Output { buffers, required_work_group_size: None })
+    }
+
+    fn check_limits(&self, module: &Module, dispatch: &Dispatch) -> Result<(), Error> {
+        let limits = &self.properties.limits;
+        let within = |what: &str, needed: u64, limit: u32| {
+            if needed <= limit.into() {
+                return Ok(());
+            }
+            Err(Error::Unsupported(format!("the device's {what} is {limit}, less than {needed}")))
+        };
+        for (&count, limit) in dispatch.groups.iter().zip(limits.max_compute_work_group_count) {
+            within("maxComputeWorkGroupCount", count.into(), limit)?;
+        }
+        for (_, size) in module.modes.iter().filter(|(mode, _)| *mode == ExecutionMode::LocalSize) {
+            let mut invocations = 1_u64;
+            for (&side, limit) in size.iter().zip(limits.max_compute_work_group_size) {
+                within("maxComputeWorkGroupSize", side.into(), limit)?;
+                invocations = invocations.saturating_mul(side.into());
+            }
+            let limit = limits.max_compute_work_group_invocations;
+            within("maxComputeWorkGroupInvocations", invocations, limit)?;
+        }
+        let bytes = |words: &[u32]| size_of_val(words) as u64;
+        let pushed = bytes(&dispatch.push_constants);
+        within("maxPushConstantsSize", pushed, limits.max_push_constants_size)?;
+        for (at, words) in descriptors(dispatch) {
+            let sets = u64::from(at.set) + 1;
+            within("maxBoundDescriptorSets", sets, limits.max_bound_descriptor_sets)?;
+            let (what, limit) = match at.kind {
+                BufferKind::Storage => ("maxStorageBufferRange", limits.max_storage_buffer_range),
+                BufferKind::Uniform => ("maxUniformBufferRange", limits.max_uniform_buffer_range),
+            };
+            within(what, bytes(words), limit)?;
+        }
+        Ok(())
+    }
+}
+
+/// Every buffer: [`Dispatch::check`] has made sure that each has a descriptor.
+fn descriptors(dispatch: &Dispatch) -> impl Iterator<Item = (Descriptor, &[u32])> {
+    dispatch.buffers.iter().filter_map(|buffer| Some((buffer.descriptor?, &buffer.words[..])))
+}
+
+/// Using an unbound descriptor is undefined: lavapipe crashes, and a GPU may be lost.
+fn check_resources(module: &Module, dispatch: &Dispatch) -> Result<(), Error> {
+    for resource in &module.resources {
+        let what = match *resource {
+            Resource::Buffer(needed) if descriptors(dispatch).any(|(at, _)| at == needed) => {
+                continue;
+            }
+            Resource::PushConstants if !dispatch.push_constants.is_empty() => continue,
+            Resource::PushConstants => "a push constant block".to_owned(),
+            Resource::Buffer(Descriptor { set, binding, kind }) => {
+                let kind = if kind == BufferKind::Storage { "storage" } else { "uniform" };
+                format!("a {kind} buffer at set {set}, binding {binding}")
+            }
+            Resource::Other { set, binding } => {
+                format!("an image, a sampler or a descriptor array at set {set}, binding {binding}")
+            }
+        };
+        return Err(Error::Unsupported(format!("the entry point uses {what}, which is not bound")));
+    }
+    Ok(())
+}
