@@ -1,0 +1,27 @@
+//! What the test modules share. Every helper panics with the tool's own words when it fails.
+
+#[macro_use]
+pub mod harness;
+pub mod drivers;
+pub mod process;
+pub mod scratch;
+pub mod spirv;
+pub mod tools;
+
+use std::path::{Path, PathBuf};
+
+pub use harness::Test;
+pub use process::Run;
+pub use scratch::Scratch;
+pub use tools::Tool;
+
+/// A path in the repository, such as `tests/fixtures/dxil`.
+pub fn repository(path: impl AsRef<Path>) -> PathBuf {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
+    root.expect("the crate is two levels down").join(path)
+}
+
+/// The `spvld` that was just built.
+pub fn spvld() -> std::process::Command {
+    std::process::Command::new(env!("CARGO_BIN_EXE_spvld"))
+}

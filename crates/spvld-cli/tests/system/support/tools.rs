@@ -1,0 +1,108 @@
+//! The outside tools, and where `scripts/install-tools` puts them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+pub const LIBCLC: &str = "/usr/lib/clc/spirv64-mesa3d-.spv";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(dead_code, reason = "this lists all that scripts/install-tools provides")]
+pub enum Tool {
+    SpirvTools,
+    Glslang,
+    /// Or the driver that `SPVLD_VULKAN_DRIVER` names.
+    Lavapipe,
+    Pocl,
+    Libclc,
+    SpirvCross,
+    Clang22,
+    Dxc,
+    Cc,
+    /// With Ninja and a C compiler.
+    CMake,
+    PkgConfig,
+    Valgrind,
+}
+
+impl Tool {
+    pub fn name(self) -> &'static str {
+        match self {
+            Tool::SpirvTools => "SPIRV-Tools",
+            Tool::Glslang => "glslang",
+            Tool::Lavapipe => "lavapipe and the Vulkan loader",
+            Tool::Pocl => "PoCL",
+            Tool::Libclc => "libclc-15",
+            Tool::SpirvCross => "spirv-cross",
+            Tool::Clang22 => "clang-22",
+            Tool::Dxc => "DXC",
+            Tool::Cc => "a C compiler",
+            Tool::CMake => "CMake with Ninja and a C compiler",
+            Tool::PkgConfig => "pkg-config",
+            Tool::Valgrind => "valgrind",
+        }
+    }
+
+    /// Nothing is present without `SPVLD_TOOLS`, so that plain `cargo test` does not depend on which
+    /// versions a machine happens to have.
+    pub fn is_present(self) -> bool {
+        let on_path = |name| which::which(name).is_ok();
+        root().is_some()
+            && match self {
+                Tool::SpirvTools => installed("khronos/bin/spirv-val").exists(),
+                Tool::Glslang => installed("khronos/bin/glslang").exists(),
+                Tool::Lavapipe => {
+                    other_vulkan_driver().is_some() || lavapipe().is_some() && has_loader()
+                }
+                Tool::Pocl => installed("pocl/etc/OpenCL/vendors").exists(),
+                Tool::Libclc => Path::new(LIBCLC).exists(),
+                Tool::SpirvCross => on_path("spirv-cross"),
+                Tool::Clang22 => on_path("clang-22"),
+                Tool::Dxc => dxc_library().exists(),
+                Tool::Cc => on_path("cc"),
+                Tool::CMake => ["cmake", "ninja", "cc"].into_iter().all(on_path),
+                Tool::PkgConfig => on_path("pkg-config"),
+                Tool::Valgrind => on_path("valgrind"),
+            }
+    }
+}
+
+fn path_variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+pub fn root() -> Option<PathBuf> {
+    path_variable("SPVLD_TOOLS").map(super::repository)
+}
+
+/// A path under `SPVLD_TOOLS`.
+pub fn installed(path: &str) -> PathBuf {
+    root().expect("the test uses a tool that it does not declare").join(path)
+}
+
+/// A program of SPIRV-Tools or glslang. Debian's tools are on `PATH`.
+pub fn khronos(program: &str) -> Command {
+    Command::new(installed("khronos/bin").join(program))
+}
+
+pub fn dxc_library() -> PathBuf {
+    installed("dxc/libdxcompiler.so")
+}
+
+/// A driver's manifest, or `system`.
+pub fn other_vulkan_driver() -> Option<PathBuf> {
+    path_variable("SPVLD_VULKAN_DRIVER")
+}
+
+/// lavapipe's manifest.
+pub fn lavapipe() -> Option<PathBuf> {
+    Some(installed(&format!("khronos/share/vulkan/icd.d/lvp_icd.{}.json", env::consts::ARCH)))
+        .filter(|manifest| manifest.exists())
+}
+
+fn has_loader() -> bool {
+    let multiarch = format!("/usr/lib/{}-linux-gnu", env::consts::ARCH);
+    [&multiarch, "/usr/lib64", "/usr/lib"]
+        .iter()
+        .any(|folder| fs::exists(format!("{folder}/libvulkan.so.1")).unwrap_or(false))
+}
