@@ -17,6 +17,7 @@ macro_rules! modules {
 }
 
 modules! {
+    alone,
     cases,
     device,
     dxc,
