@@ -11,6 +11,7 @@ pub fn tests() -> Vec<Test> {
     tests![
         vulkan_passes_every_kind_of_input: Glslang Lavapipe,
         vulkan_enables_features_and_extensions: Glslang Lavapipe,
+        vulkan_runs_derivatives_and_debug_info: Glslang Lavapipe,
         vulkan_skips_what_the_device_lacks: SpirvTools Lavapipe,
         vulkan_skips_unbound_resources: Glslang Lavapipe,
         vulkan_needs_no_binding_for_unused_resources: Glslang Lavapipe,
@@ -78,6 +79,20 @@ fn vulkan_enables_features_and_extensions() {
     )
     .buffer(Buffer::storage(0, 0, vec![0, 0x30000, 0]));
     assert_eq!(run(Api::Vulkan, &dispatch).buffers, [[2_f32.to_bits(), 9, 0x0403_0201]]);
+}
+
+/// The Khronos extension for derivatives is newer than `ash`.
+fn vulkan_runs_derivatives_and_debug_info() {
+    let source = "#version 460
+        #extension GL_KHR_compute_shader_derivatives : require
+        layout(local_size_x = 2, local_size_y = 2, derivative_group_quadsKHR) in;
+        layout(binding = 0) buffer Out { float slopes[4]; };
+        void main() { slopes[gl_LocalInvocationIndex] = dFdx(3.0 * gl_LocalInvocationID.x); }";
+    let scratch = Scratch::new();
+    let module = scratch.glsl("main.comp", &["--target-env", "vulkan1.3", "-gVS"], source);
+    let dispatch =
+        Dispatch::new(spirv::words(&module), "main").buffer(Buffer::storage(0, 0, vec![0; 4]));
+    assert_eq!(run(Api::Vulkan, &dispatch).buffers, [[3_f32.to_bits(); 4]]);
 }
 
 fn empty_shader(declarations: &str, size: u32) -> Vec<u32> {
