@@ -102,6 +102,9 @@ impl Dxc {
     ///
     /// Each library comes with a name for errors; the output does not depend on the names.
     ///
+    /// DXC trusts the bitcode in a well-formed container: if that is damaged, DXC may end the process
+    /// or link it without complaint. Verify a checksum first.
+    ///
     /// # Errors
     ///
     /// [`Error::NotALibrary`] for an input that DXC cannot load, and [`Error::Rejected`] with DXC's
