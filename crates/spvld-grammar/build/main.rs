@@ -2,6 +2,8 @@
 
 mod debug_kinds;
 mod model;
+#[path = "../src/name_slot.rs"]
+mod name_slot;
 mod shapes;
 mod tables;
 

@@ -5,7 +5,10 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Grammar, Item, Kind};
+use crate::{
+    model::{Grammar, Item, Kind},
+    name_slot::{SLOTS, first_slot},
+};
 
 #[derive(Default)]
 struct Pools {
@@ -14,6 +17,8 @@ struct Pools {
     items: Vec<String>,
     operands: Vec<String>,
     capabilities: Vec<String>,
+    /// The first slot and the item of each name and alias.
+    names: Vec<(usize, usize)>,
 }
 
 fn span(start: usize, len: usize) -> String {
@@ -41,6 +46,11 @@ impl Pools {
     }
 
     fn items(&mut self, items: &[Item]) -> String {
+        let list = self.items.len();
+        for (item, index) in items.iter().zip(list..) {
+            let names = [&item.name].into_iter().chain(item.aliases);
+            self.names.extend(names.map(|name| (first_slot(list, name), index)));
+        }
         let rows = items.iter().map(|item| self.item(item)).collect();
         append(&mut self.items, rows)
     }
@@ -78,6 +88,19 @@ fn table(name: &str, row: &str, rows: &[String]) -> String {
     format!("static {name}: [{row}; {}] = [\n{}\n];\n", rows.len(), rows.join(",\n"))
 }
 
+/// A hash table with linear probing, from names to items.
+fn by_name(names: &[(usize, usize)]) -> Vec<String> {
+    assert!(names.len() < SLOTS / 2, "the table of names needs more slots");
+    let mut slots = vec![None; SLOTS];
+    for &(mut slot, index) in names {
+        while slots[slot].is_some() {
+            slot = (slot + 1) % SLOTS;
+        }
+        slots[slot] = Some(index);
+    }
+    slots.iter().map(|slot| slot.map_or("u16::MAX".into(), |index| index.to_string())).collect()
+}
+
 pub fn tables(grammar: &Grammar) -> String {
     let mut pools = Pools::default();
     let core = pools.items(&grammar.instructions);
@@ -101,6 +124,7 @@ pub fn tables(grammar: &Grammar) -> String {
         table("OPERANDS", "Operand", &pools.operands),
         table("CAPABILITIES", "Capability", &pools.capabilities),
         table("BY_OPCODE", "u16", &by_opcode),
+        table("BY_NAME", "u16", &by_name(&pools.names)),
         table("KINDS", "(Span, Category, Span)", &kinds),
         table("SETS", "(Span, Span)", &sets),
     ]

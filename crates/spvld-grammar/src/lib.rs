@@ -13,6 +13,7 @@
 //! ```
 
 pub mod enums;
+mod name_slot;
 mod operands;
 mod shape;
 pub mod string;

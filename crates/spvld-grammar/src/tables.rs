@@ -3,7 +3,11 @@
 
 use std::{fmt, ops::Range};
 
-use crate::{Version, enums::Capability};
+use crate::{
+    Version,
+    enums::Capability,
+    name_slot::{SLOTS, first_slot},
+};
 
 include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 include!(concat!(env!("OUT_DIR"), "/constants.rs"));
@@ -33,6 +37,16 @@ impl Span {
         let dense = items.get(value as usize).filter(|item| item.value == value);
         dense.or_else(|| Some(&items[items.binary_search_by_key(&value, Item::value).ok()?]))
     }
+
+    fn item_named(self, name: &str) -> Option<&'static Item> {
+        (first_slot(self.start as usize, name)..)
+            .map(|slot| BY_NAME[slot % SLOTS])
+            .take_while(|&index| index != u16::MAX)
+            .map(usize::from)
+            .filter(|index| self.range().contains(index))
+            .map(|index| &ITEMS[index])
+            .find(|item| item.name() == name || item.aliases().any(|alias| alias == name))
+    }
 }
 
 /// An opcode.
@@ -44,6 +58,12 @@ impl Op {
     #[doc(hidden)]
     pub fn all() -> &'static [Item] {
         CORE.items()
+    }
+
+    /// The instruction with this name or alias, such as `OpLoad`.
+    #[doc(hidden)]
+    pub fn item_named(name: &str) -> Option<&'static Item> {
+        CORE.item_named(name)
     }
 
     /// What the grammar says of this opcode.
@@ -215,6 +235,11 @@ impl Kind {
         KINDS[usize::from(self.0)].2.item(value)
     }
 
+    /// The enumerant with this name or alias.
+    pub fn enumerant_named(self, name: &str) -> Option<&'static Item> {
+        KINDS[usize::from(self.0)].2.item_named(name)
+    }
+
     /// The known enumerants that `word` stands for: one, or one for each bit of a mask.
     pub fn enumerants_in(self, word: u32) -> impl Iterator<Item = &'static Item> {
         let is_mask = self.category() == Category::Mask;
@@ -271,6 +296,11 @@ impl ExtSet {
     /// The instruction with this number.
     pub fn instruction(self, number: u32) -> Option<&'static Item> {
         SETS[usize::from(self.0)].1.item(number)
+    }
+
+    /// The instruction with this name.
+    pub fn instruction_named(self, name: &str) -> Option<&'static Item> {
+        SETS[usize::from(self.0)].1.item_named(name)
     }
 
     /// Whether it is one of the three sets of debug information, which share their numbering.

@@ -1,0 +1,103 @@
+//! Finds the instructions of a module and their operands.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use spvld_grammar::{
+    Context, HEADER_WORDS, Item, Kind, Op, OperandError, SetOperands, visit_operands,
+};
+
+use super::DisassemblyError;
+use crate::{
+    NumericType,
+    fact::{Fact, Import},
+};
+
+/// An instruction that has every operand that the grammar asks for.
+pub(super) struct Instruction<'a> {
+    pub item: &'static Item,
+    pub words: &'a [u32],
+    pub operands: &'a [(Kind, Range<usize>)],
+    facts: &'a Facts,
+}
+
+impl Instruction<'_> {
+    pub fn op(&self) -> Op {
+        Op(self.words[0] as u16)
+    }
+
+    pub fn result(&self) -> Option<u32> {
+        let (_, range) = self.operands.iter().take(2).find(|(kind, _)| *kind == Kind::IdResult)?;
+        Some(self.words[range.start])
+    }
+
+    /// The literal for `words`, which are a constant's value or a case.
+    pub fn typed_literal(&self, words: &[u32]) -> Option<String> {
+        match (self.op() == Op::Switch, self.facts.get(self.words[1])?) {
+            (true, Fact::Number(numeric @ NumericType::Int { .. }))
+            | (false, Fact::NumericType(numeric)) => numeric.print(words),
+            _ => None,
+        }
+    }
+
+    pub fn import(&self, id: u32) -> Option<Import> {
+        self.facts.import(id)
+    }
+}
+
+/// A map and not a table, since ids may be as sparse as they like.
+#[derive(Default)]
+struct Facts(HashMap<u32, Fact>);
+
+impl Facts {
+    fn get(&self, id: u32) -> Option<Fact> {
+        self.0.get(&id).copied()
+    }
+
+    fn import(&self, id: u32) -> Option<Import> {
+        if let Fact::Import(import) = self.get(id)? { Some(import) } else { None }
+    }
+}
+
+impl Context for Facts {
+    fn set(&mut self, id: u32) -> SetOperands {
+        match self.import(id) {
+            Some(Import { non_semantic: true, .. }) => SetOperands::Ids,
+            Some(Import { grammar: Some(set), .. }) => SetOperands::Of(set),
+            _ => SetOperands::Unknown,
+        }
+    }
+
+    fn selector_words(&mut self, id: u32) -> usize {
+        if let Some(Fact::Number(numeric)) = self.get(id) { numeric.words() } else { 1 }
+    }
+}
+
+/// Calls `visit` with each instruction after the header.
+pub(super) fn read(
+    module: &[u32],
+    mut visit: impl FnMut(&Instruction),
+) -> Result<(), DisassemblyError> {
+    let (mut facts, mut operands) = (Facts::default(), Vec::new());
+    let mut word_offset = HEADER_WORDS;
+    while let Some(&first) = module.get(word_offset) {
+        let (op, len) = (Op(first as u16), first as usize >> 16);
+        let error = |message| DisassemblyError { word_offset, message };
+        let words = match module[word_offset..].get(..len) {
+            Some([]) => return Err(error(format!("{op} has a word count of 0"))),
+            None => return Err(error(format!("{op} runs past the end of the module"))),
+            Some(words) => words,
+        };
+        let unknown = || error(OperandError::UnknownOpcode(op.0.into()).to_string());
+        let item = op.item().ok_or_else(unknown)?;
+        operands.clear();
+        visit_operands(words, &mut facts, |kind, range| operands.push((kind, range)))
+            .map_err(|reason| error(format!("{op}: {reason}")))?;
+        visit(&Instruction { item, words, operands: &operands, facts: &facts });
+        if let Some((id, fact)) = Fact::stated_by(item, words, |id| facts.get(id)) {
+            facts.0.entry(id).or_insert(fact);
+        }
+        word_offset += len;
+    }
+    Ok(())
+}
