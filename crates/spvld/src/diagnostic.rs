@@ -1,0 +1,276 @@
+//! Errors and warnings.
+
+use std::fmt::{self, Write};
+
+/// What a [`Diagnostic`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Problem {
+    /// An input is malformed, damaged, or not a kind of file that can be used here.
+    BadInput,
+    /// Two inputs export one name.
+    DuplicateSymbol,
+    /// Reached code imports a name that no input defines, or an option names such a symbol.
+    UndefinedSymbol,
+    /// A declaration and its definition have types that cannot be bridged.
+    TypeMismatch,
+    /// Entry points clash or are missing.
+    EntryPoint,
+    /// An entry point's execution modes contradict each other or what its code needs.
+    ExecutionMode,
+    /// An entry point reaches code that its stage forbids, or a shader is recursive.
+    Stage,
+    /// Modules disagree on a built-in, resource, stage variable or specialization constant.
+    SharedState,
+    /// An input does not fit the output's SPIR-V version.
+    Version,
+    /// Addressing or memory models cannot be merged.
+    Model,
+    /// Globals depend on each other, so that none can come first.
+    Cycle,
+    /// A limit of spvld or of SPIR-V is passed.
+    Limit,
+    /// The builder was used in a way that gives no valid module.
+    Misuse,
+}
+
+impl Problem {
+    /// A stable name for scripts, such as `undefined-symbol`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::BadInput => "bad-input",
+            Self::DuplicateSymbol => "duplicate-symbol",
+            Self::UndefinedSymbol => "undefined-symbol",
+            Self::TypeMismatch => "type-mismatch",
+            Self::EntryPoint => "entry-point",
+            Self::ExecutionMode => "execution-mode",
+            Self::Stage => "stage",
+            Self::SharedState => "shared-state",
+            Self::Version => "version",
+            Self::Model => "model",
+            Self::Cycle => "cycle",
+            Self::Limit => "limit",
+            Self::Misuse => "misuse",
+        }
+    }
+}
+
+/// One error or warning.
+///
+/// Its `Display` form has the message, then a line for each note and for the help, with control
+/// characters escaped. The accessors give the text as it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    problem: Problem,
+    is_error: bool,
+    message: String,
+    notes: Vec<String>,
+    help: Option<String>,
+    files: Vec<String>,
+    symbol: Option<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(problem: Problem, message: impl Into<String>) -> Self {
+        let (message, notes, files) = (message.into(), Vec::new(), Vec::new());
+        let (is_error, help, symbol) = (true, None, None);
+        Self(Box::new(Details { problem, is_error, message, notes, help, files, symbol }))
+    }
+
+    pub(crate) fn warning(problem: Problem, message: impl Into<String>) -> Self {
+        let mut warning = Self::error(problem, message);
+        warning.0.is_error = false;
+        warning
+    }
+
+    /// An error that reads `file: what`.
+    pub(crate) fn bad_input(file: &str, what: impl fmt::Display) -> Self {
+        Self::error(Problem::BadInput, format!("{file}: {what}")).in_file(file)
+    }
+
+    pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn in_file(mut self, file: &str) -> Self {
+        if self.0.files.last().is_none_or(|last| last != file) {
+            self.0.files.push(file.to_owned());
+        }
+        self
+    }
+
+    pub(crate) fn about(mut self, symbol: impl Into<String>) -> Self {
+        self.0.symbol = Some(symbol.into());
+        self
+    }
+
+    /// What it is about.
+    pub fn problem(&self) -> Problem {
+        self.0.problem
+    }
+
+    /// Whether it fails the operation. Otherwise it is a warning.
+    pub fn is_error(&self) -> bool {
+        self.0.is_error
+    }
+
+    /// What is wrong, in one sentence.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Details, one line each.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// What to try.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The names of the inputs involved.
+    pub fn files(&self) -> &[String] {
+        &self.0.files
+    }
+
+    /// The symbol or entry point involved, spelled as in the module.
+    pub fn symbol(&self) -> Option<&str> {
+        self.0.symbol.as_deref()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", Printable(self.message()))?;
+        for note in self.notes() {
+            write!(f, "\n  {}", Printable(note))?;
+        }
+        self.help().map_or(Ok(()), |help| write!(f, "\n  help: {}", Printable(help)))
+    }
+}
+
+/// Shows text from an input with its control characters escaped, so that it is safe on a terminal.
+///
+/// ```
+/// assert_eq!(spvld::Printable("a\u{1b}[2J").to_string(), "a\\u{1b}[2J");
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Printable<'a>(pub &'a str);
+
+impl fmt::Display for Printable<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|c| {
+            let reorders_text = matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+            match c.is_control() || reorders_text {
+                true => write!(f, "{}", c.escape_default()),
+                false => f.write_char(c),
+            }
+        })
+    }
+}
+
+/// Why an operation failed: every error that was found, and the warnings beside them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    /// The errors and warnings, in the order found. At least one is an error.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostics: vec![diagnostic] }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, diagnostic) in self.diagnostics.iter().enumerate() {
+            let separator = if index == 0 { "" } else { "\n" };
+            let severity = if diagnostic.is_error() { "error" } else { "warning" };
+            write!(f, "{separator}{severity}: {diagnostic}")?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Collects the problems after which work can go on, so that one run reports them all.
+/// A problem after which it cannot is returned as a [`Fatal`] error instead.
+#[derive(Default)]
+pub(crate) struct Log {
+    diagnostics: Vec<Diagnostic>,
+    has_errors: bool,
+}
+
+pub(crate) type Fatal<T> = Result<T, Diagnostic>;
+
+impl Log {
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.has_errors |= diagnostic.is_error();
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Whether the next diagnostic is worth a search of the whole program, for a near name or a
+    /// call chain. Doing that for each of many thousands would take quadratic time.
+    pub fn wants_detail(&self) -> bool {
+        self.diagnostics.len() < 32
+    }
+
+    /// The value and the warnings, or else everything that went wrong.
+    pub fn finish<T>(
+        mut self,
+        outcome: Fatal<T>,
+        fatal_warnings: bool,
+    ) -> Result<(T, Vec<Diagnostic>), Error> {
+        if fatal_warnings {
+            self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.0.is_error = true);
+            self.has_errors = !self.diagnostics.is_empty();
+        }
+        match outcome {
+            Ok(value) if !self.has_errors => return Ok((value, self.diagnostics)),
+            Ok(_) => {}
+            Err(fatal) => self.diagnostics.push(fatal),
+        }
+        Err(Error { diagnostics: self.diagnostics })
+    }
+}
+
+/// Bounds work that a crafted input could make quadratic or worse.
+pub(crate) struct Budget {
+    left: usize,
+    task: &'static str,
+}
+
+impl Budget {
+    pub fn new(steps: usize, task: &'static str) -> Self {
+        Self { left: steps, task }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Fatal<()> {
+        self.left = self.left.checked_sub(steps).ok_or_else(|| self.exhausted())?;
+        Ok(())
+    }
+
+    #[cold]
+    fn exhausted(&self) -> Diagnostic {
+        Diagnostic::error(Problem::Limit, format!("{} passes spvld's limit on work", self.task))
+    }
+}

@@ -1,0 +1,74 @@
+//! Strongly connected components, by Tarjan's algorithm with an explicit stack.
+
+use super::{Graph, NodeId, NodeMap};
+
+/// Groups of nodes that reach each other. Each group comes after all those that it reaches.
+#[derive(Default)]
+pub(crate) struct Components {
+    nodes: Vec<NodeId>,
+    ends: Vec<u32>,
+}
+
+impl Components {
+    pub fn iter(&self) -> impl Iterator<Item = &[NodeId]> {
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(|(start, &end)| &self.nodes[start as usize..end as usize])
+    }
+
+    /// All the nodes, group after group.
+    pub fn nodes(&self) -> &[NodeId] {
+        &self.nodes
+    }
+}
+
+/// The components of all that `roots` reach. Roots keep their order unless an edge forbids it.
+pub(crate) fn components<I: Iterator<Item = NodeId>>(
+    graph: &Graph,
+    roots: impl IntoIterator<Item = NodeId>,
+    successors: impl Fn(NodeId) -> I,
+) -> Components {
+    const UNSEEN: u32 = 0;
+    const DONE: u32 = u32::MAX;
+    struct Frame<I> {
+        node: NodeId,
+        successors: I,
+        /// The lowest height on `open` that it is known to reach.
+        lowest: u32,
+    }
+    let mut found = Components::default();
+    // For a node on `open`, its height there, counting from 1.
+    let mut heights = NodeMap::new(graph, UNSEEN);
+    let (mut open, mut frames) = (Vec::new(), Vec::<Frame<I>>::new());
+    for root in roots {
+        let mut next = (heights[root] == UNSEEN).then_some(root);
+        loop {
+            if let Some(node) = next {
+                open.push(node);
+                heights[node] = open.len() as u32;
+                frames.push(Frame { node, successors: successors(node), lowest: heights[node] });
+            }
+            let Some(frame) = frames.last_mut() else { break };
+            next = frame.successors.find(|&successor| {
+                let height = heights[successor];
+                frame.lowest =
+                    if height == UNSEEN { frame.lowest } else { frame.lowest.min(height) };
+                height == UNSEEN
+            });
+            if next.is_some() {
+                continue;
+            }
+            let (height, lowest) = (heights[frame.node], frame.lowest);
+            frames.pop();
+            if lowest == height {
+                for node in open.drain(height as usize - 1..) {
+                    heights[node] = DONE;
+                    found.nodes.push(node);
+                }
+                found.ends.push(found.nodes.len() as u32);
+            } else if let Some(parent) = frames.last_mut() {
+                parent.lowest = parent.lowest.min(lowest);
+            }
+        }
+    }
+    found
+}

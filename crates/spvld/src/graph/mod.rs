@@ -1,0 +1,284 @@
+//! The program being linked: the atoms that were reached, as nodes in one space of ids.
+//!
+//! Nodes are never removed. When two turn out to be the same, one is *forwarded* to the other, and
+//! [`Graph::canon`] gives the one that stands for both.
+
+mod components;
+mod describe;
+mod draft;
+mod query;
+
+use std::ops::Range;
+
+pub(crate) use self::{
+    components::components,
+    draft::{Draft, Instruction, Operand},
+    query::LocalTypes,
+};
+use crate::{
+    object::{AtomId, Code, Id, Kind, Loaded},
+    words::{Inst, Instructions},
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct NodeId(pub u32);
+
+impl NodeId {
+    /// An empty node. It is what a malformed operand refers to.
+    pub const NONE: Self = Self(0);
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The position of an object among those of a link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct UnitId(pub u32);
+
+#[derive(Clone)]
+pub(crate) struct Node {
+    pub kind: Kind,
+    /// Where it comes from, or for whose sake the linker made it.
+    pub unit: UnitId,
+    /// [`GENERATED`] if the linker made it.
+    pub atom: AtomId,
+    /// How many ids it defines.
+    pub ids: u32,
+    /// The start of its code, the start of its notes, and their end, in [`Graph::code`].
+    words: [u32; 3],
+    /// Likewise, the nodes that its code uses and those that only its notes use.
+    uses: [u32; 3],
+}
+
+/// Sorts after every atom of a unit.
+pub(crate) const GENERATED: AtomId = AtomId(u32::MAX);
+
+pub(crate) struct Graph {
+    pub code: Code,
+    nodes: Vec<Node>,
+    forwards: Vec<NodeId>,
+    uses: Vec<NodeId>,
+    /// For each node, one more than its latest position in `uses`.
+    last_use: Vec<u32>,
+}
+
+fn span(start: u32, end: u32) -> Range<usize> {
+    start as usize..end as usize
+}
+
+impl Graph {
+    pub fn with_capacity(words: usize, nodes: usize) -> Self {
+        let mut graph = Self {
+            code: Code::with_capacity(words),
+            nodes: Vec::with_capacity(nodes),
+            forwards: Vec::with_capacity(nodes),
+            uses: Vec::with_capacity(words / 4),
+            last_use: Vec::with_capacity(nodes),
+        };
+        graph.add_absent(UnitId(0), GENERATED);
+        graph
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (1..self.nodes.len() as u32).map(NodeId)
+    }
+
+    /// The nodes of one kind that stand for themselves.
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = NodeId> {
+        self.ids().filter(move |&node| self.kind(node) == kind && self.is_canon(node))
+    }
+
+    #[inline]
+    pub fn node(&self, node: NodeId) -> &Node {
+        &self.nodes[node.index()]
+    }
+
+    #[inline]
+    pub fn kind(&self, node: NodeId) -> Kind {
+        self.node(node).kind
+    }
+
+    #[inline]
+    pub fn unit(&self, node: NodeId) -> UnitId {
+        self.node(node).unit
+    }
+
+    /// Sorts `nodes` as their atoms stand on the command line and in their files.
+    pub fn in_input_order(&self, nodes: impl Iterator<Item = NodeId>) -> Vec<NodeId> {
+        let key = |id: NodeId| {
+            let node = self.node(id);
+            u128::from(node.unit.0) << 64 | u128::from(node.atom.0) << 32 | u128::from(id.0)
+        };
+        let mut keys: Vec<u128> = nodes.map(key).collect();
+        keys.sort_unstable();
+        keys.into_iter().map(|key| NodeId(key as u32)).collect()
+    }
+
+    #[inline]
+    pub fn canon(&self, mut node: NodeId) -> NodeId {
+        while !self.is_canon(node) {
+            node = self.forwards[node.index()];
+        }
+        node
+    }
+
+    #[inline]
+    pub fn is_canon(&self, node: NodeId) -> bool {
+        self.forwards[node.index()] == node
+    }
+
+    /// From now on, `to` stands for `from` too.
+    #[inline]
+    pub fn forward(&mut self, from: NodeId, to: NodeId) {
+        let (from, to) = (self.canon(from), self.canon(to));
+        if from != NodeId::NONE {
+            self.forwards[from.index()] = to;
+        }
+    }
+
+    #[inline]
+    pub fn code_range(&self, node: NodeId) -> Range<usize> {
+        let [start, notes, _] = self.node(node).words;
+        span(start, notes)
+    }
+
+    #[inline]
+    pub fn notes_range(&self, node: NodeId) -> Range<usize> {
+        let [_, notes, end] = self.node(node).words;
+        span(notes, end)
+    }
+
+    #[inline]
+    pub fn instructions(&self, node: NodeId) -> Instructions<'_> {
+        let range = self.code_range(node);
+        Instructions::new(&self.code.words[..range.end], range.start)
+    }
+
+    #[inline]
+    pub fn notes(&self, node: NodeId) -> Instructions<'_> {
+        let range = self.notes_range(node);
+        Instructions::new(&self.code.words[..range.end], range.start)
+    }
+
+    /// The instruction that defines the node.
+    #[inline]
+    pub fn first(&self, node: NodeId) -> Inst<'_> {
+        let range = self.code_range(node);
+        Inst::read(&self.code.words[..range.end], range.start)
+    }
+
+    /// The nodes that its code and notes name, each once and not forwarded.
+    #[inline]
+    pub fn uses(&self, node: NodeId) -> &[NodeId] {
+        let [start, _, end] = self.node(node).uses;
+        &self.uses[span(start, end)]
+    }
+
+    /// Those of [`uses`](Self::uses) that its code names.
+    #[inline]
+    pub fn code_uses(&self, node: NodeId) -> &[NodeId] {
+        let [start, notes, _] = self.node(node).uses;
+        &self.uses[span(start, notes)]
+    }
+
+    /// The node that an id word names, not forwarded.
+    #[inline]
+    pub fn named_by(&self, word: u32) -> NodeId {
+        if (word as usize) < self.nodes.len() { NodeId(word) } else { NodeId::NONE }
+    }
+
+    /// The node that stands for the id word.
+    #[inline]
+    pub fn resolve(&self, word: u32) -> NodeId {
+        self.canon(self.named_by(word))
+    }
+
+    /// The instruction that defines the global id word.
+    #[inline]
+    pub fn definition(&self, word: u32) -> Inst<'_> {
+        self.first(self.resolve(word))
+    }
+
+    #[inline]
+    pub fn add_absent(&mut self, unit: UnitId, atom: AtomId) -> NodeId {
+        let id = NodeId(self.nodes.len() as u32);
+        self.nodes.push(Node {
+            kind: Kind::Absent,
+            unit,
+            atom,
+            ids: 0,
+            words: [0; 3],
+            uses: [0; 3],
+        });
+        self.forwards.push(id);
+        self.last_use.push(0);
+        id
+    }
+
+    /// Makes the words from `start` to the end of [`code`](Self::code) the content of `node`.
+    /// `node_of` turns each global id there into a node.
+    #[inline]
+    pub fn define(
+        &mut self,
+        node: NodeId,
+        kind: Kind,
+        start: usize,
+        loaded: Loaded,
+        mut node_of: impl FnMut(&mut Self, u32) -> NodeId,
+    ) {
+        let mut code = std::mem::take(&mut self.code);
+        let words = [start, loaded.notes_start, code.len()].map(|at| at as u32);
+        let mut uses = [self.uses.len() as u32; 3];
+        for part in 0..2 {
+            code.map_globals(span(words[part], words[part + 1]), |number| {
+                let used = node_of(self, number);
+                if self.last_use[used.index()] <= uses[0] {
+                    self.uses.push(used);
+                    self.last_use[used.index()] = self.uses.len() as u32;
+                }
+                Id(used.0)
+            });
+            uses[part + 1] = self.uses.len() as u32;
+        }
+        self.code = code;
+        let record = &mut self.nodes[node.index()];
+        *record = Node { kind, ids: loaded.ids, words, uses, ..*record };
+    }
+}
+
+/// A value for each node.
+#[derive(Clone)]
+pub(crate) struct NodeMap<T>(Vec<T>);
+
+impl<T: Clone> NodeMap<T> {
+    pub fn new(graph: &Graph, value: T) -> Self {
+        Self(vec![value; graph.len()])
+    }
+
+    /// Makes room for the nodes that were added since.
+    pub fn grow(&mut self, graph: &Graph, value: T) {
+        self.0.resize(graph.len(), value);
+    }
+}
+
+impl<T> std::ops::Index<NodeId> for NodeMap<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, node: NodeId) -> &T {
+        &self.0[node.index()]
+    }
+}
+
+impl<T> std::ops::IndexMut<NodeId> for NodeMap<T> {
+    #[inline]
+    fn index_mut(&mut self, node: NodeId) -> &mut T {
+        &mut self.0[node.index()]
+    }
+}

@@ -1,0 +1,157 @@
+//! Inputs: files of every kind that a link can take, recognised by their content.
+
+mod archive;
+pub(crate) mod dxil;
+mod foreign;
+mod parts;
+mod slang;
+
+use std::{fmt, sync::Arc};
+
+use spvld_grammar::{MAGIC, Version};
+
+pub use self::parts::{Part, PartKind};
+use crate::{
+    Diagnostic, Error, Problem, TargetEnv,
+    bytes::Bytes,
+    diagnostic::Fatal,
+    library::{self, Library},
+    object::{Malformed, Module},
+};
+
+/// An opened input: a SPIR-V module in either byte order, SPIR-V assembly, a `.spvlib`, an `ar`
+/// archive, a `.slang-module` or a DXIL container.
+///
+/// Open it once: a clone is cheap, and any number of links can use it at the same time.
+#[derive(Clone)]
+pub struct Input(Arc<Opened>);
+
+struct Opened {
+    name: String,
+    content: Content,
+}
+
+pub(crate) enum Content {
+    Module(Module),
+    Archive(Vec<(String, Module)>),
+    Library(Library),
+    Dxil(Bytes, dxil::Container),
+}
+
+impl Input {
+    /// Opens `bytes`, which are kept and not copied. `name` is only for messages.
+    ///
+    /// Assembly without a `; Version:` line is taken for SPIR-V 1.6.
+    ///
+    /// ```
+    /// let error = spvld::Input::new("main.comp", "#version 460\n").unwrap_err();
+    /// assert!(error.to_string().contains("GLSL source"));
+    /// ```
+    pub fn new(
+        name: impl Into<String>,
+        bytes: impl AsRef<[u8]> + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        Self::for_target(name, bytes, None)
+    }
+
+    /// As [`new`](Self::new), but assembly without a `; Version:` line gets `target`'s version.
+    pub fn for_target(
+        name: impl Into<String>,
+        bytes: impl AsRef<[u8]> + Send + Sync + 'static,
+        target: Option<TargetEnv>,
+    ) -> Result<Self, Error> {
+        let name = name.into();
+        let version = target.map_or(Version::V1_6, TargetEnv::version);
+        let content = open(&name, Bytes::new(bytes), version)?;
+        Ok(Self::from_content(name, content))
+    }
+
+    /// Opens a module that is already in words.
+    pub fn from_words(name: impl Into<String>, words: Vec<u32>) -> Result<Self, Error> {
+        let name = name.into();
+        let content = open(&name, Bytes::from_words(words), Version::V1_6)?;
+        Ok(Self::from_content(name, content))
+    }
+
+    pub(crate) fn from_content(name: String, content: Content) -> Self {
+        Self(Arc::new(Opened { name, content }))
+    }
+
+    /// The name that it was given.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    #[inline]
+    pub(crate) fn content(&self) -> &Content {
+        &self.0.content
+    }
+
+    pub(crate) fn malformed(&self, what: Malformed) -> Diagnostic {
+        Diagnostic::bad_input(self.name(), what)
+    }
+}
+
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Input").field(&self.name()).finish()
+    }
+}
+
+fn open(name: &str, data: Bytes, assembly_version: Version) -> Fatal<Content> {
+    let bad = |what: Malformed| Diagnostic::bad_input(name, what);
+    let bytes = data.get();
+    if is_module(bytes) {
+        open_module(data).map(Content::Module).map_err(bad)
+    } else if bytes.starts_with(&library::MAGIC) {
+        Library::open(data).map(Content::Library).map_err(bad)
+    } else if archive::is_archive(bytes) {
+        archive::members(name, &data).map(Content::Archive)
+    } else if slang::is_slang_module(bytes) {
+        let embedded = slang::embedded_spirv(bytes).map_err(bad)?;
+        open_module(data.slice(embedded)).map(Content::Module).map_err(bad)
+    } else if dxil::is_container(bytes) {
+        let container = dxil::read(bytes).map_err(bad)?;
+        Ok(Content::Dxil(data, container))
+    } else {
+        let text = String::from_utf8_lossy(bytes);
+        if !spvld_asm::looks_like_assembly(&text) {
+            return Err(bad(foreign::describe(bytes)));
+        }
+        if let Err(error) = std::str::from_utf8(bytes) {
+            return Err(bad(format!("the assembly is not UTF-8 text: {error}")));
+        }
+        let words = spvld_asm::assemble(&text, assembly_version);
+        let words = words.map_err(|error| assembly_error(name, &error))?;
+        open_module(Bytes::from_words(words)).map(Content::Module).map_err(bad)
+    }
+}
+
+fn is_module(bytes: &[u8]) -> bool {
+    bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes())
+}
+
+fn open_module(data: Bytes) -> Result<Module, Malformed> {
+    let bytes = data.get();
+    if !is_module(bytes) {
+        return Err(foreign::describe(bytes));
+    }
+    if !bytes.len().is_multiple_of(4) {
+        return Err(format!("truncated: its {} bytes are no whole number of words", bytes.len()));
+    }
+    let big_endian = bytes.starts_with(&MAGIC.to_be_bytes());
+    Module::new(data.into_words(big_endian))
+}
+
+/// `file:line:column: message`, then the line with a mark under the column.
+pub(crate) fn assembly_error(file: &str, error: &spvld_asm::Error) -> Diagnostic {
+    const SHOWN_AROUND: usize = 100;
+    let (line, column) = (error.line(), error.column());
+    let skipped = column.saturating_sub(SHOWN_AROUND);
+    let text = error.line_text().chars().skip(skipped).take(2 * SHOWN_AROUND);
+    let text: String = text.map(|c| if c == '\t' { ' ' } else { c }).collect();
+    Diagnostic::error(Problem::BadInput, format!("{file}:{line}:{column}: {error}"))
+        .with_note(text)
+        .with_note(format!("{:>1$}", "^", column - skipped))
+        .in_file(file)
+}

@@ -1,0 +1,46 @@
+//! A linker, module builder and library packer for SPIR-V. It works from memory to memory, and
+//! never prints, exits or panics.
+//!
+//! ```
+//! # let (main, library) = (include_str!("../doc/main.spvasm"), include_str!("../doc/scale.spvasm"));
+//! use spvld::{Input, Options};
+//!
+//! let inputs = [Input::new("main.spv", main)?, Input::new("scale.spv", library)?];
+//! let linked = spvld::link(&inputs, &Options::default())?;
+//! assert_eq!(linked.entry_points()[0].name, "main");
+//! let words: Vec<u32> = linked.to_words();
+//! # Ok::<(), spvld::Error>(())
+//! ```
+//!
+//! An [`Input`] is opened once and shared by any number of links and threads. [`link`] joins inputs
+//! into one module, and [`Pack`] gathers them into a `.spvlib`.
+
+mod bytes;
+mod diagnostic;
+mod graph;
+mod input;
+mod library;
+mod link;
+mod linked;
+mod names;
+mod object;
+mod options;
+mod quirks;
+mod target;
+mod words;
+
+pub use self::{
+    diagnostic::{Diagnostic, Error, Printable, Problem},
+    input::{Input, Part, PartKind},
+    library::Pack,
+    link::{link, split},
+    linked::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Linked, Phase, Step},
+    names::demangle,
+    options::Options,
+    target::TargetEnv,
+};
+
+/// The specification's opcodes, enumerations and versions.
+pub mod spirv {
+    pub use spvld_grammar::{Op, Version, enums::*};
+}

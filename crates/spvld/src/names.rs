@@ -1,0 +1,88 @@
+//! Symbol names as people know them.
+
+use std::fmt;
+
+/// A name of a few hundred bytes can demangle to gigabytes.
+const LONGEST_DEMANGLED: usize = 4096;
+
+/// The source-level form of a C++, OpenCL, Rust or Slang symbol name; any other name as it is.
+///
+/// ```
+/// assert_eq!(spvld::demangle("_Z5scalejf"), "scale(unsigned int, float)");
+/// assert_eq!(spvld::demangle("_S3lib5scorep1pi_uu"), "lib.score");
+/// assert_eq!(spvld::demangle("main"), "main");
+/// ```
+pub fn demangle(name: &str) -> String {
+    let demangled = rust(name).or_else(|| itanium(name)).or_else(|| slang(name));
+    demangled.unwrap_or_else(|| name.to_owned())
+}
+
+fn rust(name: &str) -> Option<String> {
+    // Rust's older scheme is a subset of C++'s, told from it by the hash at its end.
+    let is_rust = name.starts_with("_R") || name.starts_with("_ZN") && name.contains("17h");
+    let symbol = rustc_demangle::try_demangle(name).ok().filter(|_| is_rust)?;
+    let mut text = Bounded(String::new());
+    fmt::write(&mut text, format_args!("{symbol:#}")).ok().map(|()| text.0)
+}
+
+fn itanium(name: &str) -> Option<String> {
+    // Without the prefix, a name such as `f` would be read as the type `float`.
+    name.starts_with("_Z").then_some(())?;
+    let symbol = cpp_demangle::BorrowedSymbol::new(name.as_bytes()).ok()?;
+    let mut text = Bounded(String::new());
+    symbol.structured_demangle(&mut text, &Default::default()).ok().map(|()| text.0)
+}
+
+/// Slang starts with `_S` and the qualified name, each part after its length.
+fn slang(name: &str) -> Option<String> {
+    let mut rest = name.strip_prefix("_S")?;
+    let mut parts = Vec::new();
+    while let Some(digits @ 1..) = rest.find(|c: char| !c.is_ascii_digit()) {
+        let (part, after) = rest[digits..].split_at_checked(rest[..digits].parse().ok()?)?;
+        parts.push(part);
+        rest = after;
+    }
+    (parts.len() > 1).then(|| parts.join("."))
+}
+
+struct Bounded(String);
+
+impl fmt::Write for Bounded {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.push_str(text);
+        if self.0.len() > LONGEST_DEMANGLED { Err(fmt::Error) } else { Ok(()) }
+    }
+}
+
+/// `name` without a parameter list, be it a demangled one or glslang's (`halve(u1;`).
+pub(crate) fn without_parameters(name: &str) -> &str {
+    name.split_once('(').map_or(name, |(base, _)| base)
+}
+
+/// `name` for a message: demangled and in quotes.
+pub(crate) fn quoted(name: &str) -> String {
+    format!("`{}`", demangle(name))
+}
+
+/// The candidate that `name` was most likely meant to be: another overload, or a near spelling.
+pub(crate) fn nearest(name: &str, candidates: impl Iterator<Item = String>) -> Option<String> {
+    const LONGEST_COMPARED: usize = 200;
+    const MOST_COMPARED: usize = 20_000;
+    let shown = demangle(name);
+    let base = without_parameters(&shown);
+    let tolerance = base.len().div_ceil(4).min(3);
+    let rank = |candidate: String| {
+        let demangled = demangle(&candidate);
+        let other = without_parameters(&demangled);
+        let unqualified = other.rsplit(['.', ':']).next()?;
+        let close = base.len().abs_diff(other.len()) <= tolerance && base.len() <= LONGEST_COMPARED;
+        let distance = match () {
+            () if unqualified.eq_ignore_ascii_case(base) || other == base => 0,
+            () if close => strsim::osa_distance(base, other),
+            () => return None,
+        };
+        let same_start = name.bytes().zip(candidate.bytes()).take_while(|(a, b)| a == b).count();
+        (distance <= tolerance).then_some((distance, usize::MAX - same_start, candidate))
+    };
+    candidates.take(MOST_COMPARED).filter_map(rank).min().map(|(_, _, candidate)| candidate)
+}

@@ -1,0 +1,252 @@
+//! Gives each loose instruction of a scanned module to its atom, and finds the module's symbols.
+
+use foldhash::HashMap;
+use spvld_grammar::{
+    Op,
+    enums::{Decoration, ExecutionModel, LinkageType},
+};
+
+use super::{
+    AtomId, DISTINCT, KEEP, Kind, Linkage, Malformed,
+    module::{Atom, Index, Note, SymbolRow},
+    scan::{Loose, located},
+};
+use crate::{
+    quirks,
+    words::{Inst, first_word, push_instruction},
+};
+
+/// A decoration group is copied to each of its targets, which can multiply a module's size.
+const GROUP_GROWTH: usize = 16;
+
+const DEBUG_GLOBAL_VARIABLE: u32 = 18;
+const DEBUG_FUNCTION: u32 = 20;
+const DEBUG_ENTRY_POINT: u32 = 107;
+/// `DebugCompilationUnit`, the two macro instructions, `DebugImportedEntity`, `DebugModuleINTEL`,
+/// `DebugBuildIdentifier` and `DebugStoragePath`.
+const DEBUG_ABOUT_MODULE: [u32; 7] = [1, 32, 33, 34, 36, 105, 106];
+
+pub(super) fn attach(index: &mut Index, words: &[u32], loose: Loose) -> Result<(), Malformed> {
+    // Notes go to the front of their lists, so going backwards keeps the module's order.
+    for &atom in loose.extended.iter().rev() {
+        if let Some(subject) = index.subject_of(words, atom) {
+            index.keep_with(words, subject, atom);
+        }
+    }
+    for &at in loose.preamble.iter().rev() {
+        index.add_atom_note(AtomId::PREAMBLE, at);
+    }
+    index.notes.reserve(loose.annotations.len());
+    let mut linkages = Vec::new();
+    for &at in loose.annotations.iter().rev() {
+        index.annotate(Inst::read(words, at as usize), &mut linkages)?;
+    }
+    for &at in loose.group_uses.iter().rev() {
+        index.expand_group(words, Inst::read(words, at as usize), &mut linkages)?;
+    }
+    index.symbols.reserve(linkages.len());
+    for &(atom, at) in linkages.iter().rev() {
+        index.add_symbol(words, atom, at)?;
+    }
+    index.add_entry_points(words, &loose)?;
+    index.summary.atoms = index.atoms.len() as u32;
+    Ok(())
+}
+
+impl Index {
+    #[inline]
+    pub(super) fn add_note(&mut self, at: u32, next: u32) -> u32 {
+        self.notes.push(Note { at, next });
+        self.notes.len() as u32 - 1
+    }
+
+    #[inline]
+    fn add_atom_note(&mut self, atom: AtomId, at: u32) {
+        let first = self.add_note(at, self.atom(atom).first_note);
+        self.atoms[atom.0 as usize].first_note = first;
+    }
+
+    fn add_extra_note(&mut self, words: &[u32], atom: AtomId, op: Op, operands: &[u32]) {
+        self.add_atom_note(atom, (words.len() + self.extra.len()) as u32);
+        push_instruction(&mut self.extra, op, operands);
+    }
+
+    fn keep_with(&mut self, words: &[u32], subject: AtomId, atom: AtomId) {
+        self.add_extra_note(words, subject, KEEP, &[atom.0]);
+    }
+
+    pub(super) fn make_distinct(&mut self, words: &[u32], id: u32) {
+        if let Some(atom) = self.atom_of(id) {
+            self.add_extra_note(words, atom, DISTINCT, &[]);
+        }
+    }
+
+    /// Gives a name, decoration or mode to its target, and lists it if it makes a symbol.
+    #[inline]
+    fn annotate(
+        &mut self,
+        note: Inst<'_>,
+        linkages: &mut Vec<(AtomId, u32)>,
+    ) -> Result<(), Malformed> {
+        let (at, target) = (note.at as u32, note.word(1));
+        let position = self.ids.position(target);
+        let Some(&slot) = self.slots.get(position) else {
+            return Err(located(note, format!("id {target} is not defined")));
+        };
+        let Some(atom) = slot.atom() else {
+            self.slots[position].0 = self.add_note(at, slot.0);
+            return Ok(());
+        };
+        self.add_atom_note(atom, at);
+        if note.op() == Op::Decorate && note.word(2) == Decoration::LinkageAttributes.0 {
+            linkages.push((atom, at));
+        }
+        Ok(())
+    }
+
+    /// Copies a group's decorations to its targets, so that later phases know no groups.
+    fn expand_group(
+        &mut self,
+        words: &[u32],
+        using: Inst<'_>,
+        linkages: &mut Vec<(AtomId, u32)>,
+    ) -> Result<(), Malformed> {
+        let to_members = using.op() == Op::GroupMemberDecorate;
+        let targets = using.rest(2).chunks_exact(if to_members { 2 } else { 1 });
+        if targets.len() == 0 {
+            return Ok(());
+        }
+        let group = self.slots.get(self.ids.position(using.word(1))).filter(|s| s.atom().is_none());
+        let group = group.ok_or_else(|| located(using, "its operand is no decoration group"))?;
+        let mut decorations: Vec<Vec<u32>> =
+            self.note_list(words, group.0).map(|note| note.words.to_vec()).collect();
+        decorations.reverse();
+        for target in targets {
+            for decoration in &decorations {
+                let op = match (Op(decoration[0] as u16), to_members) {
+                    (op @ (Op::Decorate | Op::DecorateId | Op::DecorateString), false) => op,
+                    (Op::Decorate, true) => Op::MemberDecorate,
+                    (Op::DecorateId, true) => Op::MemberDecorateIdEXT,
+                    (Op::DecorateString, true) => Op::MemberDecorateString,
+                    // The group's own name goes nowhere, but counts against the limit.
+                    _ => Op::Nop,
+                };
+                let mut copy = [&[0], target, &decoration[2..]].concat();
+                copy[0] = first_word(op, copy.len());
+                let at = words.len() + self.extra.len();
+                if at > GROUP_GROWTH * words.len().min(1 << 24) + (1 << 20) || copy.len() > 0xFFFF {
+                    return Err(located(using, "decoration groups expand past spvld's limit"));
+                }
+                self.extra.extend_from_slice(&copy);
+                if op != Op::Nop {
+                    self.annotate(Inst { words: &copy, at }, linkages)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_symbol(&mut self, words: &[u32], atom: AtomId, at: u32) -> Result<(), Malformed> {
+        let &Atom { kind, first_note, row, .. } = self.atom(atom);
+        if !kind.is_linkable() || row != 0 {
+            return Ok(());
+        }
+        let note = self.instruction(words, at);
+        let name_words = note.string_words(3).len();
+        let linkage = match note.rest(3 + name_words).first().map(|&word| LinkageType(word)) {
+            Some(LinkageType::Export) => Linkage::Export,
+            Some(LinkageType::Import) => Linkage::Import,
+            Some(LinkageType::LinkOnceODR) => Linkage::LinkOnceOdr,
+            Some(LinkageType::WeakAMD) => Linkage::Weak,
+            _ => return Err(located(note, "its linkage type is missing or unknown")),
+        };
+        // OpenCL compilers write built-ins as imports, which the driver defines.
+        let is_built_in =
+            |n: Inst<'_>| n.op() == Op::Decorate && n.word(2) == Decoration::BuiltIn.0;
+        if kind == Kind::Variable && self.note_list(words, first_note).any(is_built_in) {
+            return Ok(());
+        }
+        self.symbols.push(SymbolRow {
+            name_at: at + 3,
+            name_words: name_words as u16,
+            linkage,
+            atom,
+        });
+        self.atoms[atom.0 as usize].row = self.symbols.len() as u32;
+        Ok(())
+    }
+
+    fn add_entry_points(&mut self, words: &[u32], loose: &Loose) -> Result<(), Malformed> {
+        let entries = || loose.entry_points.iter().map(|&at| Inst::read(words, at as usize));
+        let mut modes: HashMap<u32, u32> = entries().map(|entry| (entry.word(2), 0)).collect();
+        for &at in loose.modes.iter().rev() {
+            let mode = Inst::read(words, at as usize);
+            match modes.get_mut(&mode.word(1)) {
+                Some(first) => *first = self.add_note(at, *first),
+                // On any other function it is a requirement, for the entry points that reach it.
+                None => self.annotate(mode, &mut Vec::new())?,
+            }
+        }
+        let mut kernels: HashMap<String, AtomId> = HashMap::default();
+        for entry in entries() {
+            let function = self.atom_of(entry.word(2)).filter(|&function| {
+                matches!(self.atom(function).kind, Kind::Function | Kind::Declaration)
+            });
+            let function = function.ok_or_else(|| {
+                located(entry, "the module does not define its function; is it truncated?")
+            })?;
+            let (start, end) = (entry.at as u32, entry.end() as u32);
+            if entry.word(1) == ExecutionModel::Kernel.0
+                && self.atom(function).kind == Kind::Function
+            {
+                kernels.insert(entry.string(3), AtomId(self.atoms.len() as u32));
+                let (name_at, name_words) = (start + 3, entry.string_words(3).len() as u16);
+                let linkage = Linkage::Kernel;
+                self.symbols.push(SymbolRow { name_at, name_words, linkage, atom: function });
+            }
+            let first_note = modes[&entry.word(2)];
+            self.atoms.push(Atom { start, end, first_note, row: 0, kind: Kind::EntryPoint });
+        }
+        self.summary.entry_points = loose.entry_points.len() as u32;
+        if !kernels.is_empty() {
+            self.keep_argument_strings(words, &kernels);
+        }
+        Ok(())
+    }
+
+    fn keep_argument_strings(&mut self, words: &[u32], kernels: &HashMap<String, AtomId>) {
+        for atom in (0..self.atoms.len() as u32).map(AtomId) {
+            if self.atom(atom).kind == Kind::String {
+                let text = Inst::read(words, self.atom(atom).start as usize).string(2);
+                let mut readings = quirks::argument_string_readings(&text);
+                if let Some(&kernel) = readings.find_map(|(_, name, _)| kernels.get(name)) {
+                    self.keep_with(words, kernel, atom);
+                }
+            }
+        }
+    }
+
+    /// The atom that a module-level extended instruction describes, and so lives and dies with.
+    /// Other debug information lives only if something refers to it.
+    fn subject_of(&self, words: &[u32], atom: AtomId) -> Option<AtomId> {
+        let inst = Inst::read(words, self.atom(atom).start as usize);
+        let operand = |position| self.atom_of(inst.word(position));
+        let is = |atom: &AtomId, kinds: &[Kind]| kinds.contains(&self.atom(*atom).kind);
+        const CODE: &[Kind] = &[Kind::Function, Kind::Declaration, Kind::Variable];
+        match (self.atom(atom).kind, inst.word(4)) {
+            (Kind::DebugInfo, DEBUG_GLOBAL_VARIABLE) => operand(12)
+                .filter(|subject| is(subject, &[Kind::Variable, Kind::Constant]))
+                .or(Some(AtomId::PREAMBLE)),
+            (Kind::DebugInfo, DEBUG_FUNCTION) => operand(14).filter(|subject| is(subject, CODE)),
+            (Kind::DebugInfo, DEBUG_ENTRY_POINT) => operand(5),
+            (Kind::DebugInfo, number) => {
+                DEBUG_ABOUT_MODULE.contains(&number).then_some(AtomId::PREAMBLE)
+            }
+            (Kind::NonSemantic, _) => (5..inst.words.len())
+                .filter_map(operand)
+                .find(|subject| is(subject, CODE) || is(subject, &[Kind::NonSemantic]))
+                .or(Some(AtomId::PREAMBLE)),
+            _ => Some(AtomId::PREAMBLE),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Objects: whatever can be linked, seen as numbered atoms.
+//!
+//! An atom is one function, variable, type, constant or the like, with its *notes*: the names,
+//! decorations and line that belong to it or to an id inside it. Loading an atom gives its words
+//! in a form that does not depend on the module's numbering; see [`Code`].
+
+mod annotate;
+mod code;
+mod decode;
+mod module;
+mod scan;
+
+use spvld_grammar::{
+    Op, Version,
+    enums::{AddressingModel, MemoryModel},
+};
+
+pub(crate) use self::{
+    code::{Code, Id},
+    decode::Scratch,
+    module::Module,
+    scan::defines_global,
+};
+use crate::library::StoredModule;
+
+/// A note of our own making: its operand lives as long as the note's atom does.
+pub(crate) const KEEP: Op = Op(0xFFFF);
+/// A note of our own making: the type is never merged with an equal one.
+pub(crate) const DISTINCT: Op = Op(0xFFFE);
+
+/// The number of an atom within its object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct AtomId(pub u32);
+
+impl AtomId {
+    pub const PREAMBLE: Self = Self(0);
+}
+
+/// What an atom is. The numbers are part of the `.spvlib` format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// Has no code; its notes are the module's capabilities, extensions, models and sources.
+    Preamble = 0,
+    /// `OpEntryPoint`, with its execution modes as notes.
+    EntryPoint = 1,
+    String = 2,
+    ExtImport = 3,
+    Type = 4,
+    Constant = 5,
+    Variable = 6,
+    Function = 7,
+    /// A function without a body.
+    Declaration = 8,
+    DebugInfo = 9,
+    /// A module-level instruction of any other extended set.
+    NonSemantic = 10,
+    /// Any other module-level instruction; it has an identity and is never merged.
+    Other = 11,
+    /// A graph of `SPV_ARM_graph`, or its entry point.
+    Graph = 12,
+    /// Only in a link: stands for a definition that another one replaces, and has only its type.
+    Reference = 13,
+    /// Only in a link: known by number, and not loaded.
+    Absent = 14,
+}
+
+impl Kind {
+    /// Those that an object can hold, by number.
+    pub const STORED: [Self; 13] = [
+        Self::Preamble,
+        Self::EntryPoint,
+        Self::String,
+        Self::ExtImport,
+        Self::Type,
+        Self::Constant,
+        Self::Variable,
+        Self::Function,
+        Self::Declaration,
+        Self::DebugInfo,
+        Self::NonSemantic,
+        Self::Other,
+        Self::Graph,
+    ];
+
+    /// Whether such an atom can be a symbol.
+    pub fn is_linkable(self) -> bool {
+        matches!(self, Self::Variable | Self::Function | Self::Declaration | Self::Reference)
+    }
+}
+
+/// How a name relates to its atom, from the strongest claim to the weakest.
+/// The numbers are part of the `.spvlib` format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Linkage {
+    Export = 0,
+    LinkOnceOdr = 1,
+    Weak = 2,
+    /// The name of a kernel, by which it can be called if nothing exports it.
+    Kernel = 3,
+    /// The `OpName` of a function without linkage, which `--import` can make a placeholder.
+    Local = 4,
+    Import = 5,
+}
+
+impl Linkage {
+    pub const ALL: [Self; 6] =
+        [Self::Export, Self::LinkOnceOdr, Self::Weak, Self::Kernel, Self::Local, Self::Import];
+
+    pub fn is_exported(self) -> bool {
+        self <= Self::Weak
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Symbol<'a> {
+    /// A literal string, as it lies in the module.
+    pub name: &'a [u32],
+    pub linkage: Linkage,
+    pub atom: AtomId,
+}
+
+/// What is known of an atom without loading it.
+#[derive(Clone, Copy)]
+pub(crate) struct Head<'a> {
+    pub kind: Kind,
+    pub symbol: Option<Symbol<'a>>,
+    /// The function type or pointer type of a symbol.
+    pub signature: AtomId,
+}
+
+/// What is known of an object without touching its atoms.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Summary {
+    pub version: Version,
+    pub addressing: AddressingModel,
+    pub memory: MemoryModel,
+    pub atoms: u32,
+    /// They are the last atoms.
+    pub entry_points: u32,
+    pub has_graphs: bool,
+    pub words: u32,
+}
+
+impl Summary {
+    pub fn all_atoms(&self) -> impl Iterator<Item = AtomId> + use<> {
+        (0..self.atoms).map(AtomId)
+    }
+
+    pub fn entry_atoms(&self) -> impl Iterator<Item = AtomId> + use<> {
+        (self.atoms - self.entry_points..self.atoms).map(AtomId)
+    }
+}
+
+/// An atom whose code, and then notes, were appended to a [`Code`].
+pub(crate) struct Loaded {
+    pub notes_start: usize,
+    /// How many ids it defines.
+    pub ids: u32,
+}
+
+/// What is wrong with an object, and where; the caller adds the file.
+pub(crate) type Malformed = String;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Object<'a> {
+    Plain(&'a Module),
+    Stored(StoredModule<'a>),
+}
+
+impl<'a> Object<'a> {
+    #[inline]
+    pub fn head(self, atom: AtomId) -> Result<Head<'a>, Malformed> {
+        match self {
+            Self::Plain(module) => Ok(module.head(atom)),
+            Self::Stored(module) => module.head(atom),
+        }
+    }
+
+    /// Appends the atom to `out`. Its global ids are the numbers of atoms of this object.
+    #[inline]
+    pub fn load(
+        self,
+        atom: AtomId,
+        out: &mut Code,
+        scratch: &mut Scratch,
+    ) -> Result<Loaded, Malformed> {
+        match self {
+            Self::Plain(module) => decode::load(module, atom, out, scratch),
+            Self::Stored(module) => module.load(atom, out),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! A SPIR-V module, split into atoms where it lies.
+
+use spvld_grammar::{Op, SetOperands};
+
+use super::{AtomId, Head, Kind, Linkage, Malformed, Summary, Symbol, annotate, scan};
+use crate::{bytes::Bytes, names, words::Inst};
+
+/// A module's words and an index into them. Function bodies are not decoded until they are loaded.
+pub(crate) struct Module {
+    data: Bytes,
+    pub(super) index: Index,
+    /// It comes from the builder, so its capabilities are still to be inferred.
+    pub is_built: bool,
+}
+
+pub(super) struct Index {
+    pub summary: Summary,
+    pub ids: IdSpace,
+    /// By position in `ids`.
+    pub slots: Vec<Slot>,
+    pub atoms: Vec<Atom>,
+    /// The first is a dummy, so that 0 can end a list.
+    pub notes: Vec<Note>,
+    /// Notes that the module does not spell out. They count as lying after its last word.
+    pub extra: Vec<u32>,
+    pub symbols: Vec<SymbolRow>,
+    pub sets: Vec<SetOperands>,
+}
+
+pub(super) struct Atom {
+    pub start: u32,
+    pub end: u32,
+    pub first_note: u32,
+    /// One more than its row in `symbols`, or in `sets` for an extended set; 0 if it has none.
+    pub row: u32,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Note {
+    pub at: u32,
+    pub next: u32,
+}
+
+pub(super) struct SymbolRow {
+    pub name_at: u32,
+    pub name_words: u16,
+    pub linkage: Linkage,
+    pub atom: AtomId,
+}
+
+/// For a module-level id, its atom; for any other, the first of its notes.
+#[derive(Clone, Copy)]
+pub(super) struct Slot(pub u32);
+
+impl Slot {
+    const ATOM: u32 = 1 << 31;
+
+    pub fn for_atom(atom: AtomId) -> Self {
+        Self(Self::ATOM | atom.0)
+    }
+
+    #[inline]
+    pub fn atom(self) -> Option<AtomId> {
+        (self.0 & Self::ATOM != 0).then_some(AtomId(self.0 & !Self::ATOM))
+    }
+}
+
+/// Maps ids to positions in tables whose size follows from the file's, whatever its bound.
+pub(super) enum IdSpace {
+    Dense,
+    /// The ids that the module defines, sorted.
+    Sparse(Vec<u32>),
+}
+
+impl IdSpace {
+    /// May lie outside the tables, if the module does not define `id`.
+    #[inline]
+    pub fn position(&self, id: u32) -> usize {
+        match self {
+            Self::Dense => id as usize,
+            Self::Sparse(ids) => ids.binary_search(&id).unwrap_or(usize::MAX),
+        }
+    }
+}
+
+impl Index {
+    pub fn atom_of(&self, id: u32) -> Option<AtomId> {
+        self.slots.get(self.ids.position(id))?.atom()
+    }
+
+    pub fn atom(&self, atom: AtomId) -> &Atom {
+        &self.atoms[atom.0 as usize]
+    }
+
+    /// The instruction that defines the module-level id, or an empty one.
+    pub fn definition<'a>(&self, words: &'a [u32], id: u32) -> Inst<'a> {
+        Inst::read(words, self.atom_of(id).map_or(words.len(), |a| self.atom(a).start as usize))
+    }
+
+    /// The instructions of the list of notes that starts with `first`.
+    pub fn note_list<'a>(&'a self, words: &'a [u32], first: u32) -> impl Iterator<Item = Inst<'a>> {
+        let mut next = first;
+        std::iter::from_fn(move || {
+            let note = (next != 0).then(|| self.notes[next as usize])?;
+            next = note.next;
+            Some(self.instruction(words, note.at))
+        })
+    }
+
+    #[inline]
+    pub fn instruction<'a>(&'a self, words: &'a [u32], at: u32) -> Inst<'a> {
+        match (at as usize).checked_sub(words.len()) {
+            None => Inst::read(words, at as usize),
+            Some(offset) => Inst { at: at as usize, ..Inst::read(&self.extra, offset) },
+        }
+    }
+}
+
+impl Module {
+    /// Indexes `data`, which holds aligned words that start with the magic number.
+    pub fn new(data: Bytes) -> Result<Self, Malformed> {
+        let (mut index, loose) = scan::scan(data.words())?;
+        annotate::attach(&mut index, data.words(), loose)?;
+        Ok(Self { data, index, is_built: false })
+    }
+
+    /// Indexes the builder's words. The types with the ids in `distinct` are never merged.
+    pub fn built(words: Vec<u32>, distinct: &[u32]) -> Result<Self, Malformed> {
+        let mut module = Self::new(Bytes::from_words(words))?;
+        module.is_built = true;
+        distinct.iter().for_each(|&id| module.index.make_distinct(module.data.words(), id));
+        Ok(module)
+    }
+
+    #[inline]
+    pub fn words(&self) -> &[u32] {
+        self.data.words()
+    }
+
+    pub fn summary(&self) -> Summary {
+        self.index.summary
+    }
+
+    pub fn symbols(&self) -> impl ExactSizeIterator<Item = Symbol<'_>> {
+        let words = self.words();
+        self.index.symbols.iter().map(move |row| self.symbol(words, row))
+    }
+
+    /// Each function without linkage that has a name, by that name less any parameter list.
+    pub fn local_functions(&self) -> impl Iterator<Item = (String, AtomId)> {
+        let words = self.words();
+        let atoms = self.index.atoms.iter().zip(self.summary().all_atoms());
+        atoms.filter(|(atom, _)| atom.kind == Kind::Function && atom.row == 0).filter_map(
+            move |(atom, id)| {
+                let mut notes = self.index.note_list(words, atom.first_note);
+                let name = notes.find(|note| note.op() == Op::Name)?.string(2);
+                Some((names::without_parameters(&name).to_owned(), id))
+            },
+        )
+    }
+
+    #[inline]
+    pub(super) fn head(&self, id: AtomId) -> Head<'_> {
+        let &Atom { kind, row, start, .. } = self.index.atom(id);
+        if !kind.is_linkable() {
+            return Head { kind, symbol: None, signature: AtomId::PREAMBLE };
+        }
+        let words = self.words();
+        let row = row.checked_sub(1).map(|row| &self.index.symbols[row as usize]);
+        let ty = Inst::read(words, start as usize).word(if kind == Kind::Variable { 1 } else { 4 });
+        let signature = self.index.atom_of(ty).unwrap_or(AtomId::PREAMBLE);
+        Head { kind, symbol: row.map(|row| self.symbol(words, row)), signature }
+    }
+
+    fn symbol<'a>(&'a self, words: &'a [u32], row: &SymbolRow) -> Symbol<'a> {
+        let at = row.name_at as usize;
+        let rest = words.get(at..).filter(|rest| !rest.is_empty());
+        let rest = rest.unwrap_or_else(|| &self.index.extra[at - words.len()..]);
+        Symbol { name: &rest[..row.name_words.into()], linkage: row.linkage, atom: row.atom }
+    }
+}

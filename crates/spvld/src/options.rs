@@ -1,0 +1,55 @@
+//! What a link can be asked to do.
+
+use crate::TargetEnv;
+
+/// Options of a link. Each field is the command-line flag of the same name.
+///
+/// ```
+/// let mut options = spvld::Options::default();
+/// options.create_library = true;
+/// options.exports.push("shade".into());
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Keep all exports, and need no entry point.
+    pub create_library: bool,
+    /// Give an output without entry points an empty one, which a later link drops.
+    pub stub_entry: bool,
+    /// Keep the imports that no input defines.
+    pub allow_partial_linkage: bool,
+    /// Of several exports of one name, take the first.
+    pub allow_multiple_definition: bool,
+    /// Keep what nothing reaches, and every capability and extension.
+    pub no_gc: bool,
+    /// The entry points to keep; all of them if empty.
+    pub entries: Vec<String>,
+    /// Symbols that stay exported.
+    pub exports: Vec<String>,
+    /// Placeholder functions, to be replaced by another input's definition.
+    pub imports: Vec<String>,
+    /// Entry points to rename, as `(old, new)`. `old` may be `FILE:NAME`.
+    pub rename_entries: Vec<(String, String)>,
+    /// Remove each kernel wrapper whose body nothing else needs.
+    pub fold_wrappers: bool,
+    /// Remove names, lines, sources and debug information.
+    pub strip_debug: bool,
+    /// Refuse what `spirv-link` refuses, instead of bridging it.
+    pub strict: bool,
+    /// With `strict`, still allow inputs of different versions.
+    pub use_highest_version: bool,
+    /// With `strict`, still cast pointers whose pointees differ.
+    pub allow_pointer_mismatch: bool,
+    /// The environment that the output must fit. It also selects a library's precompiled code.
+    pub target_env: Option<TargetEnv>,
+    /// Use a library's portable code even if it has precompiled code for the target.
+    pub no_precompiled: bool,
+    /// Take every member of each archive.
+    pub whole_archive: bool,
+    /// Check that each id of the output is defined once.
+    pub verify_ids: bool,
+    /// Fail on a warning.
+    pub fatal_warnings: bool,
+    /// Measure each phase, for [`Linked::phases`](crate::Linked::phases).
+    pub time: bool,
+}
