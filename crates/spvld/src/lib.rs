@@ -44,3 +44,7 @@ pub use self::{
 pub mod spirv {
     pub use spvld_grammar::{Op, Version, enums::*};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct Manual;

@@ -21,4 +21,5 @@ modules! {
     cases,
     device,
     dxc,
+    embedding,
 }

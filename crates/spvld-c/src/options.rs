@@ -1,0 +1,138 @@
+//! Link options. They are set by name, so that a new one changes no layout and no signature.
+
+use std::{
+    ffi::{CStr, c_char},
+    mem::MaybeUninit,
+};
+
+use crate::{
+    boundary::{self, Failure, Status},
+    diagnostics::Diagnostics,
+};
+
+/// The options of a link.
+#[derive(Default)]
+pub struct Options(pub(crate) spvld::Options);
+
+/// The default options, for the caller to release. Never NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn spvld_options_new() -> Box<Options> {
+    Box::default()
+}
+
+/// Sets the option that has the command's flag `--name`. Both strings are copied.
+///
+/// With a NULL value: allow-multiple-definition, allow-partial-linkage, allow-pointer-mismatch,
+/// create-library, fatal-warnings, fold-wrappers, no-gc, no-precompiled, strict, strip-debug,
+/// stub-entry, use-highest-version, verify-ids, whole-archive.
+///
+/// With a value: target-env; and entry, export, import and rename-entry, which add to a list.
+///
+/// Safety: `name` is a string, and `value` a string or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spvld_options_set(
+    options: Option<&mut Options>,
+    name: *const c_char,
+    value: *const c_char,
+    diagnostics: Option<&mut MaybeUninit<Option<Box<Diagnostics>>>>,
+) -> Status {
+    boundary::guard(diagnostics, || {
+        let options = options.ok_or_else(|| Failure::null("options"))?;
+        // SAFETY: the caller's promise.
+        let (name, value) = unsafe { (boundary::string(name), boundary::string(value)) };
+        let name = name.ok_or_else(|| Failure::null("name"))?.to_string_lossy();
+        let value = value.map(CStr::to_string_lossy);
+        set(&mut options.0, &name, value.as_deref()).map_err(Failure::invalid)?;
+        Ok(Vec::new())
+    })
+}
+
+/// Releases the options. NULL is allowed.
+#[unsafe(no_mangle)]
+pub extern "C" fn spvld_options_free(options: Option<Box<Options>>) {
+    drop(options);
+}
+
+fn set(options: &mut spvld::Options, name: &str, value: Option<&str>) -> Result<(), String> {
+    if let Some(switch) = switch(options, name) {
+        if value.is_some() {
+            return Err(format!("the option `{name}` takes no value; pass NULL"));
+        }
+        *switch = true;
+        return Ok(());
+    }
+    let value = value.ok_or_else(|| format!("the option `{name}` needs a value"));
+    match name {
+        "entry" => options.entries.push(value?.into()),
+        "export" => options.exports.push(value?.into()),
+        "import" => options.imports.push(value?.into()),
+        "rename-entry" => {
+            let (old, new) = value?.rsplit_once('=').ok_or("`rename-entry` takes OLD=NEW")?;
+            options.rename_entries.push((old.into(), new.into()));
+        }
+        "target-env" => {
+            let value = value?;
+            let unknown = |_| format!("unknown target environment `{value}`");
+            options.target_env = Some(value.parse().map_err(unknown)?);
+        }
+        _ => return Err(format!("unknown option `{name}`")),
+    }
+    Ok(())
+}
+
+fn switch<'a>(options: &'a mut spvld::Options, name: &str) -> Option<&'a mut bool> {
+    Some(match name {
+        "allow-multiple-definition" => &mut options.allow_multiple_definition,
+        "allow-partial-linkage" => &mut options.allow_partial_linkage,
+        "allow-pointer-mismatch" => &mut options.allow_pointer_mismatch,
+        "create-library" => &mut options.create_library,
+        "fatal-warnings" => &mut options.fatal_warnings,
+        "fold-wrappers" => &mut options.fold_wrappers,
+        "no-gc" => &mut options.no_gc,
+        "no-precompiled" => &mut options.no_precompiled,
+        "strict" => &mut options.strict,
+        "strip-debug" => &mut options.strip_debug,
+        "stub-entry" => &mut options.stub_entry,
+        "use-highest-version" => &mut options.use_highest_version,
+        "verify-ids" => &mut options.verify_ids,
+        "whole-archive" => &mut options.whole_archive,
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The `Debug` form lists the fields, so this also fails when the library gains a switch.
+    #[test]
+    fn each_switch_of_the_library_is_set_by_its_name_and_listed_in_the_header() {
+        let defaults = format!("{:#?}", spvld::Options::default());
+        let fields = defaults.lines().filter_map(|line| line.trim().strip_suffix(": false,"));
+        // C has no way to read the timings.
+        let fields: Vec<&str> = fields.filter(|&field| field != "time").collect();
+        assert!(fields.contains(&"strip_debug"));
+        for field in fields {
+            let (mut options, name) = (spvld::Options::default(), field.replace('_', "-"));
+            set(&mut options, &name, None).unwrap();
+            let expected =
+                defaults.replace(&format!(" {field}: false"), &format!(" {field}: true"));
+            assert_eq!(format!("{options:#?}"), expected);
+            assert!(include_str!("../include/spvld.h").contains(&name), "{name}");
+        }
+    }
+
+    #[test]
+    fn values_reach_their_fields() {
+        let mut options = spvld::Options::default();
+        let settings = [("entry", "a"), ("entry", "b"), ("export", "c"), ("import", "d")];
+        let more = [("rename-entry", "x=1.spv:main=e"), ("target-env", "vulkan1.2")];
+        for (name, value) in settings.into_iter().chain(more) {
+            set(&mut options, name, Some(value)).unwrap();
+        }
+        assert_eq!(options.entries, ["a", "b"]);
+        assert_eq!((options.exports, options.imports), (vec!["c".into()], vec!["d".into()]));
+        assert_eq!(options.rename_entries, [("x=1.spv:main".into(), "e".into())]);
+        assert_eq!(options.target_env.unwrap().name(), "vulkan1.2");
+    }
+}

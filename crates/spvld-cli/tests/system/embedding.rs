@@ -1,0 +1,214 @@
+//! The C library, used as its users would: installed, and found through pkg-config and CMake.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Mutex;
+
+use spvld_device::{Api, Buffer, Dispatch};
+
+use crate::support::{Run, Scratch, Test, drivers, repository, spirv, spvld, tools};
+
+pub fn tests() -> Vec<Test> {
+    tests![
+        c_program_is_right_and_leaks_nothing: Cc PkgConfig Valgrind SpirvTools Lavapipe,
+        pkg_config_serves_a_static_link: Cc PkgConfig,
+        c_in_the_manual_links_as_c_and_cpp: Clang22 PkgConfig,
+        cmake_in_the_manual_is_the_examples,
+        example_links_variants_and_rebuilds_what_changed: CMake Glslang SpirvTools Lavapipe,
+        cmake_links_again_when_a_searched_library_changes: CMake SpirvTools Lavapipe,
+    ]
+}
+
+const STRICT_C: [&str; 5] = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"];
+
+/// Installs the library, and moves it, which it must survive. Returns the prefix.
+fn install(scratch: &Scratch) -> PathBuf {
+    // The first call compiles, and the others must not spend their deadline waiting for Cargo.
+    static CARGO: Mutex<()> = Mutex::new(());
+    let _turn = CARGO.lock();
+    let (first, prefix) = (scratch.path("first"), scratch.path("prefix"));
+    let script = repository("scripts/install-c-library");
+    let installed = Command::new(script).arg("--debug").arg(&first).output().unwrap();
+    assert!(installed.status.success(), "{}", String::from_utf8_lossy(&installed.stderr));
+    fs::rename(first, &prefix).unwrap();
+    prefix
+}
+
+fn pkg_config(prefix: &Path, flags: &[&str]) -> Vec<String> {
+    let mut command = Command::new("pkg-config");
+    command.env("PKG_CONFIG_PATH", prefix.join("lib/pkgconfig")).args(flags).arg("spvld");
+    command.run().ok().text().split_whitespace().map(str::to_owned).collect()
+}
+
+/// A command that runs `tests/fixtures/c/api.c`, after `wrapper`, and writes `out.spv`.
+fn c_test(scratch: &Scratch, flags: &[String], wrapper: &[&str]) -> Command {
+    let (program, library) = (scratch.path("api"), scratch.path("scale.spvlib"));
+    let mut cc = Command::new("cc");
+    cc.args(STRICT_C).arg("-pthread").arg(repository("tests/fixtures/c/api.c"));
+    cc.args(flags).arg("-o").arg(&program).run().ok();
+    spvld().arg("pack").arg(sample("scale")).arg("-o").arg(&library).run().ok();
+    let mut command = Command::new("env");
+    command.args(wrapper).args([program, sample("main"), library, scratch.path("out.spv")]);
+    command
+}
+
+/// `main` replaces a number by `scale` of it, which triples it.
+fn sample(name: &str) -> PathBuf {
+    repository(format!("crates/spvld/doc/{name}.spvasm"))
+}
+
+fn run_shader(module: &Path, entry: &str, words: Vec<u32>) -> Vec<u32> {
+    spirv::validate(module, "vulkan1.2");
+    let dispatch = Dispatch::new(spirv::words(module), entry).buffer(Buffer::storage(0, 0, words));
+    drivers::run(Api::Vulkan, &dispatch).buffers.remove(0)
+}
+
+fn c_program_is_right_and_leaks_nothing() {
+    let scratch = Scratch::new();
+    let prefix = install(&scratch);
+    let valgrind = ["valgrind", "--error-exitcode=1", "--leak-check=full"];
+    let mut test = c_test(&scratch, &pkg_config(&prefix, &["--cflags", "--libs"]), &valgrind);
+    // A program needs only the versioned name.
+    fs::remove_file(prefix.join("lib/libspvld.so")).unwrap();
+    let version = test.env("LD_LIBRARY_PATH", prefix.join("lib")).run().ok().text();
+    assert_eq!(pkg_config(&prefix, &["--modversion"]), [version.trim()]);
+    assert_eq!(run_shader(&scratch.path("out.spv"), "renamed", vec![14]), [42]);
+}
+
+fn pkg_config_serves_a_static_link() {
+    let scratch = Scratch::new();
+    let prefix = install(&scratch);
+    fs::remove_file(prefix.join("lib/libspvld.so")).unwrap();
+    let mut flags = pkg_config(&prefix, &["--static", "--cflags", "--libs"]);
+    // So that the link fails unless the file names every library that is needed.
+    flags.push("-nodefaultlibs".into());
+    c_test(&scratch, &flags, &[]).run().ok().says(&[env!("CARGO_PKG_VERSION")]);
+}
+
+fn code_in_the_manual(language: &str) -> String {
+    let manual = fs::read_to_string(repository("docs/embedding.md")).unwrap();
+    let code = manual.lines().skip_while(|line| line.strip_prefix("```") != Some(language)).skip(1);
+    let code: Vec<&str> = code.take_while(|line| *line != "```").collect();
+    assert!(!code.is_empty(), "the manual has no {language}");
+    code.join("\n") + "\n"
+}
+
+fn c_in_the_manual_links_as_c_and_cpp() {
+    let scratch = Scratch::new();
+    let prefix = install(&scratch);
+    let main = "int main(void) { return link_shader(NULL, NULL) != NULL; }\n";
+    for name in ["manual.c", "manual.cpp"] {
+        let source = scratch.write(name, code_in_the_manual("c") + main);
+        let program = scratch.path("manual");
+        let mut clang = Command::new("clang-22");
+        clang.args(&STRICT_C[1..]).arg(source).args(pkg_config(&prefix, &["--cflags", "--libs"]));
+        clang.arg("-o").arg(&program).run().ok();
+        let ran = Command::new(program).env("LD_LIBRARY_PATH", prefix.join("lib")).run().ok();
+        assert_eq!(ran.stderr, "error: `inputs[0]` is NULL\n");
+    }
+}
+
+fn cmake_in_the_manual_is_the_examples() {
+    let example = fs::read_to_string(repository("examples/materials/CMakeLists.txt")).unwrap();
+    assert!(example.replace('\r', "").contains(&code_in_the_manual("cmake")));
+}
+
+/// A CMake project in a folder whose name needs quoting.
+struct Project {
+    source: PathBuf,
+    binary: PathBuf,
+}
+
+impl Project {
+    const SOURCE: &str = "my project";
+
+    fn configure(scratch: &Scratch) -> Self {
+        let source = scratch.path(Self::SOURCE);
+        let (binary, prefix) = (source.join("build"), install(scratch));
+        let search = format!("{};{}", prefix.display(), tools::installed("khronos").display());
+        let mut cmake = Command::new("cmake");
+        cmake.args(["-GNinja", "-Werror=dev", "-S"]).arg(&source).arg("-B").arg(&binary);
+        cmake.arg(concat!("-DSPVLD_EXECUTABLE=", env!("CARGO_BIN_EXE_spvld")));
+        cmake.arg(format!("-DCMAKE_PREFIX_PATH={search}")).env("CFLAGS", STRICT_C.join(" "));
+        cmake.run().ok();
+        Self { source, binary }
+    }
+
+    /// Builds, and returns the outputs that spvld made.
+    fn build(&self) -> Vec<String> {
+        let log = Command::new("ninja").arg("-C").arg(&self.binary).run().ok().text();
+        let links = log.lines().filter_map(|line| line.split_once("Linking SPIR-V "));
+        links.map(|(_, output)| output.to_owned()).collect()
+    }
+
+    fn edit(&self, file: &str, from: &str, to: &str) {
+        let file = self.source.join(file);
+        fs::write(&file, fs::read_to_string(&file).unwrap().replace(from, to)).unwrap();
+    }
+}
+
+fn example_links_variants_and_rebuilds_what_changed() {
+    let scratch = Scratch::new();
+    let example = repository("examples/materials");
+    Command::new("cp").arg("-R").arg(example).arg(scratch.path(Project::SOURCE)).run().ok();
+    let project = Project::configure(&scratch);
+    let pixels = |name: &str| -> Vec<f32> {
+        let words = run_shader(&project.binary.join(name), "main", vec![0; 4]);
+        words.into_iter().map(f32::from_bits).collect()
+    };
+    let variant = |material: &str| {
+        let mut variant = Command::new(project.binary.join("variant"));
+        variant.args(["main.spv", "lighting.spvlib", material, "out.spv"]);
+        variant.current_dir(&project.binary).run()
+    };
+
+    assert_eq!(project.build(), ["lighting.spvlib", "default.spv"]);
+    assert_eq!(pixels("default.spv"), [0.25; 4]);
+    variant("stripes.spv").ok();
+    assert_eq!(pixels("out.spv"), [0.5, 0.125, 0.5, 0.125]);
+    variant("../shaders/clay.glsl").exits(1).says(&["GLSL source"]);
+
+    assert_eq!(project.build(), [""; 0]);
+    project.edit("shaders/clay.glsl", "0.5", "1.5");
+    assert_eq!(project.build(), ["default.spv"]);
+    project.edit("shaders/lighting.glsl", "0.0, 1.0, 0.0", "0.0, 4.0, 0.0");
+    assert_eq!(project.build(), ["lighting.spvlib", "default.spv"]);
+    assert_eq!(pixels("default.spv"), [3.0; 4]);
+}
+
+fn cmake_links_again_when_a_searched_library_changes() {
+    let scratch = Scratch::new();
+    let write = |name, text: &str| scratch.write(&format!("{}/{name}", Project::SOURCE), text);
+    write("main.spvasm", &fs::read_to_string(sample("main")).unwrap());
+    write("version.c", "#include <spvld.h>\nint main(void) { return !*spvld_version(); }\n");
+    write(
+        "CMakeLists.txt",
+        r#"cmake_minimum_required(VERSION 3.21)
+        project(searched C)
+        find_package(spvld 999 QUIET)
+        if(spvld_FOUND)
+          message(FATAL_ERROR "found a version of the future")
+        endif()
+        find_package(spvld 0.1 REQUIRED)
+        add_executable(version version.c)
+        target_link_libraries(version spvld::shared)
+        spvld_link_shaders(shader OUTPUT deep/out.spv INPUTS main.spvasm
+          OPTIONS -L "${CMAKE_SOURCE_DIR}" -lscale)
+        "#,
+    );
+    let pack = |factor: &str| {
+        let text = fs::read_to_string(sample("scale")).unwrap().replace("%uint 3", factor);
+        let source = write("scale.spvasm", &text);
+        let library = source.with_file_name("libscale.spvlib");
+        spvld().arg("pack").arg(source).arg("-o").arg(library).run().ok();
+    };
+    pack("%uint 3");
+    let project = Project::configure(&scratch);
+    assert_eq!(project.build(), ["deep/out.spv"]);
+    Command::new(project.binary.join("version")).run().ok();
+    assert_eq!(project.build(), [""; 0]);
+    pack("%uint 5");
+    assert_eq!(project.build(), ["deep/out.spv"]);
+    assert_eq!(run_shader(&project.binary.join("deep/out.spv"), "main", vec![7]), [35]);
+}
