@@ -1,6 +1,7 @@
 //! What an id's definition says about the spelling of later instructions.
 
-use spvld_grammar::{Class, ExtSet, Item, Op, Shape, string};
+use foldhash::HashMap;
+use spvld_grammar::{Class, Context, ExtSet, Item, Op, SetOperands, Shape, string};
 
 use crate::NumericType;
 
@@ -51,5 +52,38 @@ impl Fact {
             }
             _ => None,
         }
+    }
+}
+
+/// A map and not a table, since ids may be as sparse as they like.
+#[derive(Default)]
+pub(crate) struct Facts(HashMap<u32, Fact>);
+
+impl Facts {
+    pub fn get(&self, id: u32) -> Option<Fact> {
+        self.0.get(&id).copied()
+    }
+
+    /// The first fact about an id stands.
+    pub fn record(&mut self, id: u32, fact: Fact) {
+        self.0.entry(id).or_insert(fact);
+    }
+
+    pub fn import(&self, id: u32) -> Option<Import> {
+        if let Fact::Import(import) = self.get(id)? { Some(import) } else { None }
+    }
+}
+
+impl Context for Facts {
+    fn set(&mut self, id: u32) -> SetOperands {
+        match self.import(id) {
+            Some(Import { non_semantic: true, .. }) => SetOperands::Ids,
+            Some(Import { grammar: Some(set), .. }) => SetOperands::Of(set),
+            _ => SetOperands::Unknown,
+        }
+    }
+
+    fn selector_words(&mut self, id: u32) -> usize {
+        if let Some(Fact::Number(numeric)) = self.get(id) { numeric.words() } else { 1 }
     }
 }

@@ -3,11 +3,11 @@
 //! This crate serves the other spvld crates and changes with them. Depend on `spvld`.
 //!
 //! ```
-//! use spvld_asm::{DisassemblyOptions, assemble, disassemble};
+//! use spvld_asm::{assemble, disassemble};
 //! use spvld_grammar::Version;
 //!
 //! let words = assemble("%t = OpTypeFloat 32  %c = OpConstant %t 0x1.8p1", Version::V1_3)?;
-//! let text = disassemble(&words, DisassemblyOptions::default())?;
+//! let text = disassemble(&words)?;
 //! assert!(text.ends_with("%float_3 = OpConstant %float 3\n"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -21,7 +21,7 @@ pub use assemble::{
     error::Error,
     lexer::looks_like_assembly,
     module::assemble,
-    snippet::{Host, Snippet, assemble_snippet},
+    snippet::{Bound, Snippet, SnippetInstruction, assemble_snippet},
 };
-pub use disassemble::{DisassemblyError, DisassemblyOptions, disassemble};
+pub use disassemble::{DisassemblyError, disassemble};
 pub use number::NumericType;

@@ -15,6 +15,8 @@
 //! An [`Input`] is opened once and shared by any number of links and threads. [`link`] joins inputs
 //! into one module, and [`Pack`] gathers them into a `.spvlib`.
 
+mod assembly;
+pub mod builder;
 mod bytes;
 mod diagnostic;
 mod graph;
@@ -30,6 +32,8 @@ mod target;
 mod words;
 
 pub use self::{
+    assembly::{assemble, disassemble},
+    builder::Builder,
     diagnostic::{Diagnostic, Error, Printable, Problem},
     input::{Input, Part, PartKind},
     library::Pack,

@@ -31,13 +31,16 @@ pub(super) struct Lexer<'t> {
     next: Token<'t>,
     /// Where the token after `next` starts.
     after: usize,
+    /// Whether the first line ends in CRLF.
+    pub has_crlf: bool,
 }
 
 impl<'t> Lexer<'t> {
     pub fn new(text: &'t str) -> Self {
         let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\0');
         let after = skip_blanks(text.as_bytes(), 0);
-        let mut lexer = Self { text, next: Token::default(), after };
+        let has_crlf = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+        let mut lexer = Self { text, next: Token::default(), after, has_crlf };
         lexer.take();
         lexer
     }

@@ -64,7 +64,8 @@ impl<'t, S: Scope<'t>> Encoder<'t, S> {
             self.operand(first)?;
             return match self.lexer.at_operand() {
                 true => self.operand(second),
-                false if self.free_form => Ok(()),
+                // `spirv-as` takes the pairs of an `OpPhi` for a plain list.
+                false if self.free_form || kind == Kind::PairIdRefIdRef => Ok(()),
                 false => Err(self.missing(second, "")),
             };
         }
@@ -147,6 +148,14 @@ impl<'t, S: Scope<'t>> Encoder<'t, S> {
         if let Some(at) = body.find('\0') {
             return Err(self.lexer.error(token.at + 1 + at, "a string cannot hold a NUL".into()));
         }
+        // In a file whose lines end in CRLF, those inside a string do so for the same reason.
+        let with_line_feeds;
+        let body = if body.contains('\r') && self.lexer.has_crlf {
+            with_line_feeds = body.replace("\r\n", "\n");
+            &with_line_feeds
+        } else {
+            body
+        };
         if !body.contains('\\') {
             string::encode(body.as_bytes(), &mut self.words);
             return Ok(());

@@ -12,8 +12,7 @@ const INDENT: usize = 15;
 
 pub(super) struct Printer {
     pub text: String,
-    pub names: Option<Names>,
-    pub escape_controls: bool,
+    pub names: Names,
 }
 
 impl Printer {
@@ -49,10 +48,7 @@ impl Printer {
 
     fn id(&mut self, id: u32) {
         self.text.push('%');
-        match &mut self.names {
-            Some(names) => self.text.push_str(names.get(id)),
-            None => self.write(format_args!("{id}")),
-        }
+        self.text.push_str(self.names.get(id));
     }
 
     /// Writes an operand that is no id. Writes nothing and returns `None` if it has no spelling.
@@ -90,21 +86,20 @@ impl Printer {
     fn string(&mut self, words: &[u32]) -> Option<()> {
         let text = String::from_utf8(string::bytes(words).collect()).ok()?;
         let padding = words[words.len() - 1] >> (text.len() % 4 * 8);
-        if padding != 0 {
+        if padding != 0 || text.lines().flat_map(str::chars).any(controls_terminal) {
             return None;
         }
         self.text.push('"');
         for character in text.chars() {
-            match character {
-                '"' | '\\' => self.text.extend(['\\', character]),
-                '\n' | '\t' => self.text.push(character),
-                _ if self.escape_controls && character.is_control() => {
-                    self.text.extend(character.escape_default());
-                }
-                _ => self.text.push(character),
-            }
+            self.text.extend(matches!(character, '"' | '\\').then_some('\\'));
+            self.text.push(character);
         }
         self.text.push('"');
         Some(())
     }
+}
+
+fn controls_terminal(character: char) -> bool {
+    let reorders_text = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    character.is_control() && character != '\t' || reorders_text
 }

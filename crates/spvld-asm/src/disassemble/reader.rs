@@ -2,15 +2,12 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
-use spvld_grammar::{
-    Context, HEADER_WORDS, Item, Kind, Op, OperandError, SetOperands, visit_operands,
-};
+use spvld_grammar::{HEADER_WORDS, Item, Kind, Op, OperandError, visit_operands};
 
 use super::DisassemblyError;
 use crate::{
     NumericType,
-    fact::{Fact, Import},
+    fact::{Fact, Facts, Import},
 };
 
 /// An instruction that has every operand that the grammar asks for.
@@ -45,34 +42,6 @@ impl Instruction<'_> {
     }
 }
 
-/// A map and not a table, since ids may be as sparse as they like.
-#[derive(Default)]
-struct Facts(HashMap<u32, Fact>);
-
-impl Facts {
-    fn get(&self, id: u32) -> Option<Fact> {
-        self.0.get(&id).copied()
-    }
-
-    fn import(&self, id: u32) -> Option<Import> {
-        if let Fact::Import(import) = self.get(id)? { Some(import) } else { None }
-    }
-}
-
-impl Context for Facts {
-    fn set(&mut self, id: u32) -> SetOperands {
-        match self.import(id) {
-            Some(Import { non_semantic: true, .. }) => SetOperands::Ids,
-            Some(Import { grammar: Some(set), .. }) => SetOperands::Of(set),
-            _ => SetOperands::Unknown,
-        }
-    }
-
-    fn selector_words(&mut self, id: u32) -> usize {
-        if let Some(Fact::Number(numeric)) = self.get(id) { numeric.words() } else { 1 }
-    }
-}
-
 /// Calls `visit` with each instruction after the header.
 pub(super) fn read(
     module: &[u32],
@@ -95,7 +64,7 @@ pub(super) fn read(
             .map_err(|reason| error(format!("{op}: {reason}")))?;
         visit(&Instruction { item, words, operands: &operands, facts: &facts });
         if let Some((id, fact)) = Fact::stated_by(item, words, |id| facts.get(id)) {
-            facts.0.entry(id).or_insert(fact);
+            facts.record(id, fact);
         }
         word_offset += len;
     }

@@ -63,6 +63,14 @@ impl Format {
         bits.ok_or(Refusal::Range)
     }
 
+    pub fn nearest(self, value: f64) -> Option<u64> {
+        match self {
+            Self::SignMagnitude(layout) => layout.nearest(value),
+            Self::PowerOfTwo => encode_power_of_two(F64.decode(value.to_bits())),
+            Self::FixedPoint => encode_fixed_point(F64.decode(value.to_bits())),
+        }
+    }
+
     pub fn print(self, bits: u64) -> String {
         match self {
             Self::SignMagnitude(layout) => layout.print(bits),
@@ -130,6 +138,24 @@ impl Layout {
         let significand = value.in_units(exponent - i64::from(self.fraction_bits));
         let bits = sign | ((field_less_one << self.fraction_bits) + significand);
         (may_be_non_finite || self.is_finite(bits)).then_some(bits)
+    }
+
+    /// Ties go to the even value. A finite number that would overflow gives `None`.
+    fn nearest(self, value: f64) -> Option<u64> {
+        let sign = if value.is_sign_negative() { self.sign_bit() } else { 0 };
+        if !value.is_finite() {
+            let infinity = self.sign_bit() - (1 << self.fraction_bits);
+            let quiet = (1 << (self.fraction_bits - 1)) | (self.sign_bit() - self.non_finite);
+            let bits = if value.is_nan() { quiet } else { infinity };
+            return (!self.is_finite(bits)).then_some(sign | bits);
+        }
+        let exact = F64.decode(value.to_bits());
+        let toward_zero = self.encode(exact, false)?;
+        let half = self.decode(toward_zero).scale - 1;
+        let is_half_or_more = exact.in_units(half) % 2 == 1;
+        let rounds_up = is_half_or_more && (!exact.is_multiple_of(half) || toward_zero % 2 == 1);
+        let magnitude = toward_zero - sign + u64::from(rounds_up);
+        (magnitude < self.sign_bit() - self.non_finite).then_some(sign | magnitude)
     }
 
     fn print(self, bits: u64) -> String {

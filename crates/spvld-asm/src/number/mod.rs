@@ -51,7 +51,7 @@ impl NumericType {
     }
 
     /// How many words a literal takes.
-    pub(crate) fn words(self) -> usize {
+    pub fn words(self) -> usize {
         let (Self::Int { width, .. } | Self::Float { width, .. }) = self;
         width.div_ceil(32) as usize
     }
@@ -62,6 +62,12 @@ impl NumericType {
             Self::Int { width, signed } => integer::parse(text, width, signed),
             Self::Float { width, encoding } => float::Format::of(width, encoding)?.parse(text),
         }
+    }
+
+    /// The bits of the value nearest to `value`, if this is a floating-point type that reaches it.
+    pub fn nearest(self, value: f64) -> Option<u64> {
+        let Self::Float { width, encoding } = self else { return None };
+        float::Format::of(width, encoding).ok()?.nearest(value)
     }
 
     /// The literal for `words`, if there is one that stands for exactly these.
@@ -83,7 +89,7 @@ impl NumericType {
     }
 
     /// The type in the words of a message.
-    pub(crate) fn describe(self) -> String {
+    pub fn describe(self) -> String {
         match self {
             Self::Int { width, signed: true } => format!("signed {width}-bit integer"),
             Self::Int { width, signed: false } => format!("unsigned {width}-bit integer"),

@@ -1,0 +1,74 @@
+//! Orders a function's blocks so that each follows its dominators.
+//!
+//! It is enough that each reachable block follows one reachable predecessor: then a path leads to
+//! it through earlier blocks alone, and its dominators lie on every path. So blocks keep the order
+//! in which they were completed, but one that nothing has branched to yet waits until something
+//! does. Those that still wait at the end are unreachable.
+
+use spvld_grammar::Op;
+
+use super::{
+    Builder,
+    id::{FunctionIndex, Slot},
+};
+use crate::words::Inst;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum State {
+    Unseen,
+    Waiting,
+    BranchedTo,
+}
+
+impl Builder {
+    /// Positions in `blocks`. `states` has an entry for each, and serves all functions in turn.
+    pub(super) fn block_order(
+        &mut self,
+        function: FunctionIndex,
+        states: &mut [State],
+    ) -> Vec<u32> {
+        let mut blocks = std::mem::take(&mut self.function_mut(function).blocks);
+        let Some((&mut entry, rest)) = blocks.split_first_mut() else { return blocks };
+        rest.sort_by_key(|&block| self.blocks[block as usize].terminator.start);
+        let (mut order, mut is_entry_a_target) = (Vec::with_capacity(blocks.len()), false);
+        states[entry as usize] = State::BranchedTo;
+        for &block in &blocks {
+            if states[block as usize] != State::BranchedTo {
+                states[block as usize] = State::Waiting;
+                continue;
+            }
+            let mut done = order.len();
+            order.push(block);
+            while let Some(&placed) = order.get(done) {
+                for next in self.successors(placed) {
+                    is_entry_a_target |= next == entry;
+                    let before = std::mem::replace(&mut states[next as usize], State::BranchedTo);
+                    order.extend((before == State::Waiting).then_some(next));
+                }
+                done += 1;
+            }
+        }
+        if is_entry_a_target {
+            self.misuse(function, "a branch leads to the entry block");
+        }
+        order.extend(blocks.iter().filter(|&&block| states[block as usize] == State::Waiting));
+        order
+    }
+
+    fn successors(&self, block: u32) -> impl Iterator<Item = u32> {
+        let last = Inst::read(&self.code[self.blocks[block as usize].terminator.clone()], 0);
+        let (labels, step) = match last.op() {
+            Op::Branch => (last.rest(1), 1),
+            Op::BranchConditional => (last.words.get(2..4).unwrap_or_default(), 1),
+            Op::Switch => {
+                let selector = self.numeric_type(self.result_type(last.word(1)));
+                (last.rest(2), 1 + selector.map_or(1, |ty| ty.words()))
+            }
+            _ => (&[][..], 1),
+        };
+        labels.iter().step_by(step).filter_map(|&label| match self.slot(label) {
+            Slot::Block { index, .. } => Some(index),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! Keeps the instructions of blocks, which may be written in turns.
+
+use std::ops::Range;
+
+use spvld_grammar::Op;
+
+use super::{
+    Builder,
+    id::{FunctionIndex, Slot},
+    place::Place,
+    writer::Draft,
+};
+
+/// The ranges are of `Builder::code`, and empty while the block lacks that part.
+#[derive(Default)]
+pub(super) struct BlockRecord {
+    pub id: u32,
+    pub phis: Vec<u32>,
+    /// The runs of instructions after which something else was written. Most blocks have none.
+    pub earlier: Vec<Range<usize>>,
+    pub latest: Range<usize>,
+    pub merge: Range<usize>,
+    pub terminator: Range<usize>,
+}
+
+impl Builder {
+    /// Gives the new block's position.
+    pub(super) fn add_block(&mut self, owner: FunctionIndex) -> u32 {
+        let index = self.blocks.len() as u32;
+        let id = self.new_id(Slot::Block { owner, index });
+        self.blocks.push(BlockRecord { id, ..Default::default() });
+        self.function_mut(owner).blocks.push(index);
+        index
+    }
+
+    #[inline]
+    pub(super) fn current_block(&self, function: FunctionIndex) -> &BlockRecord {
+        &self.blocks[self.function(function).current_block as usize]
+    }
+
+    #[inline]
+    fn current_block_mut(&mut self, function: FunctionIndex) -> &mut BlockRecord {
+        let index = self.function(function).current_block;
+        &mut self.blocks[index as usize]
+    }
+
+    #[inline]
+    pub(super) fn local_result(&mut self, draft: Draft, ty: u32) -> u32 {
+        match draft.result {
+            0 => self.new_id(Slot::Local { owner: draft.function, ty }),
+            reserved => reserved,
+        }
+    }
+
+    /// Gives the instruction at the end of `code` to the current block, and it its result.
+    #[inline]
+    pub(super) fn add_code(&mut self, draft: Draft) -> u32 {
+        let mut id = 0;
+        if draft.result_at != 0 {
+            id = self.local_result(draft, self.code[draft.start + 1]);
+            self.code[draft.start + draft.result_at] = id;
+        }
+        let end = self.code.len();
+        let block = self.current_block_mut(draft.function);
+        if draft.place == Place::Code
+            && block.latest.end == draft.start
+            && block.terminator.is_empty()
+        {
+            block.latest.end = end;
+        } else {
+            self.add_run(draft, draft.start..end);
+        }
+        id
+    }
+
+    fn add_run(&mut self, draft: Draft, run: Range<usize>) {
+        let block = self.current_block_mut(draft.function);
+        let fault = match draft.place {
+            // A line says something only about the instructions after it in its block.
+            _ if !block.terminator.is_empty() && matches!(draft.op, Op::Line | Op::NoLine) => {
+                return;
+            }
+            _ if !block.terminator.is_empty() => "follows the terminator",
+            Place::Merge if !block.merge.is_empty() => "is the second merge instruction",
+            Place::Merge => return block.merge = run,
+            Place::Terminator => return block.terminator = run,
+            _ => {
+                let before = std::mem::replace(&mut block.latest, run);
+                return block.earlier.extend((!before.is_empty()).then_some(before));
+            }
+        };
+        let block = self.describe(self.current_block(draft.function).id);
+        self.misuse(draft.function, format_args!("{} {fault} of {block}", draft.op));
+    }
+
+    pub(super) fn add_phi(&mut self, draft: Draft, words: &mut [u32]) -> u32 {
+        let id = self.local_result(draft, words[1]);
+        words[2] = id;
+        self.phis.insert(id, words.to_vec());
+        self.current_block_mut(draft.function).phis.push(id);
+        id
+    }
+}

@@ -1,0 +1,175 @@
+//! The ids that a builder hands out, and what it remembers of each.
+
+use std::fmt;
+
+use super::{Builder, place::declares_type};
+use crate::words::Inst;
+
+/// An id of any kind. It is valid only in the builder that made it, and says nothing of the number
+/// that the finished module uses.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id {
+    pub(super) builder: u32,
+    pub(super) number: u32,
+}
+
+impl fmt::Debug for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "%{}", self.number)
+    }
+}
+
+/// [`Type`], [`Value`], [`Function`], [`Block`] or [`Id`].
+pub trait Handle: Copy + Into<Id> + sealed::Wrapper {}
+
+pub(super) mod sealed {
+    pub trait Wrapper {
+        /// What [`Builder::kind_of`](super::Builder::kind_of) says of it; `None` for any.
+        const KIND: Option<&str>;
+
+        fn wrap(id: super::Id) -> Self;
+    }
+}
+
+impl Handle for Id {}
+
+impl sealed::Wrapper for Id {
+    const KIND: Option<&str> = None;
+
+    fn wrap(id: Id) -> Self {
+        id
+    }
+}
+
+macro_rules! handle {
+    ($name:ident, $kind:literal, $doc:literal) => {
+        #[doc = $doc]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub(super) Id);
+
+        impl From<$name> for Id {
+            #[inline]
+            fn from(handle: $name) -> Self {
+                handle.0
+            }
+        }
+
+        impl Handle for $name {}
+
+        impl sealed::Wrapper for $name {
+            const KIND: Option<&str> = Some($kind);
+
+            #[inline]
+            fn wrap(id: Id) -> Self {
+                Self(id)
+            }
+        }
+    };
+}
+
+handle!(Type, "type", "The id of a type.");
+handle!(Function, "function", "The id of a function.");
+handle!(Block, "block", "The id of a block's label.");
+handle!(Value, "value", "The id of a constant, variable, parameter or any other result.");
+
+/// A position in `Builder::functions`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct FunctionIndex(pub u32);
+
+impl FunctionIndex {
+    /// Outside any function.
+    pub const NONE: Self = Self(0);
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Slot {
+    /// Defined by the instruction at `at` in `Builder::globals`.
+    Global {
+        at: u32,
+        is_interned: bool,
+    },
+    /// A global whose definition is still to come. `ty` is 0 if it is a type.
+    Declared {
+        ty: u32,
+    },
+    Function(FunctionIndex),
+    /// `index` is a position in `Builder::blocks`.
+    Block {
+        owner: FunctionIndex,
+        index: u32,
+    },
+    Local {
+        owner: FunctionIndex,
+        ty: u32,
+    },
+}
+
+impl Slot {
+    /// The only function that may use the id.
+    #[inline]
+    pub fn owner(self) -> FunctionIndex {
+        match self {
+            Self::Block { owner, .. } | Self::Local { owner, .. } => owner,
+            _ => FunctionIndex::NONE,
+        }
+    }
+}
+
+impl Builder {
+    /// The type of a value; `None` if it has none, as an `OpString`, or is another builder's.
+    pub fn type_of(&self, value: Value) -> Option<Type> {
+        let ty = (value.0.builder == self.serial).then(|| self.result_type(value.0.number))?;
+        (ty != 0).then(|| self.handle(ty))
+    }
+
+    #[inline]
+    pub(super) fn new_id(&mut self, slot: Slot) -> u32 {
+        self.slots.push(slot);
+        self.slots.len() as u32 - 1
+    }
+
+    #[inline]
+    pub(super) fn handle<T: Handle>(&self, number: u32) -> T {
+        T::wrap(Id { builder: self.serial, number })
+    }
+
+    /// The number of `id`, or 0 if it is another builder's. `user` is the function to blame.
+    #[inline]
+    pub(super) fn number(&mut self, id: impl Into<Id>, user: FunctionIndex) -> u32 {
+        let id = id.into();
+        if id.builder == self.serial && (id.number as usize) < self.slots.len() {
+            return id.number;
+        }
+        self.misuse(user, format_args!("{id:?} is an id of another builder"));
+        0
+    }
+
+    #[inline]
+    pub(super) fn slot(&self, id: u32) -> Slot {
+        self.slots.get(id as usize).copied().unwrap_or(Slot::Function(FunctionIndex::NONE))
+    }
+
+    /// The instruction that defines a global, or an empty one.
+    pub(super) fn definition(&self, id: u32) -> Inst<'_> {
+        let at = if let Slot::Global { at, .. } = self.slot(id) { at as usize } else { usize::MAX };
+        Inst::read(&self.globals, at)
+    }
+
+    /// The type of a value, or 0.
+    pub(super) fn result_type(&self, id: u32) -> u32 {
+        match self.slot(id) {
+            Slot::Declared { ty } | Slot::Local { ty, .. } => ty,
+            _ => self.definition(id).result_type().unwrap_or(0),
+        }
+    }
+
+    pub(super) fn kind_of(&self, id: u32) -> &'static str {
+        match self.slot(id) {
+            Slot::Function(_) => "function",
+            Slot::Block { .. } => "block",
+            Slot::Declared { ty: 0 } => "type",
+            _ if declares_type(self.definition(id).op()) => "type",
+            _ => "value",
+        }
+    }
+}

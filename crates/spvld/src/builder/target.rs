@@ -1,0 +1,100 @@
+//! Checks instructions and enumerants against the target, and chooses the module's models.
+
+use spvld_grammar::{Item, Kind, Op};
+
+use super::{AddressingModel, Builder, Capability, MemoryModel, id::FunctionIndex};
+use crate::{Problem, TargetEnv};
+
+#[derive(Default)]
+pub(super) struct Models {
+    pub given: Option<(AddressingModel, MemoryModel)>,
+    is_kernel: bool,
+    has_buffer_addresses: bool,
+    has_vulkan_memory: bool,
+}
+
+impl Models {
+    fn observe(&mut self, capability: Capability) {
+        match capability {
+            Capability::Kernel => self.is_kernel = true,
+            Capability::PhysicalStorageBufferAddresses => self.has_buffer_addresses = true,
+            // The grammar does not say that a shader's cooperative matrices need the model.
+            Capability::VulkanMemoryModel | Capability::CooperativeMatrixKHR => {
+                self.has_vulkan_memory = true;
+            }
+            _ => {}
+        }
+    }
+
+    pub fn choose(&self, target: TargetEnv) -> (AddressingModel, MemoryModel) {
+        let is = |family| target.name().starts_with(family);
+        let derived = if is("opencl") || is("spv") && self.is_kernel {
+            (AddressingModel::Physical64, MemoryModel::OpenCL)
+        } else {
+            let addressing = match self.has_buffer_addresses {
+                true => AddressingModel::PhysicalStorageBuffer64,
+                false => AddressingModel::Logical,
+            };
+            let memory =
+                if self.has_vulkan_memory { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+            (addressing, memory)
+        };
+        self.given.unwrap_or(derived)
+    }
+}
+
+impl Builder {
+    #[inline]
+    pub(super) fn check_instruction(&mut self, op: Op, user: FunctionIndex) {
+        // Up to here, every opcode but one is in every version.
+        if op > Op::ImageSparseRead || op == Op::AtomicCompareExchangeWeak {
+            op.item().into_iter().for_each(|item| self.check_item(item, None, user));
+        }
+    }
+
+    pub(super) fn check_enumerants(&mut self, kind: Kind, word: u32, user: FunctionIndex) {
+        if kind == Kind::Capability {
+            self.models.observe(Capability(word));
+        }
+        kind.enumerants_in(word).for_each(|item| self.check_item(item, Some(kind), user));
+    }
+
+    fn check_item(&mut self, item: &Item, kind: Option<Kind>, user: FunctionIndex) {
+        if let &[only] = item.capabilities() {
+            self.models.observe(only);
+        }
+        let (target, version) = (self.target, self.target.version());
+        let fault = match (item.version(), item.last_version()) {
+            (Some(first), _) if version < first && !has_extension(item, kind) => {
+                format!("needs SPIR-V {first}")
+            }
+            (_, Some(last)) if version > last => format!("was removed after SPIR-V {last}"),
+            _ => return,
+        };
+        let kind = kind.map_or(String::new(), |kind| format!("{} ", kind.name()));
+        let what = format!("{kind}{} {fault}, and {target} has SPIR-V {version}", item.name());
+        self.report(self.diagnostic(Problem::Version, user, what));
+    }
+}
+
+/// Whether an extension brings the item to older versions, by itself or through its capability.
+fn has_extension(item: &Item, kind: Option<Kind>) -> bool {
+    let capability = item.capabilities().first().filter(|_| kind != Some(Kind::Capability));
+    let capability = capability.and_then(|capability| Kind::Capability.enumerant(capability.0));
+    [item].into_iter().chain(capability).any(|item| item.extensions().next().is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use spvld_grammar::Version;
+
+    use super::*;
+
+    #[test]
+    fn the_opcodes_that_go_unchecked_are_in_every_version() {
+        let low = Op::all().iter().filter(|item| item.value() <= Op::ImageSparseRead.0.into());
+        let limited =
+            low.filter(|i| i.version() > Some(Version::V1_0) || i.last_version().is_some());
+        assert_eq!(limited.map(Item::name).collect::<Vec<_>>(), ["OpAtomicCompareExchangeWeak"]);
+    }
+}

@@ -1,0 +1,264 @@
+//! Writes one instruction, checks its operands, and hands it to its place.
+
+use spvld_grammar::{Kind, MAX_INSTRUCTION_WORDS, Op, string};
+
+use super::{Block, Builder, Function, Handle, Id, Type, Value, id::FunctionIndex, place::Place};
+use crate::{Problem, words::first_word};
+
+/// An instruction under way, at the end of `Builder::code`.
+#[must_use]
+pub(super) struct Writer<'b> {
+    builder: &'b mut Builder,
+    draft: Draft,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Draft {
+    pub op: Op,
+    pub place: Place,
+    /// The function that was being written.
+    pub function: FunctionIndex,
+    pub start: usize,
+    /// The position of the result in the instruction, or 0.
+    pub result_at: usize,
+    /// The id that was set aside for the result, or 0.
+    pub result: u32,
+}
+
+impl Builder {
+    #[inline]
+    pub(super) fn start(&mut self, op: Op, place: Place) -> Writer<'_> {
+        self.start_in(FunctionIndex::NONE, op, place)
+    }
+
+    #[inline]
+    pub(super) fn start_in(&mut self, function: FunctionIndex, op: Op, place: Place) -> Writer<'_> {
+        self.check_instruction(op, function);
+        let draft = Draft { op, place, function, start: self.code.len(), result_at: 0, result: 0 };
+        self.code.push(0);
+        Writer { builder: self, draft }
+    }
+
+    #[cold]
+    fn out_of_reach(&mut self, id: u32, draft: Draft) {
+        let owner = self.function(self.slot(id).owner()).id;
+        let (op, used, owner) = (draft.op, self.describe(id), self.describe(owner));
+        let needs = if draft.place.is_in_block() { "" } else { ", where it needs a global" };
+        self.misuse(draft.function, format_args!("{op} uses {used} of {owner}{needs}"));
+    }
+
+    #[cold]
+    pub(super) fn too_long(&mut self, op: Op, len: usize, function: FunctionIndex) {
+        let what = format!("{op} has {len} words, and the limit is {MAX_INSTRUCTION_WORDS}");
+        self.report(self.diagnostic(Problem::Limit, function, what));
+    }
+
+    fn place_elsewhere(&mut self, draft: Draft) -> u32 {
+        // Taken out so that the words can be read while the builder changes.
+        let mut code = std::mem::take(&mut self.code);
+        let words = &mut code[draft.start..];
+        let id = match draft.place {
+            Place::Phi => self.add_phi(draft, words),
+            Place::Variable => self.add_variable(draft, words),
+            Place::Interned if draft.result == 0 => self.intern(words, &[]),
+            Place::Interned | Place::Global => self.add_global(words, draft.result),
+            Place::Continuation => self.continue_global(words),
+            _ => self.add_note(words, draft.function),
+        };
+        code.truncate(draft.start);
+        self.code = code;
+        id
+    }
+}
+
+impl Writer<'_> {
+    #[inline]
+    pub fn put(mut self, operand: impl Operand) -> Self {
+        operand.write(&mut self);
+        self
+    }
+
+    /// Leaves room for a new id.
+    #[inline]
+    pub fn result(self) -> Self {
+        self.reserved_result(0)
+    }
+
+    #[inline]
+    pub fn reserved_result(mut self, id: u32) -> Self {
+        self.draft.result_at = self.builder.code.len() - self.draft.start;
+        self.draft.result = id;
+        self.put(0_u32)
+    }
+
+    #[inline]
+    pub fn optional(self, operand: Option<impl Operand>, is_needed: bool) -> Self {
+        let Draft { op, function, .. } = self.draft;
+        match operand {
+            Some(operand) => return self.put(operand),
+            None if is_needed => {
+                self.builder.misuse(function, format_args!("{op} skips an optional operand"));
+            }
+            None => {}
+        }
+        self
+    }
+
+    /// Writes a mask, and then the operands of its flags from the lowest bit up.
+    #[inline]
+    pub fn flags<E: Enumerant>(mut self, flags: &[E], is_needed: bool) -> Self {
+        if is_needed || !flags.is_empty() {
+            self.write_flags(flags);
+        }
+        self
+    }
+
+    fn write_flags<E: Enumerant>(&mut self, flags: &[E]) {
+        let mut mask = flags.iter().fold(0, |mask, flag| mask | flag.number());
+        self.enumerants(E::KIND, mask);
+        while mask != 0 {
+            let lowest = 1 << mask.trailing_zeros();
+            mask ^= lowest;
+            let mut given = flags.iter().filter(|flag| flag.number() == lowest);
+            let Some(first) = given.next() else { continue };
+            first.write_operands(self);
+            if let Some(other) = given.find(|&other| other != first) {
+                let Draft { op, function, .. } = self.draft;
+                self.builder
+                    .misuse(function, format_args!("{op} has both {first:?} and {other:?}"));
+            }
+        }
+    }
+
+    pub fn enumerant<E: Enumerant>(mut self, enumerant: E) -> Self {
+        self.enumerants(E::KIND, enumerant.number());
+        enumerant.write_operands(&mut self);
+        self
+    }
+
+    pub fn enumerants(&mut self, kind: Kind, word: u32) {
+        self.builder.check_enumerants(kind, word, self.draft.function);
+        word.write(self);
+    }
+
+    #[inline]
+    fn id(&mut self, id: Id) {
+        let Draft { function, place, .. } = self.draft;
+        let number = self.builder.number(id, function);
+        let owner = self.builder.slot(number).owner();
+        let is_local = owner == function && place.is_in_block();
+        if !is_local && owner != FunctionIndex::NONE && !self.is_at_target() {
+            self.builder.out_of_reach(number, self.draft);
+        }
+        number.write(self);
+    }
+
+    /// Whether the next operand is what a name or decoration is for, which may be anywhere.
+    fn is_at_target(&self) -> bool {
+        let is_first = self.builder.code.len() == self.draft.start + 1;
+        self.draft.place == Place::Note && (is_first || self.draft.op == Op::GroupDecorate)
+    }
+
+    #[inline]
+    fn seal(&mut self) {
+        let Draft { op, start, function, .. } = self.draft;
+        let mut len = self.builder.code.len() - start;
+        if len > MAX_INSTRUCTION_WORDS {
+            self.builder.too_long(op, len, function);
+            len = MAX_INSTRUCTION_WORDS;
+            self.builder.code.truncate(start + len);
+        }
+        self.builder.code[start] = first_word(op, len);
+    }
+
+    /// Puts the instruction in its place, and gives its result or 0.
+    #[inline]
+    pub fn end(mut self) -> u32 {
+        self.seal();
+        match self.draft.place {
+            Place::Code | Place::Merge | Place::Terminator => self.builder.add_code(self.draft),
+            _ => self.builder.place_elsewhere(self.draft),
+        }
+    }
+
+    #[inline]
+    pub fn end_as<T: Handle>(self) -> T {
+        let builder = self.builder.serial;
+        T::wrap(Id { builder, number: self.end() })
+    }
+
+    /// Gives the instruction's words, and puts them nowhere.
+    pub fn into_words(mut self) -> Vec<u32> {
+        self.seal();
+        self.builder.code.split_off(self.draft.start)
+    }
+}
+
+pub(super) trait Operand: Copy {
+    fn write(self, out: &mut Writer<'_>);
+}
+
+/// An enumerant that holds its own operands.
+pub(super) trait Enumerant: Copy + PartialEq + std::fmt::Debug {
+    const KIND: Kind;
+
+    fn number(self) -> u32;
+
+    fn write_operands(self, out: &mut Writer<'_>);
+}
+
+impl Operand for u32 {
+    #[inline]
+    fn write(self, out: &mut Writer<'_>) {
+        out.builder.code.push(self);
+    }
+}
+
+impl Operand for bool {
+    fn write(self, out: &mut Writer<'_>) {
+        u32::from(self).write(out);
+    }
+}
+
+impl Operand for f32 {
+    fn write(self, out: &mut Writer<'_>) {
+        self.to_bits().write(out);
+    }
+}
+
+impl Operand for &str {
+    fn write(self, out: &mut Writer<'_>) {
+        if self.contains('\0') {
+            let Draft { op, function, .. } = out.draft;
+            out.builder.misuse(function, format_args!("a string of {op} holds a NUL"));
+        }
+        string::encode(self.as_bytes(), &mut out.builder.code);
+    }
+}
+
+impl<T: Operand> Operand for &[T] {
+    #[inline]
+    fn write(self, out: &mut Writer<'_>) {
+        self.iter().for_each(|operand| operand.write(out));
+    }
+}
+
+impl<A: Operand, B: Operand> Operand for (A, B) {
+    fn write(self, out: &mut Writer<'_>) {
+        self.0.write(out);
+        self.1.write(out);
+    }
+}
+
+macro_rules! id_operands {
+    ($($handle:ident)*) => {$(
+        impl Operand for $handle {
+            #[inline]
+            fn write(self, out: &mut Writer<'_>) {
+                out.id(self.into());
+            }
+        }
+    )*};
+}
+
+id_operands!(Id Type Value Function Block);
