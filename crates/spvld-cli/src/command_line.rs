@@ -1,0 +1,115 @@
+//! Turns the arguments of the process into a command.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser, ValueEnum};
+
+use crate::files::{output, text};
+use crate::report::{Failure, Format, Message, Outcome, Report};
+use crate::{Command, link};
+
+/// Deeper than this, a response file is taken to include itself.
+const MAX_NESTING: usize = 16;
+
+/// A fast, correct linker for SPIR-V
+#[derive(Parser)]
+#[command(name = "spvld", version, args_override_self = true, disable_help_subcommand = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+#[command(after_help = "@FILE stands for the arguments in FILE, quoted as in a shell.")]
+pub struct CommandLine {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub link: link::Args,
+    /// How to print errors and warnings; json gives one object on each line
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
+    #[arg(help_heading = "Messages")]
+    message_format: Format,
+    #[arg(skip)]
+    pub response_files: Vec<PathBuf>,
+}
+
+impl CommandLine {
+    /// `None` if the help or the version was asked for, and has been printed.
+    pub fn parse(
+        mut arguments: impl Iterator<Item = OsString>,
+        report: &mut Report,
+    ) -> Outcome<Option<Self>> {
+        let program = arguments.next().unwrap_or_default();
+        let arguments: Vec<_> = arguments.collect();
+        report.format = format_among(&arguments);
+        let Expanded { mut words, response_files } = Expanded::new(arguments)?;
+        report.format = format_among(&words);
+
+        let mut parser = Self::command();
+        if Path::new(&program).file_stem().is_some_and(|name| name == "spirv-link") {
+            // Subcommands are not looked for once a flag has been seen.
+            words.insert(0, "--message-format=human".into());
+        }
+        words.insert(0, program);
+        let matches = parser.try_get_matches_from_mut(words);
+        let line = match matches.and_then(|mut matches| Self::from_arg_matches_mut(&mut matches)) {
+            Ok(line) => line,
+            Err(error) if error.use_stderr() => return Err(error.into()),
+            Err(help) => return output::print(help.to_string()).map(|()| None),
+        };
+        report.format = line.message_format;
+        Ok(Some(Self { response_files, ..line }))
+    }
+}
+
+/// A parser of link command lines that have no program name.
+pub fn link_parser() -> clap::Command {
+    let parser = clap::Command::new("spvld").no_binary_name(true).args_override_self(true);
+    link::Args::augment_args(parser.disable_help_flag(true))
+}
+
+/// The format for errors in a command line that cannot be parsed.
+fn format_among(words: &[OsString]) -> Format {
+    let value_at = |at: usize| match words[at].to_str()?.strip_prefix("--message-format")? {
+        "" => words.get(at + 1)?.to_str(),
+        joined => joined.strip_prefix('='),
+    };
+    let value = (0..words.len()).rev().find_map(value_at);
+    value.and_then(|value| Format::from_str(value, false).ok()).unwrap_or_default()
+}
+
+/// Arguments, with each `@FILE` replaced by the words in that file.
+#[derive(Default)]
+pub struct Expanded {
+    pub words: Vec<OsString>,
+    pub response_files: Vec<PathBuf>,
+}
+
+impl Expanded {
+    pub fn new(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Outcome<Self> {
+        let mut expanded = Self::default();
+        arguments.into_iter().try_for_each(|argument| expanded.add(argument.into(), 0))?;
+        Ok(expanded)
+    }
+
+    fn add(&mut self, word: OsString, depth: usize) -> Outcome {
+        let Some(name) = word.to_str().and_then(|word| word.strip_prefix('@')) else {
+            self.words.push(word);
+            return Ok(());
+        };
+        let wrong = |what: &str| Message::usage(format!("@{name}: {what}"));
+        if depth == MAX_NESTING {
+            return Err(wrong("response files include each other without end").into());
+        }
+        let text = text::read(Path::new(name)).map_err(|error| wrong(&error.to_string()))?;
+        self.response_files.push(name.into());
+        let words = text::words(&text).map_err(wrong)?;
+        words.into_iter().try_for_each(|word| self.add(word.into(), depth + 1))
+    }
+}
+
+impl From<clap::Error> for Failure {
+    fn from(error: clap::Error) -> Self {
+        let text = error.to_string();
+        let lines = text.trim_start_matches("error: ").lines().map(str::trim);
+        let mut lines = lines.filter(|line| !line.is_empty());
+        Message::usage(lines.next().unwrap_or_default()).with_notes(lines).into()
+    }
+}

@@ -1,0 +1,91 @@
+//! Opens input files.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use spvld::{Input, TargetEnv};
+
+use super::contents::Contents;
+use crate::parallel;
+use crate::report::{self, Message, Outcome};
+
+/// From this many inputs on, threads save more than they cost.
+const THREADS_FROM: usize = 32;
+
+/// A file that is read once, however many links use it.
+pub struct InputFile {
+    path: PathBuf,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    contents: Option<Outcome<Contents>>,
+    /// By target, because that decides the version of assembly.
+    opened: Vec<(Option<TargetEnv>, Outcome<Input>)>,
+}
+
+impl InputFile {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, state: Mutex::default() }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn contents(&self) -> Outcome<Contents> {
+        self.load(&mut self.state.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn open(&self, target: Option<TargetEnv>) -> Outcome<Input> {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, input)) = state.opened.iter().find(|(known, _)| *known == target) {
+            return input.clone();
+        }
+        let (name, contents) = (self.path.to_string_lossy(), self.load(&mut state)?);
+        let input = Input::for_target(name, contents, target).map_err(Into::into);
+        state.opened.push((target, input.clone()));
+        input
+    }
+
+    fn load(&self, state: &mut State) -> Outcome<Contents> {
+        let unreadable = |error| Message::cannot("read", &self.path, error).into();
+        state.contents.get_or_insert_with(|| Contents::load(&self.path).map_err(unreadable)).clone()
+    }
+}
+
+/// One place where a command line names a file.
+#[derive(Clone)]
+pub struct Source {
+    pub file: Arc<InputFile>,
+    /// Whether it stands between `--whole-archive` and `--no-whole-archive`.
+    as_members: bool,
+}
+
+impl Source {
+    pub fn new(path: PathBuf, as_members: bool) -> Self {
+        Self { file: Arc::new(InputFile::new(path)), as_members }
+    }
+
+    fn open(&self, target: Option<TargetEnv>) -> Outcome<Vec<Input>> {
+        let input = self.file.open(target)?;
+        if !self.as_members || !self.file.contents()?.as_ref().starts_with(b"!<arch>\n") {
+            return Ok(vec![input]);
+        }
+        let member = |part: spvld::Part| {
+            Ok(Input::new(format!("{}({})", input.name(), part.name), part.bytes)?)
+        };
+        report::all(input.parts()?.into_iter().map(member))
+    }
+}
+
+/// Opens what [`locate`](super::search::InputArgs::locate) gave, or tells the problems of all.
+pub fn open_all(sources: &[Outcome<Source>], target: Option<TargetEnv>) -> Outcome<Vec<Input>> {
+    let open = |source: &Outcome<Source>| source.as_ref().map_err(Clone::clone)?.open(target);
+    let opened = match sources.len() {
+        ..THREADS_FROM => report::all(sources.iter().map(open)),
+        _ => report::all(parallel::map(sources.iter(), parallel::cores(), open)),
+    };
+    Ok(opened?.into_iter().flatten().collect())
+}

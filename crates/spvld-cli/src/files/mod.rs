@@ -1,0 +1,8 @@
+//! Reading and writing files, for every subcommand.
+
+mod contents;
+pub mod inputs;
+pub mod names;
+pub mod output;
+pub mod search;
+pub mod text;

@@ -1,0 +1,116 @@
+//! Writes files so that a reader finds the old content or the new, and never a part.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::report::{Failure, Message, Outcome};
+
+pub const STDOUT: &str = "-";
+
+/// As many as Linux follows.
+const MAX_SYMLINKS: usize = 40;
+
+/// Replaces one file.
+pub fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    let mut outputs = Outputs::default();
+    outputs.add(path, content)?;
+    outputs.commit()
+}
+
+pub fn print(text: impl AsRef<[u8]>) -> Outcome {
+    write(Path::new(STDOUT), |out| out.write_all(text.as_ref()))
+}
+
+pub fn create_folder(path: &Path) -> Outcome {
+    fs::create_dir_all(path).map_err(|error| Message::cannot("create", path, error).into())
+}
+
+/// Files that take their places only once all of them are written. Dropping them changes nothing.
+#[derive(Default)]
+pub struct Outputs {
+    written: Vec<(TempPath, PathBuf)>,
+}
+
+impl Outputs {
+    /// A pipe or a device gets its content at once.
+    pub fn add(
+        &mut self,
+        path: &Path,
+        content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Outcome {
+        let written = Destination::of(path).and_then(|destination| match destination {
+            Destination::Stdout => {
+                let mut stdout = io::stdout().lock();
+                content(&mut stdout).and_then(|()| stdout.flush())
+            }
+            Destination::Stream => content(&mut File::create(path)?),
+            Destination::File(path, permissions) => {
+                let create = |name: &Path| File::create_new(name);
+                let mut builder = tempfile::Builder::new();
+                let mut file = builder.prefix(".spvld-").make_in(folder_of(&path), create)?;
+                permissions.map_or(Ok(()), |kept| file.as_file().set_permissions(kept))?;
+                content(file.as_file_mut())?;
+                self.written.push((file.into_temp_path(), path));
+                Ok(())
+            }
+        });
+        written.map_err(|error| unwritable(path, error))
+    }
+
+    pub fn add_bytes(&mut self, path: &Path, bytes: impl AsRef<[u8]>) -> Outcome {
+        self.add(path, |out| out.write_all(bytes.as_ref()))
+    }
+
+    pub fn commit(self) -> Outcome {
+        self.written.into_iter().try_for_each(|(written, path)| {
+            written.persist(&path).map_err(|failed| unwritable(&path, failed.error))
+        })
+    }
+}
+
+fn unwritable(path: &Path, error: io::Error) -> Failure {
+    let is_stdout = path == Path::new(STDOUT);
+    Message::cannot("write", if is_stdout { Path::new("standard output") } else { path }, error)
+        .into()
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub enum Destination {
+    Stdout,
+    /// A pipe, a device or an open descriptor, which cannot be replaced.
+    Stream,
+    /// Where any symlinks lead, and the permissions of the file that is there.
+    File(PathBuf, Option<Permissions>),
+}
+
+impl Destination {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        if path == Path::new(STDOUT) {
+            return Ok(Self::Stdout);
+        }
+        let mut path = path.to_owned();
+        for _ in 0..MAX_SYMLINKS {
+            let found = match fs::symlink_metadata(&path) {
+                Err(error) if error.kind() == ErrorKind::NotFound => {
+                    return Ok(Self::File(path, None));
+                }
+                found => found?,
+            };
+            if found.is_file() {
+                return Ok(Self::File(path, Some(found.permissions())));
+            }
+            // `/dev/stdout` and `/dev/fd/N` lead to /proc, whose links stand for descriptors.
+            if !found.is_symlink() || folder_of(&path).canonicalize()?.starts_with("/proc") {
+                return Ok(Self::Stream);
+            }
+            path = folder_of(&path).join(path.read_link()?);
+        }
+        Err(io::Error::other("too many levels of symbolic links"))
+    }
+}

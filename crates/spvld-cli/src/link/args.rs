@@ -1,0 +1,229 @@
+//! The command line of a link.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgAction, ValueHint};
+use spvld::{Options, TargetEnv};
+
+use crate::files::{output, search::InputArgs};
+use crate::report::{Message, Outcome};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    pub inputs: InputArgs,
+    /// Write the result to FILE, or to standard output for - [default: out.spv]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write one minimal module for each entry point into DIR
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, conflicts_with = "output")]
+    pub split: Option<PathBuf>,
+    /// Write the files that were read as a rule for Make or Ninja
+    #[arg(long, value_name = "FILE")]
+    pub depfile: Option<PathBuf>,
+    #[command(flatten)]
+    keep: Keep,
+    #[command(flatten)]
+    rules: Rules,
+    #[command(flatten)]
+    pub checks: Checks,
+    #[command(flatten)]
+    pub explain: Explain,
+    #[command(flatten)]
+    foreign: Foreign,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "What to keep")]
+struct Keep {
+    /// Keep this entry point, and drop those that are not named
+    #[arg(short, long = "entry", value_name = "NAME")]
+    entries: Vec<String>,
+    /// Rename an entry point; OLD may be FILE:NAME
+    #[arg(long = "rename-entry", value_name = "OLD=NEW", value_parser = renaming)]
+    rename_entries: Vec<(String, String)>,
+    /// Keep this symbol exported
+    #[arg(long = "export", value_name = "NAME")]
+    exports: Vec<String>,
+    /// Keep all exports, and need no entry point
+    #[arg(long)]
+    create_library: bool,
+    /// The same as --create-library --allow-partial-linkage
+    #[arg(short, long)]
+    relocatable: bool,
+    /// Give a library an empty entry point, which a later link drops
+    #[arg(long)]
+    stub_entry: bool,
+    /// Keep what nothing reaches, and every capability and extension
+    #[arg(long)]
+    no_gc: bool,
+    /// Remove each kernel wrapper whose body nothing else needs
+    #[arg(long)]
+    fold_wrappers: bool,
+    /// Remove names, lines, sources and debug information
+    #[arg(long)]
+    strip_debug: bool,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "How to link")]
+struct Rules {
+    /// The environment that the output must fit; it also selects precompiled code
+    #[arg(long, value_name = "ENV", value_parser = target_env(), hide_possible_values = true)]
+    target_env: Option<TargetEnv>,
+    /// Use a library's portable code even if it has precompiled code for the target
+    #[arg(long)]
+    no_precompiled: bool,
+    /// Replace this placeholder function by another input's definition
+    #[arg(long = "import", value_name = "NAME")]
+    imports: Vec<String>,
+    /// Keep the imports that no input defines
+    #[arg(long)]
+    allow_partial_linkage: bool,
+    /// Of several exports of one name, take the first
+    #[arg(long)]
+    allow_multiple_definition: bool,
+    /// Refuse what spirv-link refuses, instead of bridging it
+    #[arg(long)]
+    strict: bool,
+    /// With --strict, still allow inputs of different versions
+    #[arg(long)]
+    use_highest_version: bool,
+    /// With --strict, still cast pointers whose pointees differ
+    #[arg(long)]
+    allow_pointer_mismatch: bool,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Checks")]
+pub struct Checks {
+    /// Run spirv-val on the result before it is written
+    #[arg(long)]
+    pub validate: bool,
+    /// The spirv-val to run, instead of the one on PATH
+    #[arg(long, value_name = "PATH")]
+    pub spirv_val: Option<PathBuf>,
+    /// Check that each id of the output is defined once
+    #[arg(long)]
+    verify_ids: bool,
+    /// Fail on a warning
+    #[arg(long)]
+    pub fatal_warnings: bool,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Messages")]
+pub struct Explain {
+    /// Say which code of each library was used
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Print the chain from an entry point to a symbol or capability
+    #[arg(long, value_name = "NAME")]
+    pub why_live: Vec<String>,
+    /// Write what each input contributed, by size
+    #[arg(long, value_name = "FILE")]
+    pub map: Option<PathBuf>,
+    /// Write the call graph for Graphviz
+    #[arg(long, value_name = "FILE")]
+    pub graph: Option<PathBuf>,
+    /// Say how long each phase took
+    #[arg(long)]
+    pub time: bool,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+struct Foreign {
+    // spirv-link's function variants, which are refused by name.
+    #[arg(long, hide = true, num_args = 0..=1)]
+    fnvar_targets: Option<Option<String>>,
+    #[arg(long, hide = true, num_args = 0..=1)]
+    fnvar_architectures: Option<Option<String>>,
+    #[arg(long, hide = true)]
+    fnvar_capabilities: bool,
+    // Flags for `ld` that clang forwards. They ask for what spvld does anyway, or concern only ELF.
+    #[arg(long, hide = true, aliases = ["start-group", "end-group", "gc-sections"])]
+    no_undefined: bool,
+    #[arg(short = 'z', hide = true, action = ArgAction::Append)]
+    elf_keywords: Vec<String>,
+}
+
+pub fn target_env() -> impl TypedValueParser<Value = TargetEnv> {
+    PossibleValuesParser::new(TargetEnv::all().map(TargetEnv::name)).try_map(|name| name.parse())
+}
+
+/// At the last `=`, since the file in OLD may have one in its path.
+fn renaming(text: &str) -> Result<(String, String), &'static str> {
+    let names = text.rsplit_once('=').filter(|(old, new)| !old.is_empty() && !new.is_empty());
+    names.map(|(old, new)| (old.into(), new.into())).ok_or("expected OLD=NEW")
+}
+
+impl Args {
+    /// Refuses what the parser lets through.
+    pub fn check(&self) -> Outcome {
+        let variants = [
+            ("--fnvar-targets", self.foreign.fnvar_targets.is_some()),
+            ("--fnvar-architectures", self.foreign.fnvar_architectures.is_some()),
+            ("--fnvar-capabilities", self.foreign.fnvar_capabilities),
+        ];
+        if let Some((flag, _)) = variants.iter().find(|(_, is_given)| *is_given) {
+            let message = Message::usage(format!("{flag} is not supported"));
+            return Err(message.with_help("link function variants with spirv-link").into());
+        }
+        if self.inputs.is_empty() {
+            return Err(Message::usage("no input files").with_help("see `spvld --help`").into());
+        }
+        let outputs: Vec<_> = self.outputs().collect();
+        let is_repeated = |&at: &usize| outputs[..at].contains(&outputs[at]);
+        match (0..outputs.len()).find(is_repeated).map(|at| outputs[at]) {
+            Some(path) if path != Path::new("/dev/null") => {
+                Err(Message::usage(format!("two outputs would go to {}", path.display())).into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn output(&self) -> &Path {
+        self.output.as_deref().unwrap_or(Path::new("out.spv"))
+    }
+
+    /// All that the link writes, but for the modules of `--split`.
+    pub fn outputs(&self) -> impl Iterator<Item = &Path> {
+        let module = self.split.is_none().then(|| self.output());
+        let chains = (!self.explain.why_live.is_empty()).then_some(Path::new(output::STDOUT));
+        let others = [&self.depfile, &self.explain.map, &self.explain.graph];
+        module.into_iter().chain(chains).chain(others.into_iter().filter_map(Option::as_deref))
+    }
+
+    pub fn options(&self) -> Options {
+        let Self { keep, rules, checks, .. } = self;
+        let mut options = Options::default();
+        options.entries.clone_from(&keep.entries);
+        options.rename_entries.clone_from(&keep.rename_entries);
+        options.exports.clone_from(&keep.exports);
+        options.create_library = keep.create_library || keep.relocatable;
+        options.stub_entry = keep.stub_entry;
+        options.no_gc = keep.no_gc;
+        options.fold_wrappers = keep.fold_wrappers;
+        options.strip_debug = keep.strip_debug;
+        options.target_env = rules.target_env;
+        options.no_precompiled = rules.no_precompiled;
+        options.imports.clone_from(&rules.imports);
+        options.allow_partial_linkage = rules.allow_partial_linkage || keep.relocatable;
+        options.allow_multiple_definition = rules.allow_multiple_definition;
+        options.strict = rules.strict;
+        options.use_highest_version = rules.use_highest_version;
+        options.allow_pointer_mismatch = rules.allow_pointer_mismatch;
+        options.whole_archive = self.inputs.all_archives_are_whole();
+        options.verify_ids = checks.verify_ids;
+        options.fatal_warnings = checks.fatal_warnings;
+        options.time = self.explain.time;
+        options
+    }
+}
