@@ -1,0 +1,23 @@
+//! The jobs, with a file for each group.
+
+mod libraries;
+mod links;
+
+use anyhow::Result;
+
+use crate::bench::Bench;
+use crate::table::Row;
+
+pub struct Job {
+    pub name: &'static str,
+    pub run: fn(&Bench) -> Result<Row>,
+}
+
+pub fn all() -> Vec<Job> {
+    [links::jobs(), libraries::jobs()].into_iter().flatten().collect()
+}
+
+/// The full path of a file in the repository.
+fn repository(path: &str) -> String {
+    format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))
+}

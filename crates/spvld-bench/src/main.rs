@@ -1,0 +1,53 @@
+//! The benchmark, which `scripts/bench` runs.
+//!
+//! To add jobs, give them a file in `jobs/` and name it in [`jobs::all`].
+
+mod bench;
+mod jobs;
+mod measure;
+mod table;
+mod workload;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+/// Times spvld beside SPIRV-Tools and a plain copy of the inputs
+#[derive(Parser)]
+struct Args {
+    /// Run only the jobs with one of these words in their name
+    filters: Vec<String>,
+    /// The folder of spirv-link and the other Khronos tools
+    #[arg(long, value_name = "DIR")]
+    tools: PathBuf,
+    /// The spvld to time [default: the one beside this program]
+    #[arg(long, value_name = "PATH")]
+    spvld: Option<PathBuf>,
+    /// Name the jobs, and run none
+    #[arg(long)]
+    list: bool,
+}
+
+fn main() -> Result<()> {
+    if let Some(outcome) = measure::serve_if_asked() {
+        return outcome;
+    }
+    let args = Args::parse();
+    let mut jobs = jobs::all();
+    let is_named = |name: &str| args.filters.iter().any(|word| name.contains(word));
+    jobs.retain(|job| args.filters.is_empty() || is_named(job.name));
+    ensure!(!jobs.is_empty(), "no job has such a name; --list names them");
+    if args.list {
+        jobs.iter().for_each(|job| println!("{}", job.name));
+        return Ok(());
+    }
+    let spvld = args.spvld.unwrap_or(std::env::current_exe()?.with_file_name("spvld"));
+    let bench = bench::Bench::new(&spvld, &args.tools)?;
+    println!("{}\n\n{}", bench.describe()?, table::HEADER);
+    for job in jobs {
+        let row = (job.run)(&bench).with_context(|| format!("in the job {}", job.name))?;
+        println!("{}", row.markdown(job.name));
+    }
+    Ok(())
+}

@@ -1,0 +1,115 @@
+//! Times whole processes.
+
+use std::env;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use nix::sys::resource::{UsageWho, getrusage};
+
+const PEAK_MEMORY_FLAG: &str = "--peak-memory-of";
+
+/// A command is repeated for about this long, within [`RUNS`].
+const PATIENCE: Duration = Duration::from_secs(2);
+const RUNS: std::ops::RangeInclusive<usize> = 3..=500;
+
+/// A program with its arguments.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Process {
+    program: PathBuf,
+    arguments: Vec<String>,
+    stdout: Option<&'static str>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Measurement {
+    /// The median.
+    pub time: Duration,
+    /// The most bytes resident at once.
+    pub peak_memory: Option<u64>,
+}
+
+impl Measurement {
+    /// The share of each of `count` jobs that ran in one process.
+    pub fn per(self, count: u32) -> Self {
+        Self { time: self.time / count, ..self }
+    }
+
+    /// One after the other.
+    pub fn then(self, next: Self) -> Self {
+        Self { time: self.time + next.time, peak_memory: self.peak_memory.max(next.peak_memory) }
+    }
+}
+
+impl Process {
+    pub fn new(program: impl Into<PathBuf>) -> Self {
+        Self { program: program.into(), arguments: Vec::new(), stdout: None }
+    }
+
+    pub fn args(mut self, arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.arguments.extend(arguments.into_iter().map(|word| word.as_ref().to_owned()));
+        self
+    }
+
+    pub fn stdout_to(self, file: &'static str) -> Self {
+        Self { stdout: Some(file), ..self }
+    }
+
+    /// Runs it once in `folder`, and gives what it printed.
+    pub fn run(&self, folder: &Path) -> Result<String> {
+        let mut command = Command::new(&self.program);
+        let output = command.args(&self.arguments).current_dir(folder).output();
+        let output = output.with_context(|| format!("cannot run {}", self.program.display()))?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "{}: {}\n{said}", self.program.display(), output.status);
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    /// The run that finds the peak memory also warms the caches, and leaves an output to replace.
+    pub fn measure(&self, folder: &Path) -> Result<Measurement> {
+        let program = self.program.to_string_lossy();
+        let observer = Self::new(env::current_exe()?).args([PEAK_MEMORY_FLAG, &program]);
+        let peak_memory = observer.args(&self.arguments).run(folder)?.trim().parse()?;
+        let time = median_time(|| self.run_quietly(folder))?;
+        Ok(Measurement { time, peak_memory: Some(peak_memory) })
+    }
+
+    fn run_quietly(&self, folder: &Path) -> Result<()> {
+        let stdout = self.stdout.map(|file| File::create(folder.join(file))).transpose()?;
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).current_dir(folder).stderr(Stdio::null());
+        // Cargo's library folders would lengthen every search for a system library.
+        command.env_remove("LD_LIBRARY_PATH");
+        let status = command.stdout(stdout.map_or_else(Stdio::null, Stdio::from)).status()?;
+        ensure!(status.success(), "{}: {status}", self.program.display());
+        Ok(())
+    }
+}
+
+pub fn median_time(mut work: impl FnMut() -> Result<()>) -> Result<Duration> {
+    let (started, mut times) = (Instant::now(), Vec::new());
+    while times.len() < *RUNS.start() || times.len() < *RUNS.end() && started.elapsed() < PATIENCE {
+        let run = Instant::now();
+        work()?;
+        times.push(run.elapsed());
+    }
+    times.sort();
+    Ok(times[times.len() / 2])
+}
+
+/// A process inherits the peak of the one that starts it, so a fresh, small one does the starting.
+pub fn serve_if_asked() -> Option<Result<()>> {
+    let mut arguments = env::args().skip(1);
+    arguments.next().filter(|flag| flag == PEAK_MEMORY_FLAG)?;
+    let mut command = Command::new(arguments.next()?);
+    Some(print_peak_memory(command.args(arguments)))
+}
+
+fn print_peak_memory(command: &mut Command) -> Result<()> {
+    let status = command.stdout(Stdio::null()).status()?;
+    ensure!(status.success(), "{:?}: {status}", command.get_program());
+    println!("{}", getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() * 1024);
+    Ok(())
+}

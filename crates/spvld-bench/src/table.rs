@@ -1,0 +1,86 @@
+//! The table of results.
+
+use std::time::Duration;
+
+use crate::measure::Measurement;
+
+pub const HEADER: &str = "\
+| Job | spvld | Beside | Its time | Ratio | Goal | Copy | Input | Peak memory | Its peak | Output | Its output |
+|---|--:|---|--:|--:|---|--:|--:|--:|--:|--:|--:|";
+
+pub struct Row {
+    pub ours: Side,
+    /// What it is compared with, and that one's name.
+    pub peer: (&'static str, Side),
+    pub goal: Goal,
+    /// The time of a plain copy of the inputs.
+    pub copy: Option<Duration>,
+    pub input_bytes: u64,
+}
+
+pub struct Side {
+    pub measurement: Measurement,
+    pub output_bytes: u64,
+}
+
+#[derive(Clone, Copy)]
+pub enum Goal {
+    /// At least this many times faster than the peer.
+    Faster(f64),
+    /// At most this many times as long as the peer.
+    Within(f64),
+    None,
+}
+
+impl Row {
+    pub fn markdown(&self, job: &str) -> String {
+        let (ours, (peer_name, peer)) = (&self.ours, &self.peer);
+        let faster = peer.measurement.time.div_duration_f64(ours.measurement.time);
+        let verdict = |is_met| if is_met { "met" } else { "**missed**" };
+        let ratio = match self.goal {
+            Goal::Within(_) => format!("{}× as long", rounded(1.0 / faster)),
+            _ => format!("{}× faster", rounded(faster)),
+        };
+        let goal = match self.goal {
+            Goal::Faster(least) => format!("{least}×, {}", verdict(faster >= least)),
+            Goal::Within(most) => format!("{most}×, {}", verdict(1.0 / faster <= most)),
+            Goal::None => String::new(),
+        };
+        let peak = |side: &Side| side.measurement.peak_memory.map(size).unwrap_or_default();
+        let cells = [
+            job.to_owned(),
+            time(ours.measurement.time),
+            (*peer_name).to_owned(),
+            time(peer.measurement.time),
+            ratio,
+            goal,
+            self.copy.map(time).unwrap_or_default(),
+            size(self.input_bytes),
+            peak(ours),
+            peak(peer),
+            size(ours.output_bytes),
+            size(peer.output_bytes),
+        ];
+        format!("| {} |", cells.join(" | "))
+    }
+}
+
+/// To three digits, or to a whole number.
+fn rounded(value: f64) -> String {
+    let decimals = (2.0 - value.max(1e-3).log10().floor()).max(0.0) as usize;
+    format!("{value:.decimals$}")
+}
+
+fn time(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ 1.0.. => format!("{} s", rounded(seconds)),
+        seconds => format!("{} ms", rounded(seconds * 1e3)),
+    }
+}
+
+fn size(bytes: u64) -> String {
+    match bytes as f64 {
+        bytes @ 1e6.. => format!("{} MB", rounded(bytes / 1e6)),
+        bytes => format!("{} KB", rounded(bytes / 1e3)),
+    }
+}
