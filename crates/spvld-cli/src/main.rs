@@ -3,13 +3,17 @@
 //! To add a subcommand, give it a module with `Args` and `run`, and a line in [`Command`] and in
 //! [`run`]. It opens inputs and writes outputs through [`files`], and speaks through [`report`].
 
+mod batch;
 mod command_line;
+mod dxc;
 mod files;
 mod link;
 mod manual;
+mod pack;
 mod parallel;
 mod report;
 mod tool;
+mod words;
 
 use std::process::ExitCode;
 
@@ -18,6 +22,10 @@ use report::{Outcome, Report};
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Gather modules and precompiled code into a .spvlib, or extract them
+    Pack(Box<pack::Args>),
+    /// Run many links, opening each input once
+    Batch(batch::Args),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -27,14 +35,20 @@ enum Command {
 fn run(line: CommandLine, report: &mut Report) -> Outcome {
     match line.command {
         None => link::run(line.link, line.response_files, report),
+        Some(Command::Pack(args)) => pack::run(*args, report),
+        Some(Command::Batch(args)) => batch::run(args, report),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man_page(),
     }
 }
 
 fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    if let Some(status) = dxc::serve_if_child(&arguments) {
+        return status;
+    }
     let mut report = Report::default();
-    let outcome = CommandLine::parse(std::env::args_os(), &mut report)
+    let outcome = CommandLine::parse(arguments.into_iter(), &mut report)
         .and_then(|line| line.map_or(Ok(()), |line| run(line, &mut report)));
     report.finish(outcome)
 }

@@ -1,7 +1,13 @@
 //! Work on several threads, with no pool to start beforehand.
 
+use std::cell::Cell;
 use std::sync::Mutex;
-use std::{panic, thread};
+use std::{iter, panic, thread};
+
+thread_local! {
+    /// Work inside a [`map`] starts no threads of its own, so that `-j` holds.
+    static IS_WORKING: Cell<bool> = const { Cell::new(false) };
+}
 
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
@@ -13,10 +19,16 @@ pub fn map<T: Send, R: Send>(
     threads: usize,
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
+    let threads = if IS_WORKING.get() { 1 } else { threads };
     let helpers = threads.min(items.len()).saturating_sub(1);
     let queue = Mutex::new(items.enumerate());
     let next = || queue.lock().ok()?.next();
-    let drain = || std::iter::from_fn(next).map(|(at, item)| (at, work(item))).collect::<Vec<_>>();
+    let drain = || {
+        let was_working = IS_WORKING.replace(true);
+        let results: Vec<_> = iter::from_fn(next).map(|(at, item)| (at, work(item))).collect();
+        IS_WORKING.set(was_working);
+        results
+    };
     let mut results = thread::scope(|scope| {
         // If the system grants fewer threads, those do all the work.
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, drain).ok();

@@ -160,6 +160,11 @@ pub fn all<T>(outcomes: impl IntoIterator<Item = Outcome<T>>) -> Outcome<Vec<T>>
     failure.map_or(Ok(values), Err)
 }
 
+/// Whether standard error is a terminal that understands escape sequences.
+pub fn is_terminal() -> bool {
+    io::stderr().is_terminal() && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
+}
+
 /// Gathers messages for standard error.
 #[derive(Default)]
 pub struct Report {
@@ -177,9 +182,7 @@ impl Report {
         if self.messages.is_empty() {
             return;
         }
-        let colour = io::stderr().is_terminal()
-            && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-            && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb");
+        let colour = is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let mut out = io::BufWriter::new(io::stderr().lock());
         // If standard error is closed, there is nowhere to say so.
         let _ = self.messages.drain(..).try_for_each(|message| match self.format {

@@ -9,6 +9,8 @@ use tempfile::TempPath;
 use crate::report::{Failure, Message, Outcome};
 
 pub const STDOUT: &str = "-";
+/// The one output that may be named many times.
+pub const NOWHERE: &str = "/dev/null";
 
 /// As many as Linux follows.
 const MAX_SYMLINKS: usize = 40;

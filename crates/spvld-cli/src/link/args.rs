@@ -24,9 +24,11 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     pub depfile: Option<PathBuf>,
     #[command(flatten)]
-    keep: Keep,
+    pub keep: Keep,
     #[command(flatten)]
     rules: Rules,
+    #[command(flatten)]
+    pub direct3d: Direct3d,
     #[command(flatten)]
     pub checks: Checks,
     #[command(flatten)]
@@ -38,10 +40,10 @@ pub struct Args {
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(next_help_heading = "What to keep")]
-struct Keep {
+pub struct Keep {
     /// Keep this entry point, and drop those that are not named
     #[arg(short, long = "entry", value_name = "NAME")]
-    entries: Vec<String>,
+    pub entries: Vec<String>,
     /// Rename an entry point; OLD may be FILE:NAME
     #[arg(long = "rename-entry", value_name = "OLD=NEW", value_parser = renaming)]
     rename_entries: Vec<(String, String)>,
@@ -96,6 +98,41 @@ struct Rules {
     /// With --strict, still cast pointers whose pointees differ
     #[arg(long)]
     allow_pointer_mismatch: bool,
+}
+
+/// DXC's linker would pass over these in silence.
+const SPIRV_ONLY: [&str; 19] = [
+    "split",
+    "rename_entries",
+    "exports",
+    "create_library",
+    "relocatable",
+    "stub_entry",
+    "no_gc",
+    "fold_wrappers",
+    "strip_debug",
+    "target_env",
+    "no_precompiled",
+    "imports",
+    "allow_partial_linkage",
+    "allow_multiple_definition",
+    "validate",
+    "why_live",
+    "map",
+    "graph",
+    "verify_ids",
+];
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Direct3D")]
+pub struct Direct3d {
+    /// Link the inputs' DXIL with DXC, for a profile such as cs_6_6
+    #[arg(long, value_name = "PROFILE", conflicts_with_all = SPIRV_ONLY)]
+    pub dxil: Option<String>,
+    /// DXC's libdxcompiler, instead of that in SPVLD_DXC or on the system's search path
+    #[arg(long, value_name = "PATH")]
+    pub dxc: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -179,10 +216,13 @@ impl Args {
         if self.inputs.is_empty() {
             return Err(Message::usage("no input files").with_help("see `spvld --help`").into());
         }
+        if self.direct3d.dxil.is_some() && self.keep.entries.len() > 1 {
+            return Err(Message::usage("--dxil links one entry point at a time").into());
+        }
         let outputs: Vec<_> = self.outputs().collect();
         let is_repeated = |&at: &usize| outputs[..at].contains(&outputs[at]);
         match (0..outputs.len()).find(is_repeated).map(|at| outputs[at]) {
-            Some(path) if path != Path::new("/dev/null") => {
+            Some(path) if path != Path::new(output::NOWHERE) => {
                 Err(Message::usage(format!("two outputs would go to {}", path.display())).into())
             }
             _ => Ok(()),
@@ -190,7 +230,8 @@ impl Args {
     }
 
     pub fn output(&self) -> &Path {
-        self.output.as_deref().unwrap_or(Path::new("out.spv"))
+        let default = if self.direct3d.dxil.is_some() { "out.dxil" } else { "out.spv" };
+        self.output.as_deref().unwrap_or(Path::new(default))
     }
 
     /// All that the link writes, but for the modules of `--split`.

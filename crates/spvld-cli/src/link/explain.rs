@@ -1,39 +1,34 @@
-//! What a link did: `-v`, `--time`, `--why-live`, `--map` and `--graph`.
+//! What a link did: `-v`, `--why-live`, `--map` and `--graph`.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::time::Duration;
 
-use spvld::{Contribution, Linked, Printable};
+use spvld::{Contribution, LibraryUse, Printable};
 
 use super::Module;
 use super::args::Explain;
 use crate::files::output::{Outputs, STDOUT};
 use crate::report::{Message, Outcome, Report, Severity};
 
-pub fn libraries(linked: &Linked, report: &mut Report) {
-    for library in linked.libraries() {
-        let text = match library.precompiled_for {
-            Some(target) => format!("{}: using the code precompiled for {target}", library.file),
-            None => format!("{}: using the portable code", library.file),
-        };
-        report.add(Message::new(Severity::Note, "library", text).in_file(library.file));
+/// The warnings and the notes of `-v`, each once though the modules of a split share them.
+pub fn report(wanted: &Explain, modules: &[Module], report: &mut Report) {
+    let mut seen = HashSet::new();
+    for Module { linked, .. } in modules {
+        let libraries = if wanted.verbose { linked.libraries() } else { Vec::new() };
+        let warnings = linked.warnings().iter().map(Message::from);
+        let messages = libraries.into_iter().map(library_note).chain(warnings);
+        report.messages.extend(messages.filter(|message| seen.insert(message.clone())));
     }
 }
 
-pub fn times(opening: Duration, modules: &[Module], writing: Duration, total: Duration) -> Message {
-    let mut times = vec![("open", opening)];
-    for phase in modules.iter().flat_map(|module| module.linked.phases()) {
-        match times.iter_mut().find(|(name, _)| *name == phase.name) {
-            Some((_, time)) => *time += phase.time,
-            None => times.push((phase.name, phase.time)),
-        }
-    }
-    times.extend([("write", writing), ("total", total)]);
-    let line =
-        |(name, time): (_, Duration)| format!("{name:10}{:9.3} ms", time.as_secs_f64() * 1e3);
-    Message::new(Severity::Note, "time", "time by phase").with_notes(times.into_iter().map(line))
+fn library_note(library: LibraryUse) -> Message {
+    let text = match library.precompiled_for {
+        Some(target) => format!("{}: using the code precompiled for {target}", library.file),
+        None => format!("{}: using the portable code", library.file),
+    };
+    Message::new(Severity::Note, "library", text).in_file(library.file)
 }
 
 pub fn write(wanted: &Explain, modules: &[Module], outputs: &mut Outputs) -> Outcome {

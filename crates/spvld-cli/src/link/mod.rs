@@ -2,24 +2,26 @@
 
 mod args;
 mod depfile;
+mod dxil;
 mod explain;
+mod times;
 mod validate;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use spvld::{Input, Linked};
 
 pub use self::args::{Args, target_env};
+use self::times::Times;
 use crate::files::inputs::{self, Source};
 use crate::files::names::FileNames;
 use crate::files::output::{self, Outputs};
-use crate::report::{self, Message, Outcome, Report};
+use crate::report::{self, Outcome, Report};
 
 pub fn run(args: Args, response_files: Vec<PathBuf>, report: &mut Report) -> Outcome {
     let job = Job::new(args, response_files)?;
-    let modules = job.run(report)?;
+    let modules = job.run(report, |_| Ok(()))?;
     // The process ends next, which frees memory and maps sooner than we can.
     std::mem::forget((job, modules));
     Ok(())
@@ -44,26 +46,40 @@ impl Job {
         Ok(Self { sources: args.inputs.locate(), args, response_files })
     }
 
-    /// Links and writes. The modules are returned so that the caller decides whether to free them.
-    pub fn run(&self, report: &mut Report) -> Outcome<Vec<Module>> {
-        let (args, options, started) = (&self.args, self.args.options(), Instant::now());
+    /// Links and writes; `may_write` can refuse each file of a `--split`. The modules are returned
+    /// so that the caller decides whether to free them.
+    pub fn run(
+        &self,
+        report: &mut Report,
+        may_write: impl Fn(&Path) -> Outcome,
+    ) -> Outcome<Vec<Module>> {
+        let (options, mut times) = (self.args.options(), Times::start());
         let inputs = inputs::open_all(&self.sources, options.target_env)?;
-        let opening = started.elapsed();
-        let modules = self.link(&inputs, &options)?;
-        report_warnings(&modules, report);
-        if args.checks.validate {
-            report::all(modules.iter().map(|module| {
-                validate::check(module, options.target_env, args.checks.spirv_val.as_deref())
-            }))?;
+        times.lap("open");
+        let (mut outputs, mut modules) = (Outputs::default(), Vec::new());
+        if let Some(profile) = &self.args.direct3d.dxil {
+            let shader = dxil::link(&self.args, profile, &inputs, report)?;
+            times.lap("dxc");
+            self.add_depfile(&mut outputs, [self.args.output()].into_iter())?;
+            outputs.add_bytes(self.args.output(), shader)?;
+        } else {
+            modules = self.link(&inputs, &options)?;
+            times.lap_by_phase(&modules);
+            explain::report(&self.args.explain, &modules, report);
+            if self.args.checks.validate {
+                let (target, program) = (options.target_env, self.args.checks.spirv_val.as_deref());
+                report::all(modules.iter().map(|module| validate::check(module, target, program)))?;
+                times.lap("validate");
+            }
+            if let Some(folder) = &self.args.split {
+                report::all(modules.iter().map(|module| may_write(&module.path)))?;
+                output::create_folder(folder)?;
+            }
+            self.add_modules(&mut outputs, &modules)?;
         }
-        let writing = Instant::now();
-        self.write(&modules)?;
-        if args.explain.verbose {
-            modules.iter().take(1).for_each(|module| explain::libraries(&module.linked, report));
-        }
-        if args.explain.time {
-            report.add(explain::times(opening, &modules, writing.elapsed(), started.elapsed()));
-        }
+        outputs.commit()?;
+        times.lap("write");
+        report.messages.extend(options.time.then(|| times.message()));
         Ok(modules)
     }
 
@@ -77,15 +93,11 @@ impl Job {
         })
     }
 
-    fn write(&self, modules: &[Module]) -> Outcome {
-        let mut outputs = Outputs::default();
-        self.args.split.as_deref().map_or(Ok(()), output::create_folder)?;
-        self.add_depfile(&mut outputs, modules.iter().map(|module| &*module.path))?;
-        explain::write(&self.args.explain, modules, &mut outputs)?;
-        for Module { path, linked } in modules {
-            outputs.add(path, |out| linked.write_to(out))?;
-        }
-        outputs.commit()
+    fn add_modules(&self, outputs: &mut Outputs, modules: &[Module]) -> Outcome {
+        self.add_depfile(outputs, modules.iter().map(|module| &*module.path))?;
+        explain::write(&self.args.explain, modules, outputs)?;
+        let add = |module: &Module| outputs.add(&module.path, |out| module.linked.write_to(out));
+        modules.iter().try_for_each(add)
     }
 
     fn add_depfile<'a>(
@@ -114,11 +126,4 @@ fn name_by_entry_point(modules: Vec<Linked>, folder: &Path) -> Vec<Module> {
         Module { path: folder.join(names.make(&stem, "spv")), linked }
     };
     modules.into_iter().zip(&entries).map(name).collect()
-}
-
-/// Each once, though the modules of a split may share them.
-fn report_warnings(modules: &[Module], report: &mut Report) {
-    let mut seen = HashSet::new();
-    let warnings = modules.iter().flat_map(|module| module.linked.warnings()).map(Message::from);
-    report.messages.extend(warnings.filter(|warning| seen.insert(warning.clone())));
 }

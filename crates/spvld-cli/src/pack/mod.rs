@@ -1,0 +1,97 @@
+//! `spvld pack`
+
+mod linkage;
+mod precompile;
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueHint;
+use spvld::{Input, Pack, PartKind, TargetEnv};
+
+use crate::files::inputs::{self, InputFile};
+use crate::files::names::FileNames;
+use crate::files::output::{self, Outputs};
+use crate::files::search::InputArgs;
+use crate::report::{self, Message, Outcome, Report};
+use crate::{dxc, link};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    inputs: InputArgs,
+    /// Write the library to FILE
+    #[arg(short, long, value_name = "FILE", default_value = "out.spvlib")]
+    output: PathBuf,
+    /// Write the inputs' modules and blobs into DIR, instead of packing them
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(conflicts_with_all = ["output", "embed_spirv", "embed_dxil"])]
+    extract: Option<PathBuf>,
+    /// Also hold the code linked and optimised for ENV
+    #[arg(long, value_name = "ENV", value_parser = link::target_env(), hide_possible_values = true)]
+    embed_spirv: Vec<TargetEnv>,
+    /// The spirv-opt to run, instead of the one on PATH
+    #[arg(long, value_name = "PATH")]
+    spirv_opt: Option<PathBuf>,
+    /// Also hold this DXIL library, or this HLSL compiled to one
+    #[arg(long, value_name = "FILE")]
+    embed_dxil: Vec<PathBuf>,
+    /// The profile to compile HLSL for
+    #[arg(long, value_name = "PROFILE", default_value = "lib_6_3")]
+    dxil_profile: String,
+    /// One more argument for compiling HLSL, such as -DNAME=1 or -Iinclude
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    dxc_arg: Vec<String>,
+    /// DXC's libdxcompiler, instead of that in SPVLD_DXC or on the system's search path
+    #[arg(long, value_name = "PATH")]
+    dxc: Option<PathBuf>,
+}
+
+pub fn run(args: Args, report: &mut Report) -> Outcome {
+    if args.inputs.is_empty() && args.embed_dxil.is_empty() {
+        return Err(Message::usage("no input files").with_help("see `spvld pack --help`").into());
+    }
+    // Assembly without a version must fit every environment that it is precompiled for.
+    let lowest = args.embed_spirv.iter().copied().min_by_key(|target| target.version());
+    let opened = inputs::open_all(&args.inputs.locate(), lowest);
+    if let Some(folder) = &args.extract {
+        return extract(&opened?, folder);
+    }
+    let dxil = report::all(args.embed_dxil.iter().map(|path| open_dxil(path, &args, report)));
+    let mut pack = Pack::new();
+    report::all(report::all([opened, dxil])?.concat().iter().map(|input| Ok(pack.add(input)?)))?;
+    for &target in &args.embed_spirv {
+        let module = precompile::module(pack.modules(), target, args.spirv_opt.as_deref(), report)?;
+        pack.embed_spirv(target, &module)?;
+    }
+    let library = pack.finish()?;
+    output::write(&args.output, |out| out.write_all(&library))
+}
+
+fn open_dxil(path: &Path, args: &Args, report: &mut Report) -> Outcome<Input> {
+    let file = InputFile::new(path.to_owned());
+    let contents = file.contents()?;
+    let (name, bytes) = (path.to_string_lossy(), contents.as_ref());
+    if bytes.starts_with(b"DXBC") {
+        return file.open(None);
+    }
+    if bytes.is_empty() || file.open(None).is_ok() {
+        let text =
+            format!("{name}: --embed-dxil takes a DXIL library or HLSL, and this is neither");
+        return Err(Message::error("bad-input", text).in_file(name).into());
+    }
+    let (dxc, profile) = (args.dxc.as_deref(), &args.dxil_profile);
+    Ok(Input::new(name, dxc::compile(dxc, (path, bytes), profile, &args.dxc_arg, report)?)?)
+}
+
+fn extract(inputs: &[Input], folder: &Path) -> Outcome {
+    let parts = report::all(inputs.iter().map(|input| Ok(input.parts()?)))?;
+    let (mut names, mut outputs) = (FileNames::default(), Outputs::default());
+    output::create_folder(folder)?;
+    for part in parts.into_iter().flatten() {
+        let stem = Path::new(&part.name).file_stem().unwrap_or_default().to_string_lossy();
+        let extension = if part.kind == PartKind::Dxil { "dxil" } else { "spv" };
+        outputs.add_bytes(&folder.join(names.make(&stem, extension)), &part.bytes)?;
+    }
+    outputs.commit()
+}
