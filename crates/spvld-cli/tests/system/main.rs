@@ -18,8 +18,17 @@ macro_rules! modules {
 
 modules! {
     alone,
+    batch,
+    builds,
     cases,
+    command_line,
     device,
+    documentation,
     dxc,
+    dxil,
     embedding,
+    explain,
+    files,
+    pack,
+    precompiled,
 }

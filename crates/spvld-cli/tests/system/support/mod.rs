@@ -5,6 +5,7 @@ pub mod harness;
 pub mod drivers;
 pub mod process;
 pub mod scratch;
+pub mod shell;
 pub mod spirv;
 pub mod tools;
 

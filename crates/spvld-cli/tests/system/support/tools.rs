@@ -23,6 +23,12 @@ pub enum Tool {
     CMake,
     PkgConfig,
     Valgrind,
+    Make,
+    Ar,
+    Graphviz,
+    Groff,
+    /// `script`, which gives a program a terminal.
+    Script,
 }
 
 impl Tool {
@@ -40,6 +46,11 @@ impl Tool {
             Tool::CMake => "CMake with Ninja and a C compiler",
             Tool::PkgConfig => "pkg-config",
             Tool::Valgrind => "valgrind",
+            Tool::Make => "make",
+            Tool::Ar => "ar",
+            Tool::Graphviz => "Graphviz",
+            Tool::Groff => "groff",
+            Tool::Script => "script",
         }
     }
 
@@ -63,6 +74,11 @@ impl Tool {
                 Tool::CMake => ["cmake", "ninja", "cc"].into_iter().all(on_path),
                 Tool::PkgConfig => on_path("pkg-config"),
                 Tool::Valgrind => on_path("valgrind"),
+                Tool::Make => on_path("make"),
+                Tool::Ar => on_path("ar"),
+                Tool::Graphviz => on_path("dot"),
+                Tool::Groff => on_path("groff"),
+                Tool::Script => on_path("script"),
             }
     }
 }
