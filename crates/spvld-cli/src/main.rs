@@ -20,7 +20,14 @@ use std::process::ExitCode;
 use command_line::CommandLine;
 use report::{Outcome, Report};
 
+// With the unwinder linked in, the process need not load libgcc_s, which takes a tenth of a small link.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle,+whole-archive")]
+unsafe extern "C" {}
+
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Gather modules and precompiled code into a .spvlib, or extract them
     Pack(Box<pack::Args>),

@@ -68,9 +68,22 @@ impl Outputs {
 
     pub fn commit(self) -> Outcome {
         self.written.into_iter().try_for_each(|(written, path)| {
-            written.persist(&path).map_err(|failed| unwritable(&path, failed.error))
+            put_in_place(written, &path).map_err(|error| unwritable(&path, error))
         })
     }
+}
+
+fn put_in_place(written: TempPath, path: &Path) -> io::Result<()> {
+    // Renaming over a file makes ext4 start writing the new one out, which takes longer than most
+    // links. An exchange is as atomic, and leaves the old file to be removed as the temporary one.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, &*written, CWD, path, RenameFlags::EXCHANGE).is_ok() {
+            return Ok(());
+        }
+    }
+    Ok(written.persist(path)?)
 }
 
 fn unwritable(path: &Path, error: io::Error) -> Failure {
