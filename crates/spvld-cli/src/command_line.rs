@@ -9,6 +9,8 @@ use crate::files::{output, text};
 use crate::report::{Failure, Format, Message, Outcome, Report};
 use crate::{Command, link};
 
+const FORMAT_FLAG: &str = "--message-format";
+
 /// Deeper than this, a response file is taken to include itself.
 const MAX_NESTING: usize = 16;
 
@@ -45,7 +47,9 @@ impl CommandLine {
         let mut parser = Self::command();
         if Path::new(&program).file_stem().is_some_and(|name| name == "spirv-link") {
             // Subcommands are not looked for once a flag has been seen.
-            words.insert(0, "--message-format=human".into());
+            words.insert(0, format!("{FORMAT_FLAG}=human").into());
+        } else {
+            put_subcommand_first(&mut words, &parser);
         }
         words.insert(0, program);
         let matches = parser.try_get_matches_from_mut(words);
@@ -65,9 +69,21 @@ pub fn link_parser() -> clap::Command {
     link::Args::augment_args(parser.disable_help_flag(true))
 }
 
+/// The parser sees a subcommand only in the first place, but the one global flag may come before.
+fn put_subcommand_first(words: &mut [OsString], parser: &clap::Command) {
+    let at = match words.first().and_then(|word| word.to_str()?.strip_prefix(FORMAT_FLAG)) {
+        Some("") => 2,
+        Some(_) => 1,
+        None => return,
+    };
+    if words.get(at).is_some_and(|word| parser.find_subcommand(word).is_some()) {
+        words[..=at].rotate_right(1);
+    }
+}
+
 /// The format for errors in a command line that cannot be parsed.
 fn format_among(words: &[OsString]) -> Format {
-    let value_at = |at: usize| match words[at].to_str()?.strip_prefix("--message-format")? {
+    let value_at = |at: usize| match words[at].to_str()?.strip_prefix(FORMAT_FLAG)? {
         "" => words.get(at + 1)?.to_str(),
         joined => joined.strip_prefix('='),
     };

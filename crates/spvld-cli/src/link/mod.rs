@@ -67,13 +67,11 @@ impl Job {
             times.lap_by_phase(&modules);
             explain::report(&self.args.explain, &modules, report);
             if self.args.checks.validate {
-                let (target, program) = (options.target_env, self.args.checks.spirv_val.as_deref());
-                report::all(modules.iter().map(|module| validate::check(module, target, program)))?;
+                validate::check_all(&modules, options.target_env, &self.args.checks)?;
                 times.lap("validate");
             }
-            if let Some(folder) = &self.args.split {
+            if self.args.split.is_some() {
                 report::all(modules.iter().map(|module| may_write(&module.path)))?;
-                output::create_folder(folder)?;
             }
             self.add_modules(&mut outputs, &modules)?;
         }
@@ -94,6 +92,7 @@ impl Job {
     }
 
     fn add_modules(&self, outputs: &mut Outputs, modules: &[Module]) -> Outcome {
+        self.args.split.as_deref().map_or(Ok(()), output::create_folder)?;
         self.add_depfile(outputs, modules.iter().map(|module| &*module.path))?;
         explain::write(&self.args.explain, modules, outputs)?;
         let add = |module: &Module| outputs.add(&module.path, |out| module.linked.write_to(out));

@@ -102,7 +102,7 @@ fn json_has_the_facts() {
     };
     assert_eq!([&error["severity"], &error["code"]], ["error", "undefined-symbol"]);
     assert_eq!([&error["symbol"], &error["files"][0]], ["scale", "main.spvasm"]);
-    for wrong in ["--bad --message-format=json", "pack --message-format json"] {
+    for wrong in ["--bad --message-format=json", "pack --message-format json", "--message-format json pack"] {
         assert_eq!(scratch.sh(&format!("spvld {wrong}")).exits(2).messages()[0]["code"], "usage");
     }
 }
