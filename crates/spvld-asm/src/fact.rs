@@ -1,9 +1,9 @@
 //! What an id's definition says about the spelling of later instructions.
 
 use foldhash::HashMap;
-use spvld_grammar::{Class, Context, ExtSet, Item, Op, SetOperands, Shape, string};
+use spvld_grammar::{Class, Context, Item, Op, SetOperands, Shape, string};
 
-use crate::NumericType;
+use crate::{NumericType, import::Import};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Fact {
@@ -12,21 +12,6 @@ pub(crate) enum Fact {
     /// A value of this type, which may be the selector of an `OpSwitch`.
     Number(NumericType),
     Import(Import),
-}
-
-/// An extended instruction set.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Import {
-    pub grammar: Option<ExtSet>,
-    /// All operands are ids, so that instructions beyond the grammar can be written too.
-    pub non_semantic: bool,
-}
-
-impl Import {
-    pub fn named(name: &str) -> Option<Self> {
-        let (grammar, non_semantic) = (ExtSet::from_name(name), name.starts_with("NonSemantic."));
-        (grammar.is_some() || non_semantic).then_some(Self { grammar, non_semantic })
-    }
 }
 
 impl Fact {

@@ -15,6 +15,7 @@
 mod assemble;
 mod disassemble;
 mod fact;
+mod import;
 mod number;
 
 pub use assemble::{

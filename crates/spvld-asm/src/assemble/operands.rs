@@ -213,8 +213,9 @@ impl<'t, S: Scope<'t>> Encoder<'t, S> {
             return Err(self.lexer.error(token.at, message.into()));
         };
         let named = set.grammar.and_then(|grammar| grammar.instruction_named(token.text));
-        let Some(number) = named.map(|item| item.value()).or_else(|| token.text.parse().ok())
-        else {
+        let newer = || Some(set.newer_instructions().find(|&(_, name)| name == token.text)?.0);
+        let number = named.map(|item| item.value()).or_else(newer);
+        let Some(number) = number.or_else(|| token.text.parse().ok()) else {
             let set = set.grammar.map_or("this set, whose instructions go by number", |s| s.name());
             let message = format!("unknown instruction {} in {set}", quote(token.text));
             return Err(self.lexer.error(token.at, message));

@@ -12,7 +12,8 @@ use super::{
 };
 use crate::{
     NumericType,
-    fact::{Fact, Facts, Import},
+    fact::{Fact, Facts},
+    import::Import,
 };
 
 /// What the assembler must know of an id that the caller has bound to a name.

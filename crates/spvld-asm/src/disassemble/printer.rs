@@ -72,9 +72,9 @@ impl Printer {
                 self.text.push_str(Op(word as u16).item()?.name().strip_prefix("Op")?);
             }
             (Kind::LiteralExtInstInteger, _) => {
-                let set = instruction.import(instruction.words[at.start - 1])?.grammar;
-                match set.and_then(|set| set.instruction(word)) {
-                    Some(item) => self.text.push_str(item.name()),
+                let set = instruction.import(instruction.words[at.start - 1])?;
+                match set.instruction_name(word) {
+                    Some(name) => self.text.push_str(name),
                     None => self.write(format_args!("{word}")),
                 }
             }

@@ -7,7 +7,8 @@ use spvld_grammar::{HEADER_WORDS, Item, Kind, Op, OperandError, visit_operands};
 use super::DisassemblyError;
 use crate::{
     NumericType,
-    fact::{Fact, Facts, Import},
+    fact::{Fact, Facts},
+    import::Import,
 };
 
 /// An instruction that has every operand that the grammar asks for.

@@ -18,6 +18,8 @@ macro_rules! modules {
 
 modules! {
     alone,
+    assembly,
+    back_end,
     batch,
     builds,
     cases,
@@ -31,4 +33,5 @@ modules! {
     files,
     pack,
     precompiled,
+    random_programs,
 }

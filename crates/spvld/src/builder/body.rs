@@ -136,8 +136,10 @@ impl Body<'_> {
     /// Makes `mode` hold for each entry point that reaches this function, in this module or in one
     /// that it is linked with. However often it is required, each gets it once.
     pub fn require_execution_mode(&mut self, mode: ExecutionMode) {
-        let function = self.function();
-        self.start(mode_opcode(mode), Place::Note).put(function).enumerant(mode).end();
+        // With the function as its target, it would be an entry point's own mode, and stop there.
+        let entry = self.builder.function(self.index).blocks[0];
+        let label: Block = self.handle(self.blocks[entry as usize].id);
+        self.start(mode_opcode(mode), Place::Note).put(label).enumerant(mode).end();
     }
 
     #[inline]
