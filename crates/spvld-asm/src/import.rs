@@ -5,7 +5,11 @@ use spvld_grammar::ExtSet;
 /// Non-semantic instructions that SPIRV-Tools has names for and the grammar does not: the start of
 /// their set's name, the number of the first, and the names.
 const NEWER: [(&str, u32, &[&str]); 2] = [
-    ("NonSemantic.Shader.DebugInfo.", 109, &["DebugTypeVectorIdEXT", "DebugTypeCooperativeMatrixKHR"]),
+    (
+        "NonSemantic.Shader.DebugInfo.",
+        109,
+        &["DebugTypeVectorIdEXT", "DebugTypeCooperativeMatrixKHR"],
+    ),
     ("NonSemantic.Graph.DebugInfo.", 1, &["DebugGraph", "DebugOperation", "DebugTensor"]),
 ];
 

@@ -122,7 +122,11 @@ fn the_nearest_single_is_the_one_that_rust_picks() {
         for fraction in [0, 1, 1 << 28, (1 << 28) + 1, 3 << 28, 1 << 51, (1 << 52) - 1] {
             let value = -f64::from_bits(exponent << 52 | fraction);
             let want = Some(value as f32).filter(|narrow| narrow.is_finite());
-            assert_eq!(single.nearest(value), want.map(|narrow| narrow.to_bits().into()), "{value:e}");
+            assert_eq!(
+                single.nearest(value),
+                want.map(|narrow| narrow.to_bits().into()),
+                "{value:e}"
+            );
         }
     }
 }
@@ -131,7 +135,8 @@ fn the_nearest_single_is_the_one_that_rust_picks() {
 fn narrow_floats_round_to_even_and_know_their_limits() {
     let half = NumericType::Float { width: 16, encoding: None };
     let nearest = [0.3, 2049.0, 2051.0, 65519.0, 65520.0, f64::NEG_INFINITY, f64::NAN];
-    let want = [Some(0x34CD), Some(0x6800), Some(0x6802), Some(0x7BFF), None, Some(0xFC00), Some(0x7E00)];
+    let want =
+        [Some(0x34CD), Some(0x6800), Some(0x6802), Some(0x7BFF), None, Some(0xFC00), Some(0x7E00)];
     assert_eq!(nearest.map(|value| half.nearest(value)), want);
     let tiny = NumericType::Float { width: 8, encoding: Some(FPEncoding::Float8E4M3EXT) };
     let nearest = [448.0, f64::NAN, f64::INFINITY].map(|value| tiny.nearest(value));

@@ -52,3 +52,8 @@ pub mod spirv {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/back-ends.md")]
+#[doc = include_str!("../../../docs/assembly.md")]
+struct BackEndGuide;

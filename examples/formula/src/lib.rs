@@ -12,7 +12,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Compiles each `.formula` file apart, and links them with the other files, which hold SPIR-V.
 pub fn build(target: TargetEnv, files: &[impl AsRef<Path>]) -> Result<Linked> {
-    let open = |file: &Path| open(target, file).map_err(|e| format!("{}: {e}", file.display()).into());
+    let open =
+        |file: &Path| open(target, file).map_err(|e| format!("{}: {e}", file.display()).into());
     let inputs = files.iter().map(|file| open(file.as_ref())).collect::<Result<Vec<Input>>>()?;
     let mut options = Options::default();
     options.target_env = Some(target);
