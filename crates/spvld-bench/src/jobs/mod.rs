@@ -1,5 +1,7 @@
 //! The jobs, with a file for each group.
 
+mod assembler;
+mod builder;
 mod libraries;
 mod links;
 
@@ -14,7 +16,10 @@ pub struct Job {
 }
 
 pub fn all() -> Vec<Job> {
-    [links::jobs(), libraries::jobs()].into_iter().flatten().collect()
+    [links::jobs(), libraries::jobs(), builder::jobs(), assembler::jobs()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// The full path of a file in the repository.

@@ -9,7 +9,7 @@ use spvld_grammar::Op;
 
 use super::{
     Builder,
-    id::{FunctionIndex, Slot},
+    slots::{FunctionIndex, Slot},
 };
 use crate::words::Inst;
 
@@ -21,14 +21,10 @@ pub(super) enum State {
 }
 
 impl Builder {
-    /// Positions in `blocks`. `states` has an entry for each, and serves all functions in turn.
-    pub(super) fn block_order(
-        &mut self,
-        function: FunctionIndex,
-        states: &mut [State],
-    ) -> Vec<u32> {
+    /// `states` has an entry for each block of the module, and serves all functions in turn.
+    pub(super) fn order_blocks(&mut self, function: FunctionIndex, states: &mut [State]) {
         let mut blocks = std::mem::take(&mut self.function_mut(function).blocks);
-        let Some((&mut entry, rest)) = blocks.split_first_mut() else { return blocks };
+        let Some((&mut entry, rest)) = blocks.split_first_mut() else { return };
         rest.sort_by_key(|&block| self.blocks[block as usize].terminator.start);
         let (mut order, mut is_entry_a_target) = (Vec::with_capacity(blocks.len()), false);
         states[entry as usize] = State::BranchedTo;
@@ -52,11 +48,11 @@ impl Builder {
             self.misuse(function, "a branch leads to the entry block");
         }
         order.extend(blocks.iter().filter(|&&block| states[block as usize] == State::Waiting));
-        order
+        self.function_mut(function).blocks = order;
     }
 
     fn successors(&self, block: u32) -> impl Iterator<Item = u32> {
-        let last = Inst::read(&self.code[self.blocks[block as usize].terminator.clone()], 0);
+        let last = Inst::read(self.blocks[block as usize].terminator.of(&self.code), 0);
         let (labels, step) = match last.op() {
             Op::Branch => (last.rest(1), 1),
             Op::BranchConditional => (last.words.get(2..4).unwrap_or_default(), 1),

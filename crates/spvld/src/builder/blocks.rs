@@ -1,33 +1,54 @@
 //! Keeps the instructions of blocks, which may be written in turns.
 
-use std::ops::Range;
-
 use spvld_grammar::Op;
 
 use super::{
     Builder,
-    id::{FunctionIndex, Slot},
     place::Place,
+    slots::{FunctionIndex, Slot},
     writer::Draft,
 };
 
-/// The ranges are of `Builder::code`, and empty while the block lacks that part.
+/// Part of `Builder::code`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Run {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Run {
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    pub fn of(self, code: &[u32]) -> &[u32] {
+        code.get(self.start as usize..self.end as usize).unwrap_or_default()
+    }
+}
+
+/// A run is empty while the block lacks that part.
 #[derive(Default)]
 pub(super) struct BlockRecord {
     pub id: u32,
+    pub latest: Run,
+    pub merge: Run,
+    pub terminator: Run,
+    pub rare: Option<Box<RareParts>>,
+}
+
+#[derive(Default)]
+pub(super) struct RareParts {
     pub phis: Vec<u32>,
-    /// The runs of instructions after which something else was written. Most blocks have none.
-    pub earlier: Vec<Range<usize>>,
-    pub latest: Range<usize>,
-    pub merge: Range<usize>,
-    pub terminator: Range<usize>,
+    /// The runs of instructions after which something else was written.
+    pub earlier: Vec<Run>,
 }
 
 impl Builder {
     /// Gives the new block's position.
     pub(super) fn add_block(&mut self, owner: FunctionIndex) -> u32 {
         let index = self.blocks.len() as u32;
-        let id = self.new_id(Slot::Block { owner, index });
+        let id = self.slots.add(Slot::Block { owner, index });
         self.blocks.push(BlockRecord { id, ..Default::default() });
         self.function_mut(owner).blocks.push(index);
         index
@@ -44,36 +65,36 @@ impl Builder {
         &mut self.blocks[index as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn local_result(&mut self, draft: Draft, ty: u32) -> u32 {
         match draft.result {
-            0 => self.new_id(Slot::Local { owner: draft.function, ty }),
+            0 => self.slots.add(Slot::Local { owner: draft.function, ty }),
             reserved => reserved,
         }
     }
 
     /// Gives the instruction at the end of `code` to the current block, and it its result.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_code(&mut self, draft: Draft) -> u32 {
         let mut id = 0;
         if draft.result_at != 0 {
             id = self.local_result(draft, self.code[draft.start + 1]);
             self.code[draft.start + draft.result_at] = id;
         }
-        let end = self.code.len();
+        let run = Run { start: draft.start as u32, end: self.code.len() as u32 };
         let block = self.current_block_mut(draft.function);
         if draft.place == Place::Code
-            && block.latest.end == draft.start
+            && block.latest.end == run.start
             && block.terminator.is_empty()
         {
-            block.latest.end = end;
+            block.latest.end = run.end;
         } else {
-            self.add_run(draft, draft.start..end);
+            self.add_run(draft, run);
         }
         id
     }
 
-    fn add_run(&mut self, draft: Draft, run: Range<usize>) {
+    fn add_run(&mut self, draft: Draft, run: Run) {
         let block = self.current_block_mut(draft.function);
         let fault = match draft.place {
             // A line says something only about the instructions after it in its block.
@@ -84,9 +105,10 @@ impl Builder {
             Place::Merge if !block.merge.is_empty() => "is the second merge instruction",
             Place::Merge => return block.merge = run,
             Place::Terminator => return block.terminator = run,
+            _ if block.latest.is_empty() => return block.latest = run,
             _ => {
                 let before = std::mem::replace(&mut block.latest, run);
-                return block.earlier.extend((!before.is_empty()).then_some(before));
+                return block.rare.get_or_insert_default().earlier.push(before);
             }
         };
         let block = self.describe(self.current_block(draft.function).id);
@@ -97,7 +119,7 @@ impl Builder {
         let id = self.local_result(draft, words[1]);
         words[2] = id;
         self.phis.insert(id, words.to_vec());
-        self.current_block_mut(draft.function).phis.push(id);
+        self.current_block_mut(draft.function).rare.get_or_insert_default().phis.push(id);
         id
     }
 }

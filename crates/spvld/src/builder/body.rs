@@ -6,9 +6,9 @@ use spvld_grammar::{ExtSet, MAX_INSTRUCTION_WORDS, Op};
 
 use super::{
     Block, Builder, ExecutionMode, Function, StorageClass, Type, Value,
-    id::{FunctionIndex, Slot},
     notes::mode_opcode,
     place::Place,
+    slots::{FunctionIndex, Slot},
     writer::Writer,
 };
 use crate::words::first_word;

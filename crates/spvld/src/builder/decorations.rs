@@ -4,9 +4,9 @@ use spvld_grammar::{Kind, Op};
 
 use super::{
     Builder, Decoration, Handle, Id, Type,
-    id::{FunctionIndex, Slot},
     notes::first_operand,
     place::Place,
+    slots::{FunctionIndex, Slot},
     writer::Writer,
 };
 

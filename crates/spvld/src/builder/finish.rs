@@ -1,20 +1,16 @@
 //! Checks that everything is complete, and hands the words to the linker.
 
-use spvld_grammar::{MAGIC, Op};
+use spvld_grammar::Op;
 
 use super::{
     Builder, ExecutionMode, ExecutionModel, LinkageType,
     block_order::State,
-    id::{FunctionIndex, Slot},
     place::Place,
+    slots::{FunctionIndex, Slot},
 };
 use crate::{
-    Diagnostic, Error, Input, Linked, Options, Problem,
-    diagnostic::Log,
-    input::Content,
-    object::Module,
-    spirv,
-    words::{Inst, push_instruction},
+    Diagnostic, Error, Input, Linked, Options, Problem, diagnostic::Log, input::Content,
+    object::Module, spirv, words::Inst,
 };
 
 impl Builder {
@@ -37,11 +33,19 @@ impl Builder {
     pub fn into_input(mut self) -> Result<Input, Error> {
         self.settle_declarations();
         self.add_default_modes();
-        let words = self.module_words();
+        self.add_models();
+        self.settle_blocks();
+        if u32::try_from(self.code.len() + self.globals.len()).is_err() {
+            self.report(self.diagnostic(
+                Problem::Limit,
+                FunctionIndex::NONE,
+                "the module is too large",
+            ));
+        }
         let mut log = Log::default();
         self.misuses.drain(..).for_each(|misuse| log.report(misuse));
         log.finish(Ok(()), false)?;
-        let module = Module::built(words, &self.distinct);
+        let module = Module::built(self.arrange(), &self.distinct);
         let module = module.map_err(|what| Diagnostic::bad_input(&self.name, what))?;
         Ok(Input::from_content(self.name, Content::Module(module)))
     }
@@ -51,12 +55,9 @@ impl Builder {
     }
 
     fn settle_declarations(&mut self) {
-        for id in 1..self.slots.len() as u32 {
-            let (is_defined, index) = match self.slot(id) {
-                Slot::Declared { .. } => (false, None),
-                Slot::Function(index) => (!self.function(index).blocks.is_empty(), Some(index)),
-                _ => continue,
-            };
+        for (id, slot) in self.slots.declarations() {
+            let index = if let Slot::Function(index) = slot { Some(index) } else { None };
+            let is_defined = index.is_some_and(|index| !self.function(index).blocks.is_empty());
             let fault = match (is_defined, self.is_imported(id)) {
                 (false, false) => "is declared but never defined",
                 (true, true) => "is imported and also has a body",
@@ -88,56 +89,28 @@ impl Builder {
         }
     }
 
-    fn module_words(&mut self) -> Vec<u32> {
+    fn add_models(&mut self) {
         let (addressing, memory) = self.models.choose(self.target);
         let model =
             self.start(Op::MemoryModel, Place::Note).put(addressing).put(memory).into_words();
-        let mut words = vec![MAGIC, self.target.version().word(), 0, self.slots.len() as u32, 0];
-        words.extend(model.iter().chain(&self.globals).chain(self.names.values().flatten()));
-        words.reserve(self.code.len() + 2 * self.blocks.len() + 16 * self.functions.len());
+        self.globals.extend(model);
+    }
+
+    fn settle_blocks(&mut self) {
         let mut states = vec![State::Unseen; self.blocks.len()];
-        for index in (1..self.functions.len() as u32).map(FunctionIndex) {
-            let order = self.block_order(index, &mut states);
-            self.check_terminators(index, &order);
-            self.write_function(index, &order, &mut words);
-        }
-        words
-    }
-
-    fn check_terminators(&mut self, function: FunctionIndex, blocks: &[u32]) {
-        for (position, &index) in blocks.iter().enumerate() {
-            let block = &self.blocks[index as usize];
-            if block.terminator.is_empty() {
-                let block =
-                    if position == 0 { "the entry block".into() } else { self.describe(block.id) };
-                self.misuse(function, format_args!("{block} is unterminated"));
+        for function in (1..self.functions.len() as u32).map(FunctionIndex) {
+            for position in 0..self.function(function).blocks.len() {
+                let block = &self.blocks[self.function(function).blocks[position] as usize];
+                if block.terminator.is_empty() {
+                    let block = if position == 0 {
+                        "the entry block".into()
+                    } else {
+                        self.describe(block.id)
+                    };
+                    self.misuse(function, format_args!("{block} is unterminated"));
+                }
             }
-        }
-    }
-
-    fn write_function(&self, index: FunctionIndex, order: &[u32], out: &mut Vec<u32>) {
-        let function = self.function(index);
-        let is_graph = Inst::read(&function.head, 0).op() == Op::GraphARM;
-        out.extend_from_slice(&function.head);
-        for &id in &function.parameters {
-            push_instruction(out, Op::FunctionParameter, &[self.result_type(id), id]);
-        }
-        for (position, &block) in order.iter().enumerate() {
-            let block = &self.blocks[block as usize];
-            if !is_graph {
-                push_instruction(out, Op::Label, &[block.id]);
-            }
-            if position == 0 {
-                out.extend_from_slice(&function.variables);
-            }
-            out.extend(block.phis.iter().filter_map(|phi| self.phis.get(phi)).flatten());
-            for run in block.earlier.iter().chain([&block.latest, &block.merge, &block.terminator])
-            {
-                out.extend_from_slice(&self.code[run.clone()]);
-            }
-        }
-        if !is_graph {
-            push_instruction(out, Op::FunctionEnd, &[]);
+            self.order_blocks(function, &mut states);
         }
     }
 }

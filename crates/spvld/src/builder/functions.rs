@@ -4,8 +4,8 @@ use spvld_grammar::Op;
 
 use super::{
     Body, Builder, Function, FunctionControl, Type,
-    id::{FunctionIndex, Slot},
     place::Place,
+    slots::{FunctionIndex, Slot},
 };
 
 #[derive(Default)]
@@ -78,13 +78,13 @@ impl Builder {
 
     pub(super) fn add_function(&mut self, name: &str) -> FunctionIndex {
         let index = FunctionIndex(self.functions.len() as u32);
-        let id = self.new_id(Slot::Function(index));
+        let id = self.slots.add(Slot::Function(index));
         self.functions.push(FunctionRecord { id, name: name.into(), ..Default::default() });
         index
     }
 
     pub(super) fn add_parameter(&mut self, owner: FunctionIndex, ty: u32) -> u32 {
-        let id = self.new_id(Slot::Local { owner, ty });
+        let id = self.slots.add(Slot::Local { owner, ty });
         self.function_mut(owner).parameters.push(id);
         id
     }

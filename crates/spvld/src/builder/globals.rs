@@ -4,8 +4,8 @@ use spvld_grammar::{Op, Shape};
 
 use super::{
     Builder, StorageClass, Type, Value,
-    id::{FunctionIndex, Slot},
     place::Place,
+    slots::{FunctionIndex, Slot},
     writer::Draft,
 };
 use crate::words::Inst;
@@ -18,7 +18,7 @@ impl Builder {
     /// another type, the finished module has the two as one.
     #[doc(alias = "OpTypeForwardPointer")]
     pub fn declare_struct(&mut self) -> Type {
-        let id = self.new_id(Slot::Declared { ty: 0 });
+        let id = self.slots.add(Slot::Declared { ty: 0 });
         self.handle(id)
     }
 
@@ -54,7 +54,7 @@ impl Builder {
     /// [imported](Self::import) later.
     pub fn declare_global(&mut self, pointee: Type, class: StorageClass) -> Value {
         let ty = self.type_pointer(class, pointee).0.number;
-        let id = self.new_id(Slot::Declared { ty });
+        let id = self.slots.add(Slot::Declared { ty });
         self.handle(id)
     }
 
@@ -81,8 +81,8 @@ impl Builder {
     pub(super) fn add_global(&mut self, words: &[u32], reserved: u32) -> u32 {
         let at = self.globals.len();
         let slot = Slot::Global { at: at as u32, is_interned: false };
-        let id = if reserved == 0 { self.new_id(slot) } else { reserved };
-        self.slots[id as usize] = slot;
+        let id = if reserved == 0 { self.slots.add(slot) } else { reserved };
+        self.slots.set(id, slot);
         self.globals.extend_from_slice(words);
         self.globals[at + result_position(words)] = id;
         self.latest_global = id;
@@ -104,7 +104,7 @@ impl Builder {
         }
         let at = self.globals.len() as u32;
         let id = self.add_global(words, 0);
-        self.slots[id as usize] = Slot::Global { at, is_interned: true };
+        self.slots.set(id, Slot::Global { at, is_interned: true });
         self.interned.insert(key.into(), id);
         for decoration in decorations {
             self.globals.extend([decoration[0], id].iter().chain(&decoration[2..]));
@@ -135,7 +135,7 @@ impl Builder {
         let at = continued.at as u32;
         if let Slot::Global { is_interned: true, .. } = self.slot(id) {
             self.interned.remove(&*self.without_result(id));
-            self.slots[id as usize] = Slot::Global { at, is_interned: false };
+            self.slots.set(id, Slot::Global { at, is_interned: false });
         }
         self.globals.extend_from_slice(words);
         0

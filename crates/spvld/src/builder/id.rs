@@ -1,8 +1,12 @@
-//! The ids that a builder hands out, and what it remembers of each.
+//! The ids that a builder hands out.
 
 use std::fmt;
 
-use super::{Builder, place::declares_type};
+use super::{
+    Builder,
+    place::declares_type,
+    slots::{FunctionIndex, Slot},
+};
 use crate::words::Inst;
 
 /// An id of any kind. It is valid only in the builder that made it, and says nothing of the number
@@ -10,6 +14,8 @@ use crate::words::Inst;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id {
     pub(super) builder: u32,
+    /// The only function that may use it. Here, checking an operand takes no look-up.
+    pub(super) owner: FunctionIndex,
     pub(super) number: u32,
 }
 
@@ -72,49 +78,6 @@ handle!(Function, "function", "The id of a function.");
 handle!(Block, "block", "The id of a block's label.");
 handle!(Value, "value", "The id of a constant, variable, parameter or any other result.");
 
-/// A position in `Builder::functions`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct FunctionIndex(pub u32);
-
-impl FunctionIndex {
-    /// Outside any function.
-    pub const NONE: Self = Self(0);
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Slot {
-    /// Defined by the instruction at `at` in `Builder::globals`.
-    Global {
-        at: u32,
-        is_interned: bool,
-    },
-    /// A global whose definition is still to come. `ty` is 0 if it is a type.
-    Declared {
-        ty: u32,
-    },
-    Function(FunctionIndex),
-    /// `index` is a position in `Builder::blocks`.
-    Block {
-        owner: FunctionIndex,
-        index: u32,
-    },
-    Local {
-        owner: FunctionIndex,
-        ty: u32,
-    },
-}
-
-impl Slot {
-    /// The only function that may use the id.
-    #[inline]
-    pub fn owner(self) -> FunctionIndex {
-        match self {
-            Self::Block { owner, .. } | Self::Local { owner, .. } => owner,
-            _ => FunctionIndex::NONE,
-        }
-    }
-}
-
 impl Builder {
     /// The type of a value; `None` if it has none, as an `OpString`, or is another builder's.
     pub fn type_of(&self, value: Value) -> Option<Type> {
@@ -122,22 +85,15 @@ impl Builder {
         (ty != 0).then(|| self.handle(ty))
     }
 
-    #[inline]
-    pub(super) fn new_id(&mut self, slot: Slot) -> u32 {
-        self.slots.push(slot);
-        self.slots.len() as u32 - 1
-    }
-
-    #[inline]
     pub(super) fn handle<T: Handle>(&self, number: u32) -> T {
-        T::wrap(Id { builder: self.serial, number })
+        T::wrap(Id { builder: self.serial, owner: self.slot(number).owner(), number })
     }
 
     /// The number of `id`, or 0 if it is another builder's. `user` is the function to blame.
     #[inline]
     pub(super) fn number(&mut self, id: impl Into<Id>, user: FunctionIndex) -> u32 {
         let id = id.into();
-        if id.builder == self.serial && (id.number as usize) < self.slots.len() {
+        if id.builder == self.serial {
             return id.number;
         }
         self.misuse(user, format_args!("{id:?} is an id of another builder"));
@@ -146,7 +102,7 @@ impl Builder {
 
     #[inline]
     pub(super) fn slot(&self, id: u32) -> Slot {
-        self.slots.get(id as usize).copied().unwrap_or(Slot::Function(FunctionIndex::NONE))
+        self.slots.get(id)
     }
 
     /// The instruction that defines a global, or an empty one.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::{
     Builder,
-    id::{FunctionIndex, Slot},
+    slots::{FunctionIndex, Slot},
 };
 use crate::{Diagnostic, Problem, words::Inst};
 

@@ -27,6 +27,7 @@
 //! The builder answers for the module's structure. That operands have the right types, that a value
 //! dominates its uses and that control flow is structured is for the caller to see to.
 
+mod arrange;
 mod block_order;
 mod blocks;
 mod body;
@@ -41,6 +42,7 @@ mod misuse;
 mod notes;
 mod number;
 mod place;
+mod slots;
 mod snippet;
 mod target;
 mod writer;
@@ -54,12 +56,7 @@ use std::{
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::ExtSet;
 
-use self::{
-    blocks::BlockRecord,
-    functions::FunctionRecord,
-    id::{FunctionIndex, Slot},
-    target::Models,
-};
+use self::{blocks::BlockRecord, functions::FunctionRecord, slots::Slots, target::Models};
 pub use self::{
     body::Body,
     enumerants::*,
@@ -78,8 +75,7 @@ pub struct Builder {
     target: TargetEnv,
     /// Tells this builder's ids from any other's.
     serial: u32,
-    /// By id. Id 0 stands in for one that was refused.
-    slots: Vec<Slot>,
+    slots: Slots,
     /// The instructions of all blocks, in the order written. The one being written is at the end.
     code: Vec<u32>,
     /// The instructions outside functions, in the order written.
@@ -114,7 +110,7 @@ impl Builder {
             name: name.into(),
             target,
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
-            slots: vec![Slot::Function(FunctionIndex::NONE)],
+            slots: Slots::new(),
             code: Vec::new(),
             globals: Vec::new(),
             functions: vec![FunctionRecord::default()],

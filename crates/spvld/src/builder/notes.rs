@@ -5,8 +5,8 @@ use spvld_grammar::{Class, Kind, Op};
 use super::{
     AddressingModel, Builder, Decoration, ExecutionMode, ExecutionModel, Function, Id, LinkageType,
     MemoryModel,
-    id::{FunctionIndex, Slot},
     place::Place,
+    slots::{FunctionIndex, Slot},
     writer::Enumerant,
 };
 use crate::{spirv, words::Inst};

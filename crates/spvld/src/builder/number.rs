@@ -3,7 +3,7 @@
 use spvld_asm::NumericType;
 use spvld_grammar::Op;
 
-use super::{Builder, Type, Value, id::FunctionIndex, place::Place};
+use super::{Builder, Type, Value, place::Place, slots::FunctionIndex};
 
 /// The value of a constant, made from one of Rust's numbers or from bits.
 ///

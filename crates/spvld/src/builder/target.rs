@@ -2,7 +2,7 @@
 
 use spvld_grammar::{Item, Kind, Op};
 
-use super::{AddressingModel, Builder, Capability, MemoryModel, id::FunctionIndex};
+use super::{AddressingModel, Builder, Capability, MemoryModel, slots::FunctionIndex};
 use crate::{Problem, TargetEnv};
 
 #[derive(Default)]

@@ -1,8 +1,13 @@
 //! Writes one instruction, checks its operands, and hands it to its place.
+//!
+//! Each generated method is a chain of these steps. They are always inlined, so that its opcode and
+//! place are constants in them.
 
 use spvld_grammar::{Kind, MAX_INSTRUCTION_WORDS, Op, string};
 
-use super::{Block, Builder, Function, Handle, Id, Type, Value, id::FunctionIndex, place::Place};
+use super::{
+    Block, Builder, Function, Handle, Id, Type, Value, place::Place, slots::FunctionIndex,
+};
 use crate::{Problem, words::first_word};
 
 /// An instruction under way, at the end of `Builder::code`.
@@ -26,12 +31,12 @@ pub(super) struct Draft {
 }
 
 impl Builder {
-    #[inline]
+    #[inline(always)]
     pub(super) fn start(&mut self, op: Op, place: Place) -> Writer<'_> {
         self.start_in(FunctionIndex::NONE, op, place)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn start_in(&mut self, function: FunctionIndex, op: Op, place: Place) -> Writer<'_> {
         self.check_instruction(op, function);
         let draft = Draft { op, place, function, start: self.code.len(), result_at: 0, result: 0 };
@@ -40,11 +45,17 @@ impl Builder {
     }
 
     #[cold]
-    fn out_of_reach(&mut self, id: u32, draft: Draft) {
-        let owner = self.function(self.slot(id).owner()).id;
-        let (op, used, owner) = (draft.op, self.describe(id), self.describe(owner));
-        let needs = if draft.place.is_in_block() { "" } else { ", where it needs a global" };
-        self.misuse(draft.function, format_args!("{op} uses {used} of {owner}{needs}"));
+    fn unusual_operand(&mut self, id: Id, draft: Draft) -> u32 {
+        let number = self.number(id, draft.function);
+        // What a name or decoration is for may be in any function.
+        let is_target = self.code.len() == draft.start + 1 || draft.op == Op::GroupDecorate;
+        if number != 0 && !(draft.place == Place::Note && is_target) {
+            let owner = self.describe(self.function(id.owner).id);
+            let (op, used) = (draft.op, self.describe(number));
+            let needs = if draft.place.is_in_block() { "" } else { ", where it needs a global" };
+            self.misuse(draft.function, format_args!("{op} uses {used} of {owner}{needs}"));
+        }
+        number
     }
 
     #[cold]
@@ -72,26 +83,26 @@ impl Builder {
 }
 
 impl Writer<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn put(mut self, operand: impl Operand) -> Self {
         operand.write(&mut self);
         self
     }
 
     /// Leaves room for a new id.
-    #[inline]
+    #[inline(always)]
     pub fn result(self) -> Self {
         self.reserved_result(0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn reserved_result(mut self, id: u32) -> Self {
         self.draft.result_at = self.builder.code.len() - self.draft.start;
         self.draft.result = id;
         self.put(0_u32)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn optional(self, operand: Option<impl Operand>, is_needed: bool) -> Self {
         let Draft { op, function, .. } = self.draft;
         match operand {
@@ -105,7 +116,7 @@ impl Writer<'_> {
     }
 
     /// Writes a mask, and then the operands of its flags from the lowest bit up.
-    #[inline]
+    #[inline(always)]
     pub fn flags<E: Enumerant>(mut self, flags: &[E], is_needed: bool) -> Self {
         if is_needed || !flags.is_empty() {
             self.write_flags(flags);
@@ -141,25 +152,23 @@ impl Writer<'_> {
         word.write(self);
     }
 
-    #[inline]
+    /// Writes the id that has this number.
+    pub fn numbered(self, number: u32) -> Self {
+        let id: Id = self.builder.handle(number);
+        self.put(id)
+    }
+
+    #[inline(always)]
     fn id(&mut self, id: Id) {
         let Draft { function, place, .. } = self.draft;
-        let number = self.builder.number(id, function);
-        let owner = self.builder.slot(number).owner();
-        let is_local = owner == function && place.is_in_block();
-        if !is_local && owner != FunctionIndex::NONE && !self.is_at_target() {
-            self.builder.out_of_reach(number, self.draft);
-        }
-        number.write(self);
+        let is_local = id.owner == function && place.is_in_block();
+        let is_in_reach = is_local || id.owner == FunctionIndex::NONE;
+        let is_plain = is_in_reach && id.builder == self.builder.serial;
+        (if is_plain { id.number } else { self.builder.unusual_operand(id, self.draft) })
+            .write(self);
     }
 
-    /// Whether the next operand is what a name or decoration is for, which may be anywhere.
-    fn is_at_target(&self) -> bool {
-        let is_first = self.builder.code.len() == self.draft.start + 1;
-        self.draft.place == Place::Note && (is_first || self.draft.op == Op::GroupDecorate)
-    }
-
-    #[inline]
+    #[inline(always)]
     fn seal(&mut self) {
         let Draft { op, start, function, .. } = self.draft;
         let mut len = self.builder.code.len() - start;
@@ -171,20 +180,22 @@ impl Writer<'_> {
         self.builder.code[start] = first_word(op, len);
     }
 
-    /// Puts the instruction in its place, and gives its result or 0.
-    #[inline]
-    pub fn end(mut self) -> u32 {
+    /// Puts the instruction in its place, and gives its result.
+    #[inline(always)]
+    pub fn end_as<T: Handle>(mut self) -> T {
         self.seal();
-        match self.draft.place {
-            Place::Code | Place::Merge | Place::Terminator => self.builder.add_code(self.draft),
-            _ => self.builder.place_elsewhere(self.draft),
+        let Self { builder, draft } = self;
+        if matches!(draft.place, Place::Code | Place::Merge | Place::Terminator) {
+            let number = builder.add_code(draft);
+            return T::wrap(Id { builder: builder.serial, owner: draft.function, number });
         }
+        let number = builder.place_elsewhere(draft);
+        builder.handle(number)
     }
 
-    #[inline]
-    pub fn end_as<T: Handle>(self) -> T {
-        let builder = self.builder.serial;
-        T::wrap(Id { builder, number: self.end() })
+    #[inline(always)]
+    pub fn end(self) {
+        self.end_as::<Id>();
     }
 
     /// Gives the instruction's words, and puts them nowhere.
@@ -208,7 +219,7 @@ pub(super) trait Enumerant: Copy + PartialEq + std::fmt::Debug {
 }
 
 impl Operand for u32 {
-    #[inline]
+    #[inline(always)]
     fn write(self, out: &mut Writer<'_>) {
         out.builder.code.push(self);
     }
@@ -237,7 +248,7 @@ impl Operand for &str {
 }
 
 impl<T: Operand> Operand for &[T] {
-    #[inline]
+    #[inline(always)]
     fn write(self, out: &mut Writer<'_>) {
         self.iter().for_each(|operand| operand.write(out));
     }
@@ -253,7 +264,7 @@ impl<A: Operand, B: Operand> Operand for (A, B) {
 macro_rules! id_operands {
     ($($handle:ident)*) => {$(
         impl Operand for $handle {
-            #[inline]
+            #[inline(always)]
             fn write(self, out: &mut Writer<'_>) {
                 out.id(self.into());
             }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use spvld_asm::{Bound, assemble_snippet};
 use spvld_grammar::Op;
 
-use super::{Body, Builder, Handle, Id, id::FunctionIndex};
+use super::{Body, Builder, Handle, Id, slots::FunctionIndex};
 use crate::{Diagnostic, Error, Problem, input::assembly_error};
 
 /// The ids that a snippet of assembly named.

@@ -11,9 +11,9 @@ use super::placing::{defines_global, place_of};
 use crate::{
     builder::{
         Body, Builder, Id,
-        id::{FunctionIndex, Slot},
         notes::decorated_ids,
         place::{Place, declares_type},
+        slots::{FunctionIndex, Slot},
         writer::Writer,
     },
     words::Inst,
@@ -100,12 +100,12 @@ impl<'a> Splicer<'a> {
             let is_whole = !decorated.contains(&own) && next != Some(Place::Continuation);
             if place == Place::Interned && is_whole && self.has_all_operands(source) {
                 self.at_line(source, |splicer| {
-                    splicer.ids[own as usize] = Some(splicer.start(&step).end());
+                    splicer.ids[own as usize] = Some(splicer.start(&step).end_as::<Id>().number);
                 });
             } else {
                 // Any type but 0 marks a value. The true one may have no id yet.
                 let ty = if declares_type(this.op()) { 0 } else { u32::MAX };
-                self.ids[own as usize] = Some(self.builder.new_id(Slot::Declared { ty }));
+                self.ids[own as usize] = Some(self.builder.slots.add(Slot::Declared { ty }));
                 steps.push(step);
             }
         }
@@ -135,7 +135,7 @@ impl<'a> Splicer<'a> {
                     (Op::Label, None) => self.new_block(step.function),
                     (_, Some(_)) => return self.defined_twice(own),
                     (Op::FunctionParameter, _) => self.next_parameter(ty),
-                    _ => self.builder.new_id(Slot::Local { owner: step.function, ty }),
+                    _ => self.builder.slots.add(Slot::Local { owner: step.function, ty }),
                 };
                 self.ids[own as usize] = Some(id);
             }
@@ -230,13 +230,13 @@ impl<'a> Splicer<'a> {
 
     fn start(&mut self, step: &Step<'_>) -> Writer<'_> {
         let Self { builder, ids, .. } = self;
-        let (serial, id) = (builder.serial, |own: u32| ids[own as usize].unwrap_or(0));
+        let id = |own: u32| ids[own as usize].unwrap_or(0);
         let mut writer = builder.start_in(step.function, inst(step.source).op(), step.place);
         for (kind, at) in &step.source.operands {
             let words = &step.source.words[at.clone()];
             writer = match (*kind, kind.category()) {
                 (Kind::IdResult, _) => writer.reserved_result(id(words[0])),
-                (_, Category::Id) => writer.put(Id { builder: serial, number: id(words[0]) }),
+                (_, Category::Id) => writer.numbered(id(words[0])),
                 (_, Category::Enum | Category::Mask) => {
                     writer.enumerants(*kind, words[0]);
                     writer

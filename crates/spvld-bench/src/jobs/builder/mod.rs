@@ -1,0 +1,45 @@
+//! The builder beside `rspirv`'s, in this process, from the first call to the module's words.
+
+mod program;
+
+use anyhow::Result;
+
+use self::program::Program;
+use super::Job;
+use crate::bench::Bench;
+use crate::measure::{Measurement, median_time};
+use crate::table::{Goal, Row, Side};
+
+const MILLION: Program = Program { instructions: 1_000_000, asks_for_types: true };
+
+pub fn jobs() -> Vec<Job> {
+    vec![
+        Job { name: "build-a-million-instructions", run: |bench| beside_rspirv(bench, MILLION) },
+        Job {
+            name: "build-with-a-table-of-types",
+            run: |bench| beside_rspirv(bench, Program { asks_for_types: false, ..MILLION }),
+        },
+        Job { name: "build-four-times-as-many", run: growth },
+    ]
+}
+
+fn beside_rspirv(bench: &Bench, program: Program) -> Result<Row> {
+    let (ours, peer) =
+        (side(bench, || program.with_spvld())?, side(bench, || program.with_rspirv())?);
+    Ok(Row { ours, peer: ("rspirv", peer), goal: Goal::Faster(5.0), copy: None, input_bytes: 0 })
+}
+
+fn growth(bench: &Bench) -> Result<Row> {
+    let quarter = Program { instructions: MILLION.instructions / 4, ..MILLION };
+    let (ours, peer) =
+        (side(bench, || MILLION.with_spvld())?, side(bench, || quarter.with_spvld())?);
+    Ok(Row { ours, peer: ("a quarter", peer), goal: Goal::Within(5.0), copy: None, input_bytes: 0 })
+}
+
+fn side(bench: &Bench, build: impl Fn() -> Result<Vec<u32>>) -> Result<Side> {
+    let time = median_time(|| build().map(drop))?;
+    bench
+        .write("built.spv", build()?.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<u8>>())?;
+    let measurement = Measurement { time, peak_memory: None };
+    Ok(Side { measurement, output_bytes: bench.validate("built.spv")? })
+}
