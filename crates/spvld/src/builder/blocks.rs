@@ -1,7 +1,5 @@
 //! Keeps the instructions of blocks, which may be written in turns.
 
-use spvld_grammar::Op;
-
 use super::{
     Builder,
     place::Place,
@@ -97,10 +95,6 @@ impl Builder {
     fn add_run(&mut self, draft: Draft, run: Run) {
         let block = self.current_block_mut(draft.function);
         let fault = match draft.place {
-            // A line says something only about the instructions after it in its block.
-            _ if !block.terminator.is_empty() && matches!(draft.op, Op::Line | Op::NoLine) => {
-                return;
-            }
             _ if !block.terminator.is_empty() => "follows the terminator",
             Place::Merge if !block.merge.is_empty() => "is the second merge instruction",
             Place::Merge => return block.merge = run,

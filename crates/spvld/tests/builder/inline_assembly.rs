@@ -76,6 +76,22 @@ fn a_snippet_can_branch_and_leaves_its_last_block_current() {
 }
 
 #[test]
+fn debug_information_is_global_unless_it_is_about_code() {
+    let (mut builder, main) = with_main("vulkan1.3");
+    let text = r#"
+        %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+        %void = OpTypeVoid  %file = OpString "a.glsl"  %uint = OpTypeInt 32 0  %n = OpConstant %uint 1
+        %source = OpExtInst %void %debug DebugSource %file
+        %line = OpExtInst %void %debug DebugLine %source %n %n %n %n
+        OpReturn
+        %after = OpExtInst %void %debug DebugNoLine"#;
+    builder.body(main).assemble(text, &[]).unwrap();
+    Text::of(builder)
+        .has_in_order(&["DebugSource", "OpFunction", "DebugLine"])
+        .has(0, "DebugNoLine");
+}
+
+#[test]
 fn an_error_of_syntax_shows_its_place_and_changes_nothing() {
     let (mut builder, main) = with_main("vulkan1.2");
     let mut body = builder.body(main);

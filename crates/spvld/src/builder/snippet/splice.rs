@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use spvld_asm::{Snippet, SnippetInstruction};
 use spvld_grammar::{Category, Kind, Op};
 
-use super::placing::{defines_global, place_of};
+use super::placing::{defines_global, is_marker, place_of};
 use crate::{
     builder::{
         Body, Builder, Id,
@@ -34,6 +34,7 @@ struct Splicer<'a> {
 struct Step<'a> {
     source: &'a SnippetInstruction,
     place: Place,
+    is_marker: bool,
     function: FunctionIndex,
 }
 
@@ -88,9 +89,8 @@ impl<'a> Splicer<'a> {
                 Op::FunctionEnd | Op::GraphEndARM => is_inside = false,
                 _ => {}
             }
-            let set = |set| self.builder.definition(self.id(set)).string(2);
-            let place = place_of(this, is_inside || self.outer != FunctionIndex::NONE, set);
-            let step = Step { source, place, function: self.outer };
+            let step = self.step(source, is_inside);
+            let place = step.place;
             let result = this.result().filter(|_| defines_global(this, place));
             let Some(own) = result.filter(|&own| self.ids[own as usize].is_none()) else {
                 steps.push(step);
@@ -110,6 +110,14 @@ impl<'a> Splicer<'a> {
             }
         }
         steps
+    }
+
+    fn step(&self, source: &'a SnippetInstruction, is_inside: bool) -> Step<'a> {
+        let (this, function) = (inst(source), self.outer);
+        let is_extended = matches!(this.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
+        let set = is_extended.then(|| self.builder.definition(self.id(this.word(3))).string(2));
+        let place = place_of(this, set.as_deref(), is_inside || function != FunctionIndex::NONE);
+        Step { source, place, is_marker: is_marker(this, set.as_deref()), function }
     }
 
     fn has_all_operands(&self, source: &SnippetInstruction) -> bool {
@@ -195,9 +203,9 @@ impl<'a> Splicer<'a> {
 
     fn write(&mut self, step: &Step<'_>) {
         let (this, function) = (inst(step.source), step.function);
-        let is_line = matches!(this.op(), Op::Line | Op::NoLine);
         let has_block =
             function != FunctionIndex::NONE && self.builder.function(function).current_block != 0;
+        let is_open = has_block && self.builder.current_block(function).terminator.is_empty();
         match this.op() {
             Op::Function | Op::GraphARM => self.write_head(step),
             Op::Label if function != FunctionIndex::NONE => {
@@ -205,7 +213,7 @@ impl<'a> Splicer<'a> {
                 Body { builder: self.builder, index: function }.select_block(block);
             }
             Op::FunctionParameter | Op::FunctionEnd | Op::TypeForwardPointer => {}
-            _ if !has_block && (is_line || this.op() == Op::Nop) => {}
+            _ if step.is_marker && !is_open => {}
             op if !has_block && (step.place.is_in_block() || op == Op::Label) => {
                 self.builder.misuse(function, format_args!("{op} is outside any block"));
             }
