@@ -217,11 +217,27 @@ impl std::error::Error for Error {}
 pub(crate) struct Log {
     diagnostics: Vec<Diagnostic>,
     has_errors: bool,
+    is_quiet: bool,
 }
 
 pub(crate) type Fatal<T> = Result<T, Diagnostic>;
 
 impl Log {
+    /// A log that nobody will read.
+    pub fn quiet() -> Self {
+        Self { is_quiet: true, ..Self::default() }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.has_errors
+    }
+
+    /// Keeps the first of each set of equal diagnostics.
+    pub fn forget_repeats(&mut self) {
+        let mut seen = foldhash::HashSet::default();
+        self.diagnostics.retain(|diagnostic| seen.insert(diagnostic.to_string()));
+    }
+
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.has_errors |= diagnostic.is_error();
         self.diagnostics.push(diagnostic);
@@ -230,7 +246,7 @@ impl Log {
     /// Whether the next diagnostic is worth a search of the whole program, for a near name or a
     /// call chain. Doing that for each of many thousands would take quadratic time.
     pub fn wants_detail(&self) -> bool {
-        self.diagnostics.len() < 32
+        !self.is_quiet && self.diagnostics.len() < 32
     }
 
     /// The value and the warnings, or else everything that went wrong.

@@ -64,6 +64,23 @@ pub(crate) fn quoted(name: &str) -> String {
     format!("`{}`", demangle(name))
 }
 
+/// As [`quoted`], followed by the symbol itself if that is mangled.
+pub(crate) fn spelled_out(name: &str) -> String {
+    match demangle(name) {
+        plain if plain == name => format!("`{name}`"),
+        demangled => format!("`{demangled}` ({name})"),
+    }
+}
+
+/// Whether a user could mean `symbol` by `name`: it is the symbol, or its demangled form with or
+/// without parameters and qualification.
+pub(crate) fn is_called(symbol: &str, name: &str) -> bool {
+    let demangled = demangle(symbol);
+    let base = without_parameters(&demangled);
+    let unqualified = base.rsplit(['.', ':']).next().filter(|_| demangled != symbol);
+    symbol == name || demangled == name || base == name || unqualified == Some(name)
+}
+
 /// The candidate that `name` was most likely meant to be: another overload, or a near spelling.
 pub(crate) fn nearest(name: &str, candidates: impl Iterator<Item = String>) -> Option<String> {
     const LONGEST_COMPARED: usize = 200;

@@ -1,5 +1,9 @@
 //! Conventions of particular compilers that the specification does not mention.
 
+use spvld_grammar::string;
+
+use crate::words::string_words;
+
 /// clang exports a kernel's callable body under this prefix and the kernel's name. The Khronos
 /// translator exports it under the kernel's name alone.
 const CLANG_KERNEL_BODY: &str = "__clang_ocl_kern_imp_";
@@ -28,4 +32,32 @@ pub(crate) fn argument_string_readings(text: &str) -> impl Iterator<Item = (&str
         let dots = rest.match_indices('.').take(MOST_DOTS_IN_NAME);
         dots.map(move |(dot, _)| (prefix, &rest[..dot], &rest[dot + 1..]))
     })
+}
+
+/// SPIR-V has modes only on entry points, so a library that spvld writes notes those that an
+/// export requires as `OpString "spvld.mode.WORD,WORD.NAME"`.
+const REQUIRED_MODE: &str = "spvld.mode.";
+
+pub(crate) fn required_mode_string(export: &str, mode: &[u32]) -> String {
+    let words: Vec<String> = mode.iter().map(u32::to_string).collect();
+    format!("{REQUIRED_MODE}{}.{export}", words.join(","))
+}
+
+/// The export's name and the mode's words, if the literal `text` is such a note.
+pub(crate) fn read_required_mode(text: &[u32]) -> Option<(Vec<u32>, Vec<u32>)> {
+    const MOST_WORDS: usize = 16;
+    string::bytes(text).take(REQUIRED_MODE.len()).eq(REQUIRED_MODE.bytes()).then_some(())?;
+    let text = string::decode(text);
+    let (mode, export) = text.strip_prefix(REQUIRED_MODE)?.split_once('.')?;
+    let mode = mode.splitn(MOST_WORDS, ',').map(|word| word.parse().ok()).collect::<Option<_>>()?;
+    Some((string_words(export), mode))
+}
+
+/// Whether a block's name is one that DXC or Slang makes from its type, and so says nothing about
+/// which resource it is.
+pub(crate) fn is_made_up_block_name(name: &str) -> bool {
+    name.starts_with("type.")
+        || ["StructuredBuffer", "ByteAddressBuffer", "_std140", "_std430", "_natural"]
+            .iter()
+            .any(|part| name.contains(part))
 }

@@ -68,7 +68,7 @@ impl TargetEnv {
 
     /// Vulkan has `LocalSizeId` from 1.3 on, though SPIR-V has it from 1.2.
     pub(crate) fn has_local_size_id(self) -> bool {
-        !self.name.starts_with("vulkan") || self.version == Version::V1_6
+        self.version >= if self.name.starts_with("vulkan") { Version::V1_6 } else { Version::V1_2 }
     }
 }
 

@@ -14,6 +14,9 @@ const DEEPEST_TYPE_TEXT: usize = 8;
 impl Graph {
     /// What people call the node: its demangled symbol, else its name, else that of its block.
     pub fn label(&self, node: NodeId) -> Option<String> {
+        if self.kind(node) == Kind::EntryPoint {
+            return Some(names::demangle(&self.entry_name(node)));
+        }
         let symbol = self.linkage(node).map(|(symbol, _)| symbol);
         let name = || Some(names::without_parameters(&self.name(node)?).to_owned());
         let of_variable = || {
@@ -26,7 +29,8 @@ impl Graph {
 
     /// The [`label`](Self::label) in quotes, or what kind of thing has none.
     pub fn quoted_label(&self, node: NodeId) -> String {
-        self.label(node).map(|label| format!("`{label}`")).unwrap_or_else(|| {
+        let prefix = if self.kind(node) == Kind::EntryPoint { "entry point " } else { "" };
+        self.label(node).map(|label| format!("{prefix}`{label}`")).unwrap_or_else(|| {
             match self.kind(node) {
                 Kind::Function | Kind::Declaration => "an unnamed function".into(),
                 Kind::Variable => "an unnamed variable".into(),

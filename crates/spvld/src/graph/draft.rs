@@ -99,6 +99,15 @@ impl Instruction {
         (position != 0).then(|| Id(self.word(position)))
     }
 
+    /// Whether it is an `OpName` of a node's own result.
+    pub fn is_own_name(&self) -> bool {
+        self.op == Op::Name && Id(self.word(1)) == Id::OWN
+    }
+
+    pub fn is_mode(&self) -> bool {
+        matches!(self.op, Op::ExecutionMode | Op::ExecutionModeId)
+    }
+
     pub fn fits(&self) -> bool {
         self.operands.len() < MAX_INSTRUCTION_WORDS
     }
@@ -117,23 +126,39 @@ impl Draft {
         Self { code: vec![first], notes: Vec::new(), ids: 1 }
     }
 
+    pub fn without_result(first: Instruction) -> Self {
+        Self { ids: 0, ..Self::new(first) }
+    }
+
     pub fn fresh_id(&mut self) -> Id {
         self.ids += 1;
         Id::local(self.ids - 1)
     }
 
     /// Appends `op` with a new result of type `ty`, and gives that result.
-    pub fn compute(
-        &mut self,
-        op: Op,
-        ty: NodeId,
-        operands: impl IntoIterator<Item = Operand>,
-    ) -> Id {
+    pub fn compute(&mut self, op: Op, ty: NodeId, operands: impl IntoIterator<Item = Id>) -> Id {
         let result = self.fresh_id();
-        let mut instruction = Instruction::new(op).id(ty).id(result);
-        instruction.operands.extend(operands);
-        self.code.push(instruction);
+        self.code.push(Instruction::new(op).id(ty).id(result).ids(operands));
         result
+    }
+
+    /// Gives the result of the last instruction, which nothing uses yet, the id `result`.
+    pub fn rename_last_result(&mut self, result: Id) {
+        if let Some(last) = self.code.last_mut() {
+            last.set_id(2, result);
+        }
+    }
+
+    /// Puts `variables` at the start of a function's first block.
+    pub fn declare(&mut self, variables: Vec<Instruction>) {
+        let label = self.code.iter().position(|inst| inst.op == Op::Label);
+        let at = label.map_or(self.code.len(), |label| label + 1);
+        self.code.splice(at..at, variables);
+    }
+
+    pub fn set_name(&mut self, name: &str) {
+        self.notes.retain(|note| !note.is_own_name());
+        self.notes.insert(0, Instruction::new(Op::Name).id(Id::OWN).string(name));
     }
 
     /// Changes the first instruction, if there is one.
@@ -149,6 +174,50 @@ impl Graph {
             false => Operand::Literal(self.code.words[at]),
         };
         Instruction { op: inst.op(), operands: (inst.at + 1..inst.end()).map(operand).collect() }
+    }
+
+    /// As [`instruction`](Self::instruction), with each node replaced by what stands for it.
+    pub fn canonical(&self, inst: Inst<'_>) -> Instruction {
+        let mut instruction = self.instruction(inst);
+        self.canonicalize(&mut instruction);
+        instruction
+    }
+
+    pub fn canonicalize(&self, instruction: &mut Instruction) {
+        for operand in &mut instruction.operands {
+            if let Operand::Id(id) = operand
+                && !id.is_local()
+            {
+                *id = self.resolve(id.0).into();
+            }
+        }
+    }
+
+    /// The `OpFunction` and the parameters of a function of type `signature`, and their ids.
+    pub fn start_function(&self, signature: NodeId) -> (Draft, Vec<Id>) {
+        let types = self.members(signature);
+        let result = types.first().copied().unwrap_or_default();
+        let first = Instruction::new(Op::Function).id(result).id(Id::OWN).literal(0).id(signature);
+        let mut draft = Draft::new(first);
+        let parameters = types.iter().skip(1);
+        let ids = parameters.map(|&ty| draft.compute(Op::FunctionParameter, ty, [])).collect();
+        (draft, ids)
+    }
+
+    /// A function of type `signature` that only passes its parameters to `callee`, and their ids.
+    pub fn forwarder(&self, signature: NodeId, callee: NodeId) -> (Draft, Vec<Id>) {
+        let (mut draft, parameters) = self.start_function(signature);
+        let result = self.resolve(self.first(signature).word(2));
+        let label = draft.fresh_id();
+        draft.code.push(Instruction::new(Op::Label).id(label));
+        let operands = [callee.into()].into_iter().chain(parameters.iter().copied());
+        let value = draft.compute(Op::FunctionCall, result, operands);
+        draft.code.push(match self.op(result) {
+            Op::TypeVoid => Instruction::new(Op::Return),
+            _ => Instruction::new(Op::ReturnValue).id(value),
+        });
+        draft.code.push(Instruction::new(Op::FunctionEnd));
+        (draft, parameters)
     }
 
     pub fn draft(&self, node: NodeId) -> Draft {

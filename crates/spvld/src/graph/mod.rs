@@ -3,17 +3,20 @@
 //! Nodes are never removed. When two turn out to be the same, one is *forwarded* to the other, and
 //! [`Graph::canon`] gives the one that stands for both.
 
+mod compare;
 mod components;
 mod describe;
 mod draft;
+mod intern;
 mod query;
 
 use std::ops::Range;
 
 pub(crate) use self::{
-    components::components,
+    compare::{Difference, Leniency},
+    components::{Components, components},
     draft::{Draft, Instruction, Operand},
-    query::LocalTypes,
+    query::{DEEPEST_TYPE, LocalTypes},
 };
 use crate::{
     object::{AtomId, Code, Id, Kind, Loaded},
@@ -62,6 +65,7 @@ pub(crate) struct Graph {
     uses: Vec<NodeId>,
     /// For each node, one more than its latest position in `uses`.
     last_use: Vec<u32>,
+    interned: intern::Table,
 }
 
 fn span(start: u32, end: u32) -> Range<usize> {
@@ -76,6 +80,7 @@ impl Graph {
             forwards: Vec::with_capacity(nodes),
             uses: Vec::with_capacity(words / 4),
             last_use: Vec::with_capacity(nodes),
+            interned: intern::Table::default(),
         };
         graph.add_absent(UnitId(0), GENERATED);
         graph
@@ -133,6 +138,12 @@ impl Graph {
         self.forwards[node.index()] == node
     }
 
+    /// `node`, the node that it was forwarded to, and so on.
+    pub fn forwarding_chain(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let next = |&node: &NodeId| (!self.is_canon(node)).then(|| self.forwards[node.index()]);
+        std::iter::successors(Some(node), next)
+    }
+
     /// From now on, `to` stands for `from` too.
     #[inline]
     pub fn forward(&mut self, from: NodeId, to: NodeId) {
@@ -185,6 +196,12 @@ impl Graph {
     pub fn code_uses(&self, node: NodeId) -> &[NodeId] {
         let [start, notes, _] = self.node(node).uses;
         &self.uses[span(start, notes)]
+    }
+
+    /// The functions that use any node that `is_wanted` picks, as it is named there.
+    pub fn functions_using(&self, is_wanted: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
+        let uses_one = |&node: &NodeId| self.code_uses(node).iter().any(|&used| is_wanted(used));
+        self.of_kind(Kind::Function).filter(uses_one).collect()
     }
 
     /// The node that an id word names, not forwarded.

@@ -1,16 +1,19 @@
 //! Questions about a node's type, decorations and name.
 
 use spvld_grammar::{
-    Op,
-    enums::{BuiltIn, Decoration, LinkageType, StorageClass},
+    ExtSet, Op,
+    enums::{BuiltIn, Capability, Decoration, ExecutionModel, LinkageType, StorageClass},
     string,
 };
 
 use super::{Graph, NodeId};
-use crate::{object::Id, words::Inst};
+use crate::{
+    object::{Id, Kind},
+    words::Inst,
+};
 
 /// Types nest at most 255 deep in valid SPIR-V. Walks that follow one path stop here.
-const DEEPEST_TYPE: usize = 256;
+pub(crate) const DEEPEST_TYPE: usize = 256;
 
 impl Inst<'_> {
     /// Whether it decorates a whole id.
@@ -142,6 +145,45 @@ impl Graph {
         }
     }
 
+    /// The name of an entry point.
+    pub fn entry_name(&self, entry: NodeId) -> String {
+        self.first(entry).string(3)
+    }
+
+    pub fn entry_model(&self, entry: NodeId) -> ExecutionModel {
+        ExecutionModel(self.first(entry).word(1))
+    }
+
+    pub fn entry_function(&self, entry: NodeId) -> NodeId {
+        self.resolve(self.first(entry).word(2))
+    }
+
+    /// The variables that an entry point lists.
+    pub fn interface(&self, entry: NodeId) -> impl Iterator<Item = NodeId> {
+        let inst = self.first(entry);
+        inst.rest(3 + inst.string_words(3).len()).iter().map(|&word| self.resolve(word))
+    }
+
+    /// The execution modes of an entry point, or those that a function requires.
+    pub fn modes(&self, node: NodeId) -> impl Iterator<Item = Inst<'_>> {
+        self.notes(node).filter(|note| matches!(note.op(), Op::ExecutionMode | Op::ExecutionModeId))
+    }
+
+    /// The capabilities that a preamble declares.
+    pub fn capabilities(&self, preamble: NodeId) -> impl Iterator<Item = Capability> {
+        let declarations = self.notes(preamble).filter(|note| note.op() == Op::Capability);
+        declarations.map(|note| Capability(note.word(1)))
+    }
+
+    /// Whether the node is debug information, or the import of a set of it.
+    pub fn is_debug_info(&self, node: NodeId) -> bool {
+        let set = || ExtSet::from_name(&self.first(node).string(2));
+        match self.kind(node) {
+            Kind::ExtImport => set().is_some_and(ExtSet::is_debug_info),
+            kind => kind == Kind::DebugInfo,
+        }
+    }
+
     /// The name of the extended set that an `OpExtInst` belongs to.
     pub fn set_name(&self, inst: Inst<'_>) -> String {
         self.definition(inst.word(3)).string(2)
@@ -160,6 +202,12 @@ impl LocalTypes {
             }
         }
         Self(types)
+    }
+
+    pub fn set(&mut self, id: u32, ty: NodeId) {
+        if let Some(slot) = self.0.get_mut(Id(id).number() as usize) {
+            *slot = ty.0;
+        }
     }
 
     pub fn of(&self, graph: &Graph, id: u32) -> NodeId {

@@ -1,56 +1,130 @@
 //! The result of a link.
-#![allow(unused)]
+
+mod emit;
+mod explain;
 mod facts;
-pub use self::facts::*;
-use crate::Diagnostic;
+
+use std::{convert::Infallible, fmt, io};
+
+use spvld_grammar::Version;
+
+pub use self::facts::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Phase, Step};
+use crate::{
+    Diagnostic, Problem,
+    bytes::Bytes,
+    diagnostic::Fatal,
+    graph::Graph,
+    link::{Units, layout::Layout},
+    object::{Code, Module, Object, Scratch},
+};
 
 /// A linked module. Its words are written when they are asked for.
-#[derive(Debug)]
-pub struct Linked {}
+pub struct Linked(Box<Parts>);
+
+struct Parts {
+    units: Units,
+    graph: Graph,
+    layout: Layout,
+    phases: Vec<Phase>,
+    warnings: Vec<Diagnostic>,
+}
 
 impl Linked {
+    pub(crate) fn new(units: Units, graph: Graph, layout: Layout, phases: Vec<Phase>) -> Self {
+        Self(Box::new(Parts { units, graph, layout, phases, warnings: Vec::new() }))
+    }
+
+    pub(crate) fn with_warnings(mut self, warnings: Vec<Diagnostic>) -> Self {
+        self.0.warnings = warnings;
+        self
+    }
+
     /// The module.
     pub fn to_words(&self) -> Vec<u32> {
-        todo!()
+        let buffer = Vec::with_capacity(self.0.graph.code.len() + 64);
+        let Ok(mut words) =
+            emit::emit(&self.0.graph, &self.0.layout, buffer, |_| Ok::<(), Infallible>(()));
+        words.shrink_to_fit();
+        words
     }
+
     /// The module, little-endian.
     pub fn to_bytes(&self) -> Vec<u8> {
-        todo!()
+        let mut bytes = Vec::with_capacity(4 * (self.0.graph.code.len() + 64));
+        // Writing to a vector cannot fail.
+        let _ = self.write_to(&mut bytes);
+        bytes.shrink_to_fit();
+        bytes
     }
+
     /// Writes the module, little-endian, in large pieces and without holding all of it.
-    pub fn write_to(&self, out: impl std::io::Write) -> std::io::Result<()> {
-        todo!()
+    pub fn write_to(&self, mut out: impl io::Write) -> io::Result<()> {
+        /// It stays in the processor's cache.
+        const PIECE_WORDS: usize = 1 << 15;
+        let mut write = |words: &mut Vec<u32>| {
+            words.iter_mut().for_each(|word| *word = word.to_le());
+            out.write_all(bytemuck::cast_slice(words)).map(|()| words.clear())
+        };
+        let buffer = Vec::with_capacity((self.0.graph.code.len() + 64).min(2 * PIECE_WORDS));
+        let write_if_full =
+            |words: &mut Vec<u32>| if words.len() < PIECE_WORDS { Ok(()) } else { write(words) };
+        let mut rest = emit::emit(&self.0.graph, &self.0.layout, buffer, write_if_full)?;
+        write(&mut rest)
     }
+
     /// Its SPIR-V version.
-    pub fn version(&self) -> spvld_grammar::Version {
-        todo!()
+    pub fn version(&self) -> Version {
+        self.0.layout.target.version
     }
+
     /// The warnings, in the order found.
     pub fn warnings(&self) -> &[Diagnostic] {
-        todo!()
+        &self.0.warnings
     }
+
     /// Its entry points.
     pub fn entry_points(&self) -> Vec<EntryPoint> {
-        todo!()
+        let Parts { graph, layout, .. } = &*self.0;
+        let describe =
+            |&entry| EntryPoint { name: graph.entry_name(entry), model: graph.entry_model(entry) };
+        layout.entries.iter().map(describe).collect()
     }
+
     /// For each `.spvlib` among the inputs, which of its code was used.
     pub fn libraries(&self) -> Vec<LibraryUse> {
-        todo!()
+        let libraries = self.0.units.iter().filter_map(|(_, unit)| {
+            let (_, set) = unit.leads_library()?;
+            Some(LibraryUse {
+                file: unit.input.name().to_owned(),
+                precompiled_for: set.target.parse().ok(),
+            })
+        });
+        libraries.collect()
     }
-    /// The phases that ran, if `Options::time` was set.
+
+    /// The phases that ran, if [`Options::time`](crate::Options::time) was set.
     pub fn phases(&self) -> &[Phase] {
-        todo!()
+        &self.0.phases
     }
-    /// A shortest chain from a root to the symbol, function, variable or capability `name`; `None` if the output has no such thing.
-    pub fn why_live(&self, name: &str) -> Option<Vec<Step>> {
-        todo!()
+
+    /// Reads the output back, which finds any id that is defined twice or not at all.
+    pub(crate) fn verify_ids(&self) -> Fatal<()> {
+        let read = || {
+            let module = Module::new(Bytes::from_words(self.to_words()))?;
+            let (mut code, mut scratch) = (Code::default(), Scratch::default());
+            module.summary().all_atoms().try_for_each(|atom| {
+                code.clear();
+                Object::Plain(&module).load(atom, &mut code, &mut scratch).map(drop)
+            })
+        };
+        read().map_err(|what| {
+            Diagnostic::error(Problem::BadInput, format!("the output's ids are wrong: {what}"))
+        })
     }
-    /// What each input contributed, by input and then from the largest down.
-    pub fn contributions(&self) -> Vec<Contribution> {
-        todo!()
-    }
-    /// Which function calls which.
-    pub fn call_graph(&self) -> CallGraph {
-        todo!()
+}
+
+impl fmt::Debug for Linked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Linked").field("entry_points", &self.entry_points()).finish_non_exhaustive()
     }
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use spvld_grammar::{
     Op,
-    enums::{Decoration, ExecutionModel, LinkageType},
+    enums::{BuiltIn, Decoration, ExecutionModel, LinkageType},
 };
 
 use super::{
@@ -26,6 +26,14 @@ const DEBUG_ENTRY_POINT: u32 = 107;
 /// `DebugBuildIdentifier` and `DebugStoragePath`.
 const DEBUG_ABOUT_MODULE: [u32; 7] = [1, 32, 33, 34, 36, 105, 106];
 
+/// The atoms whose decorations matter before they are loaded.
+#[derive(Default)]
+struct Marked {
+    /// With the position of the decoration.
+    linkages: Vec<(AtomId, u32)>,
+    workgroup_size: Option<AtomId>,
+}
+
 pub(super) fn attach(index: &mut Index, words: &[u32], loose: Loose) -> Result<(), Malformed> {
     // Notes go to the front of their lists, so going backwards keeps the module's order.
     for &atom in loose.extended.iter().rev() {
@@ -37,18 +45,26 @@ pub(super) fn attach(index: &mut Index, words: &[u32], loose: Loose) -> Result<(
         index.add_atom_note(AtomId::PREAMBLE, at);
     }
     index.notes.reserve(loose.annotations.len());
-    let mut linkages = Vec::new();
+    let mut marked = Marked::default();
     for &at in loose.annotations.iter().rev() {
-        index.annotate(Inst::read(words, at as usize), &mut linkages)?;
+        index.annotate(Inst::read(words, at as usize), &mut marked)?;
     }
     for &at in loose.group_uses.iter().rev() {
-        index.expand_group(words, Inst::read(words, at as usize), &mut linkages)?;
+        index.expand_group(words, Inst::read(words, at as usize), &mut marked)?;
     }
-    index.symbols.reserve(linkages.len());
-    for &(atom, at) in linkages.iter().rev() {
+    index.symbols.reserve(marked.linkages.len());
+    for &(atom, at) in marked.linkages.iter().rev() {
         index.add_symbol(words, atom, at)?;
     }
     index.add_entry_points(words, &loose)?;
+    if let Some(size) = marked.workgroup_size {
+        // It overrides `LocalSize` even if no code uses it.
+        let first = index.atoms.len() - loose.entry_points.len();
+        for entry in first..index.atoms.len() {
+            index.keep_with(words, AtomId(entry as u32), size);
+        }
+    }
+    index.add_required_modes(words, &loose.strings);
     index.summary.atoms = index.atoms.len() as u32;
     Ok(())
 }
@@ -83,11 +99,7 @@ impl Index {
 
     /// Gives a name, decoration or mode to its target, and lists it if it makes a symbol.
     #[inline]
-    fn annotate(
-        &mut self,
-        note: Inst<'_>,
-        linkages: &mut Vec<(AtomId, u32)>,
-    ) -> Result<(), Malformed> {
+    fn annotate(&mut self, note: Inst<'_>, marked: &mut Marked) -> Result<(), Malformed> {
         let (at, target) = (note.at as u32, note.word(1));
         let position = self.ids.position(target);
         let Some(&slot) = self.slots.get(position) else {
@@ -98,8 +110,15 @@ impl Index {
             return Ok(());
         };
         self.add_atom_note(atom, at);
-        if note.op() == Op::Decorate && note.word(2) == Decoration::LinkageAttributes.0 {
-            linkages.push((atom, at));
+        match (note.op(), Decoration(note.word(2))) {
+            (Op::Decorate, Decoration::LinkageAttributes) => marked.linkages.push((atom, at)),
+            (Op::Decorate, Decoration::BuiltIn)
+                if note.word(3) == BuiltIn::WorkgroupSize.0
+                    && self.atom(atom).kind == Kind::Constant =>
+            {
+                marked.workgroup_size = Some(atom);
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -109,7 +128,7 @@ impl Index {
         &mut self,
         words: &[u32],
         using: Inst<'_>,
-        linkages: &mut Vec<(AtomId, u32)>,
+        marked: &mut Marked,
     ) -> Result<(), Malformed> {
         let to_members = using.op() == Op::GroupMemberDecorate;
         let targets = using.rest(2).chunks_exact(if to_members { 2 } else { 1 });
@@ -139,7 +158,7 @@ impl Index {
                 }
                 self.extra.extend_from_slice(&copy);
                 if op != Op::Nop {
-                    self.annotate(Inst { words: &copy, at }, linkages)?;
+                    self.annotate(Inst { words: &copy, at }, marked)?;
                 }
             }
         }
@@ -184,7 +203,7 @@ impl Index {
             match modes.get_mut(&mode.word(1)) {
                 Some(first) => *first = self.add_note(at, *first),
                 // On any other function it is a requirement, for the entry points that reach it.
-                None => self.annotate(mode, &mut Vec::new())?,
+                None => self.annotate(mode, &mut Marked::default())?,
             }
         }
         let mut kernels: HashMap<String, AtomId> = HashMap::default();
@@ -209,19 +228,42 @@ impl Index {
         }
         self.summary.entry_points = loose.entry_points.len() as u32;
         if !kernels.is_empty() {
-            self.keep_argument_strings(words, &kernels);
+            self.keep_argument_strings(words, &loose.strings, &kernels);
         }
         Ok(())
     }
 
-    fn keep_argument_strings(&mut self, words: &[u32], kernels: &HashMap<String, AtomId>) {
-        for atom in (0..self.atoms.len() as u32).map(AtomId) {
-            if self.atom(atom).kind == Kind::String {
-                let text = Inst::read(words, self.atom(atom).start as usize).string(2);
-                let mut readings = quirks::argument_string_readings(&text);
-                if let Some(&kernel) = readings.find_map(|(_, name, _)| kernels.get(name)) {
-                    self.keep_with(words, kernel, atom);
-                }
+    fn keep_argument_strings(
+        &mut self,
+        words: &[u32],
+        strings: &[AtomId],
+        kernels: &HashMap<String, AtomId>,
+    ) {
+        for &atom in strings {
+            let text = Inst::read(words, self.atom(atom).start as usize).string(2);
+            let mut readings = quirks::argument_string_readings(&text);
+            if let Some(&kernel) = readings.find_map(|(_, name, _)| kernels.get(name)) {
+                self.keep_with(words, kernel, atom);
+            }
+        }
+    }
+
+    /// Turns the strings in which a library notes its exports' modes back into requirements.
+    fn add_required_modes(&mut self, words: &[u32], strings: &[AtomId]) {
+        let mut wanted: HashMap<Vec<u32>, Vec<Vec<u32>>> = HashMap::default();
+        for &atom in strings {
+            let text = Inst::read(words, self.atom(atom).start as usize).rest(2);
+            if let Some((export, mode)) = quirks::read_required_mode(text) {
+                wanted.entry(export).or_default().push(mode);
+            }
+        }
+        for row in 0..if wanted.is_empty() { 0 } else { self.symbols.len() } {
+            let SymbolRow { name_at, name_words, atom, .. } = self.symbols[row];
+            let name = words.get(name_at as usize..name_at as usize + usize::from(name_words));
+            let function = Inst::read(words, self.atom(atom).start as usize).word(2);
+            for mode in name.and_then(|name| wanted.remove(name)).unwrap_or_default() {
+                let operands = [&[function], &mode[..]].concat();
+                self.add_extra_note(words, atom, Op::ExecutionMode, &operands);
             }
         }
     }

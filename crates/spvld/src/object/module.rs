@@ -147,6 +147,10 @@ impl Module {
         self.index.symbols.iter().map(move |row| self.symbol(words, row))
     }
 
+    pub fn definition_count(&self) -> usize {
+        self.index.symbols.iter().filter(|row| row.linkage != Linkage::Import).count()
+    }
+
     /// Each function without linkage that has a name, by that name less any parameter list.
     pub fn local_functions(&self) -> impl Iterator<Item = (String, AtomId)> {
         let words = self.words();

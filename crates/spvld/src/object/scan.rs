@@ -27,6 +27,7 @@ pub(super) struct Loose {
     pub annotations: Vec<u32>,
     pub group_uses: Vec<u32>,
     pub extended: Vec<AtomId>,
+    pub strings: Vec<AtomId>,
 }
 
 struct Scanner<'a> {
@@ -169,6 +170,10 @@ impl Scanner<'_> {
             | Op::ConditionalExtensionINTEL
             | Op::ConditionalEntryPointINTEL => {
                 return Err(located(inst, "modules with function variants cannot be linked"));
+            }
+            Op::String => {
+                let atom = self.add_atom(inst, inst.end(), Kind::String, 0)?;
+                self.loose.strings.push(atom);
             }
             Op::ExtInstImport => {
                 let name = inst.string(2);

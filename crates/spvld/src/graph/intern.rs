@@ -1,0 +1,106 @@
+//! One node for each distinct type, constant, string and extended set.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::{HashTable, hash_table::Entry};
+use spvld_grammar::{Op, enums::StorageClass};
+
+use super::{Draft, Graph, Instruction, NodeId, UnitId};
+use crate::object::{DISTINCT, Id, Kind};
+
+#[derive(Default)]
+pub(super) struct Table {
+    rows: HashTable<Row>,
+    keys: Vec<u32>,
+    hasher: RandomState,
+}
+
+struct Row {
+    hash: u32,
+    key_start: u32,
+    key_end: u32,
+    node: NodeId,
+}
+
+/// The table takes bits from both ends of a hash.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl Graph {
+    /// Appends words that are equal for two nodes just if their code and decorations are.
+    /// `number` gives the word for each node that it uses.
+    #[inline]
+    pub fn write_key(&self, node: NodeId, key: &mut Vec<u32>, number: impl Fn(NodeId) -> u32) {
+        let map = |id: Id| if id.is_local() { id.0 } else { number(self.resolve(id.0)) };
+        self.code.copy_mapped(self.code_range(node), key, map);
+        let mut decorations: Vec<Vec<u32>> = Vec::new();
+        for note in self.notes(node) {
+            if note.decoration().is_some() {
+                self.code.copy_mapped(note.at..note.end(), decorations.push_mut(Vec::new()), map);
+            } else if note.op() == DISTINCT {
+                decorations.push(vec![DISTINCT.0.into(), node.0]);
+            }
+        }
+        decorations.sort_unstable();
+        decorations.dedup();
+        key.extend(decorations.iter().flatten());
+    }
+
+    /// Forwards `node` to an equal one that was given here before, and returns what stands for it.
+    #[inline]
+    pub fn merge_with_equal(&mut self, node: NodeId) -> NodeId {
+        let mut keys = std::mem::take(&mut self.interned.keys);
+        let start = keys.len();
+        self.write_key(node, &mut keys, |used| used.0);
+        let hash = self.interned.hasher.hash_one(&keys[start..]) as u32;
+        let is_equal =
+            |row: &Row| keys[row.key_start as usize..row.key_end as usize] == keys[start..];
+        match self.interned.rows.entry(spread(hash), is_equal, |row| spread(row.hash)) {
+            Entry::Occupied(row) => {
+                let equal = row.get().node;
+                keys.truncate(start);
+                self.forward(node, equal);
+            }
+            Entry::Vacant(slot) => {
+                slot.insert(Row {
+                    hash,
+                    key_start: start as u32,
+                    key_end: keys.len() as u32,
+                    node,
+                });
+            }
+        }
+        self.interned.keys = keys;
+        self.canon(node)
+    }
+
+    /// The node that `draft` describes, added if it is new.
+    pub fn intern(&mut self, kind: Kind, unit: UnitId, draft: &Draft) -> NodeId {
+        let node = self.add(kind, unit, draft);
+        self.merge_with_equal(node)
+    }
+
+    pub fn intern_type(&mut self, unit: UnitId, instruction: Instruction) -> NodeId {
+        self.intern(Kind::Type, unit, &Draft::new(instruction))
+    }
+
+    pub fn pointer_to(&mut self, unit: UnitId, class: StorageClass, pointee: NodeId) -> NodeId {
+        self.intern_type(
+            unit,
+            Instruction::new(Op::TypePointer).id(Id::OWN).literal(class.0).id(pointee),
+        )
+    }
+
+    /// A constant of a 32-bit type.
+    pub fn constant(&mut self, unit: UnitId, ty: NodeId, value: u32) -> NodeId {
+        let constant = Instruction::new(Op::Constant).id(ty).id(Id::OWN).literal(value);
+        self.intern(Kind::Constant, unit, &Draft::new(constant))
+    }
+
+    pub fn string(&mut self, unit: UnitId, text: &str) -> NodeId {
+        let string = Instruction::new(Op::String).id(Id::OWN).string(text);
+        self.intern(Kind::String, unit, &Draft::new(string))
+    }
+}

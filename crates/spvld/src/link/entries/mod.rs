@@ -1,0 +1,37 @@
+//! Completes each entry point: its name, workgroup size, modes, interface and wrapper.
+
+mod demands;
+mod modes;
+mod naming;
+mod workgroup;
+mod wrappers;
+
+pub(super) use self::wrappers::wrapped_body;
+use super::{Job, reach::Program};
+use crate::{
+    diagnostic::{Fatal, Log},
+    graph::Graph,
+};
+
+/// Gives the job anew, as a workgroup size may need a later version.
+pub(super) fn complete<'a>(
+    graph: &mut Graph,
+    program: &mut Program,
+    mut job: Job<'a>,
+    log: &mut Log,
+) -> Fatal<Job<'a>> {
+    naming::rename(graph, program, log);
+    naming::merge_repeats(graph, program, job, log);
+    job.target.version = workgroup::confine_sizes(graph, &program.entries, job, log);
+    demands::meet(graph, program, job, log)?;
+    wrappers::wrap(graph, program);
+    if job.options.fold_wrappers {
+        wrappers::fold(graph, program);
+    }
+    modes::keep_once(graph, &program.entries, job, log);
+    naming::remove_clashing_names(graph, &program.entries);
+    if job.options.stub_entry && program.entries.is_empty() {
+        program.entries.push(wrappers::stub(graph, job));
+    }
+    Ok(job)
+}

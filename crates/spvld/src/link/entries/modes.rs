@@ -1,0 +1,131 @@
+//! Each execution mode once for an entry point, and none that contradicts another.
+
+use foldhash::HashMap;
+use spvld_grammar::{Op, enums::ExecutionMode as M};
+
+use crate::{
+    Diagnostic, Problem,
+    diagnostic::Log,
+    graph::{Graph, Instruction, NodeId, Operand},
+    link::Job,
+};
+
+pub(super) const DERIVATIVE_GROUPS: &[M] =
+    &[M::DerivativeGroupQuadsKHR, M::DerivativeGroupLinearKHR];
+pub(super) const INTERLOCKS: &[M] = &[
+    M::PixelInterlockOrderedEXT,
+    M::PixelInterlockUnorderedEXT,
+    M::SampleInterlockOrderedEXT,
+    M::SampleInterlockUnorderedEXT,
+    M::ShadingRateInterlockOrderedEXT,
+    M::ShadingRateInterlockUnorderedEXT,
+];
+
+/// An entry point has at most one mode of each row.
+const EXCLUSIVE: &[&[M]] = &[
+    &[M::LocalSize, M::LocalSizeId],
+    &[M::LocalSizeHint, M::LocalSizeHintId],
+    &[M::SubgroupsPerWorkgroup, M::SubgroupsPerWorkgroupId],
+    &[M::OriginUpperLeft, M::OriginLowerLeft],
+    &[M::DepthGreater, M::DepthLess, M::DepthUnchanged],
+    &[M::SpacingEqual, M::SpacingFractionalEven, M::SpacingFractionalOdd],
+    &[M::VertexOrderCw, M::VertexOrderCcw],
+    &[
+        M::InputPoints,
+        M::InputLines,
+        M::InputLinesAdjacency,
+        M::Triangles,
+        M::InputTrianglesAdjacency,
+        M::Quads,
+        M::Isolines,
+    ],
+    &[
+        M::OutputPoints,
+        M::OutputLineStrip,
+        M::OutputTriangleStrip,
+        M::OutputLinesEXT,
+        M::OutputTrianglesEXT,
+    ],
+    &[M::StencilRefUnchangedFrontAMD, M::StencilRefGreaterFrontAMD, M::StencilRefLessFrontAMD],
+    &[M::StencilRefUnchangedBackAMD, M::StencilRefGreaterBackAMD, M::StencilRefLessBackAMD],
+    DERIVATIVE_GROUPS,
+    INTERLOCKS,
+];
+
+/// Likewise, for each value of the first operand: a float width or type.
+const EXCLUSIVE_PER_OPERAND: &[&[M]] = &[
+    &[M::DenormPreserve, M::DenormFlushToZero],
+    &[M::RoundingModeRTE, M::RoundingModeRTZ, M::RoundingModeRTPINTEL, M::RoundingModeRTNINTEL],
+    &[M::FloatingPointModeALTINTEL, M::FloatingPointModeIEEEINTEL],
+    &[M::SignedZeroInfNanPreserve],
+    &[M::FPFastMathDefault],
+];
+
+/// What a mode decides, of which an entry point has one.
+fn subject(mode: &Instruction) -> (M, Option<u32>) {
+    let own = M(mode.word(2));
+    let first_of = |rows: &[&[M]]| rows.iter().find(|row| row.contains(&own)).map(|row| row[0]);
+    match first_of(EXCLUSIVE_PER_OPERAND) {
+        Some(first) => (first, Some(mode.word(3))),
+        None => (first_of(EXCLUSIVE).unwrap_or(own), None),
+    }
+}
+
+/// The mode's operands, with the value in place of each plain integer constant.
+pub(super) fn values(graph: &Graph, mode: &Instruction) -> Vec<Operand> {
+    let value = |&operand: &Operand| match operand {
+        Operand::Id(id) => graph
+            .integer(graph.resolve(id.0))
+            .map_or(operand, |value| Operand::Literal(value as u32)),
+        Operand::Literal(_) => operand,
+    };
+    mode.operands.iter().skip(2).map(value).collect()
+}
+
+fn agree(graph: &Graph, a: &Instruction, b: &Instruction) -> bool {
+    // `LocalSize` and `LocalSizeId` differ in their opcodes, and can say the same.
+    (a.word(2) == b.word(2) || a.op != b.op) && values(graph, a) == values(graph, b)
+}
+
+pub(super) fn text(graph: &Graph, mode: &Instruction) -> String {
+    const MOST_SHOWN: usize = 8;
+    let operands = values(graph, mode).into_iter().take(MOST_SHOWN).map(|operand| match operand {
+        Operand::Literal(value) => format!(" {value}"),
+        Operand::Id(id) => format!(" ({})", graph.quoted_label(graph.resolve(id.0))),
+    });
+    [M(mode.word(2)).to_string()].into_iter().chain(operands).collect()
+}
+
+/// A mode without operands, for an entry point's notes.
+pub(super) fn plain(mode: M) -> Instruction {
+    Instruction::new(Op::ExecutionMode).id(NodeId::NONE).literal(mode.0)
+}
+
+/// Modes belong to a function, so the first entry point of each function gets them all.
+pub(super) fn keep_once(graph: &mut Graph, entries: &[NodeId], job: Job<'_>, log: &mut Log) {
+    let mut seen: HashMap<(NodeId, (M, Option<u32>)), Instruction> = HashMap::default();
+    for &entry in entries {
+        let (function, mut draft) = (graph.entry_function(entry), graph.draft(entry));
+        draft.notes.retain_mut(|mode| {
+            if !mode.is_mode() {
+                return true;
+            }
+            mode.set_id(1, function);
+            graph.canonicalize(mode);
+            let Some(earlier) = seen.get(&(function, subject(mode))) else {
+                seen.insert((function, subject(mode)), mode.clone());
+                return true;
+            };
+            if !agree(graph, earlier, mode) {
+                let (place, a, b) =
+                    (job.place(graph, entry), text(graph, earlier), text(graph, mode));
+                let message = format!("{place} has the contradictory execution modes {a} and {b}");
+                let error = Diagnostic::error(Problem::ExecutionMode, message)
+                    .about(graph.entry_name(entry));
+                log.report(error.in_file(&job.file(graph, entry)));
+            }
+            false
+        });
+        graph.replace(entry, &draft);
+    }
+}

@@ -1,0 +1,108 @@
+//! A `WorkgroupSize` constant overrides the size of every entry point in its module. It keeps that
+//! decoration only if it is the size of them all. Otherwise each gets its own as a mode.
+
+use spvld_grammar::{
+    Op, Version,
+    enums::{BuiltIn, Decoration, ExecutionMode, ExecutionModel},
+};
+
+use crate::{
+    Diagnostic, Problem, TargetEnv,
+    diagnostic::Log,
+    graph::{Graph, Instruction, NodeId},
+    link::{Job, usage::Stages},
+    object::{Id, KEEP, Kind},
+};
+
+fn is_size(graph: &Graph, node: NodeId) -> bool {
+    graph.kind(node) == Kind::Constant && graph.built_in(node) == Some(BuiltIn::WorkgroupSize)
+}
+
+/// The constant of the entry point's own module.
+pub(super) fn size_constant(graph: &Graph, entry: NodeId) -> Option<NodeId> {
+    let kept = graph.notes(entry).filter(|note| note.op() == KEEP);
+    kept.map(|note| graph.resolve(note.word(1))).find(|&node| is_size(graph, node))
+}
+
+/// Gives the version that the result needs.
+pub(super) fn confine_sizes(
+    graph: &mut Graph,
+    entries: &[NodeId],
+    job: Job<'_>,
+    log: &mut Log,
+) -> Version {
+    let mut version = job.target.version;
+    let mut sizes: Vec<NodeId> =
+        graph.of_kind(Kind::Constant).filter(|&node| is_size(graph, node)).collect();
+    if sizes.is_empty() {
+        return version;
+    }
+    let has_workgroups =
+        |model| model == ExecutionModel::Kernel || Stages::WORKGROUPS.contains(model);
+    let sized = entries.iter().filter(|&&entry| has_workgroups(graph.entry_model(entry)));
+    let sized: Vec<(NodeId, Option<NodeId>)> =
+        sized.map(|&entry| (entry, size_constant(graph, entry))).collect();
+    let common = sized
+        .first()
+        .and_then(|&(_, size)| size)
+        .filter(|&size| sized.iter().all(|&(_, own)| own == Some(size)));
+    sizes.retain(|&size| Some(size) != common);
+    for (entry, size) in sized.into_iter().filter(|_| common.is_none()) {
+        let Some(size) = size else { continue };
+        let Some(mode) = as_mode(graph, size, job) else {
+            log.report(cannot_confine(graph, entry, job));
+            continue;
+        };
+        if mode.op == Op::ExecutionModeId {
+            version = version.max(Version::V1_2);
+        }
+        let mut draft = graph.draft(entry);
+        draft.notes.retain(|note| match note.op {
+            KEEP => graph.resolve(note.word(1)) != size,
+            _ => !matches!(
+                ExecutionMode(note.word(2)),
+                ExecutionMode::LocalSize | ExecutionMode::LocalSizeId
+            ),
+        });
+        draft.notes.push(mode);
+        graph.replace(entry, &draft);
+    }
+    for size in sizes {
+        graph.remove_notes(size, |note| note.decoration() == Some(Decoration::BuiltIn));
+    }
+    version
+}
+
+pub(super) fn as_mode(graph: &Graph, size: NodeId, job: Job<'_>) -> Option<Instruction> {
+    let inst = graph.first(size);
+    let is_composite = matches!(inst.op(), Op::ConstantComposite | Op::SpecConstantComposite);
+    let parts = <[u32; 3]>::try_from(inst.rest(3))
+        .ok()
+        .filter(|_| is_composite)?
+        .map(|word| graph.resolve(word));
+    if let [Some(x), Some(y), Some(z)] = parts.map(|part| graph.integer(part)) {
+        return Some(
+            super::modes::plain(ExecutionMode::LocalSize)
+                .literals(&[x, y, z].map(|value| value as u32)),
+        );
+    }
+    let is_allowed = job
+        .options
+        .target_env
+        .map_or(job.target.version == Version::V1_6, TargetEnv::has_local_size_id);
+    let mode = Instruction::new(Op::ExecutionModeId)
+        .id(NodeId::NONE)
+        .literal(ExecutionMode::LocalSizeId.0);
+    is_allowed.then(|| mode.ids(parts.map(Id::from)))
+}
+
+fn cannot_confine(graph: &Graph, entry: NodeId, job: Job<'_>) -> Diagnostic {
+    let place = job.place(graph, entry);
+    let message = format!(
+        "{place} has a specialized WorkgroupSize, which would override the other entry points' sizes"
+    );
+    Diagnostic::error(Problem::ExecutionMode, message)
+        .about(graph.entry_name(entry))
+        .in_file(&job.file(graph, entry))
+        .with_help("--target-env vulkan1.3 makes it a LocalSizeId mode; --split keeps the entry points apart")
+}

@@ -1,0 +1,125 @@
+//! The output's capabilities and extensions: those that its inputs declare, less those that
+//! provably nothing needs, and with those that the builder's code needs.
+
+mod droppable;
+mod infer;
+mod needs;
+
+use foldhash::HashSet;
+use spvld_grammar::{
+    Kind as OperandKind, Op,
+    enums::{Capability, Decoration, MemoryModel},
+};
+
+pub(crate) use self::needs::{Needs, needs_capability};
+use super::Layout;
+use crate::{
+    graph::{Graph, NodeId},
+    link::{Job, reach::Program},
+    object::Kind,
+    words::string_words,
+};
+
+#[derive(Clone, Default)]
+struct Declarations {
+    capabilities: Vec<Capability>,
+    extensions: Vec<String>,
+}
+
+impl Declarations {
+    fn of(graph: &Graph, preambles: impl Iterator<Item = NodeId>) -> Self {
+        let (mut all, mut seen) = (Self::default(), HashSet::default());
+        let notes = preambles.flat_map(|preamble| graph.notes(preamble));
+        for note in notes.filter(|note| {
+            matches!(note.op(), Op::Capability | Op::Extension) && seen.insert(note.words)
+        }) {
+            match note.op() {
+                Op::Capability => all.capabilities.push(Capability(note.word(1))),
+                _ => all.extensions.push(note.string(1)),
+            }
+        }
+        all
+    }
+
+    fn add_capability(&mut self, capability: Capability) {
+        if !with_implied(&self.capabilities).contains(&capability) {
+            self.capabilities.push(capability);
+        }
+    }
+}
+
+/// The capabilities and all that they declare implicitly, each before those that it implies.
+fn with_implied(capabilities: &[Capability]) -> Vec<Capability> {
+    let (mut all, mut done) = (capabilities.to_vec(), 0);
+    while let Some(&capability) = all.get(done) {
+        let implied = OperandKind::Capability
+            .enumerant(capability.0)
+            .map_or(&[][..], |item| item.capabilities());
+        for one in implied {
+            all.extend((!all.contains(one)).then_some(one));
+        }
+        done += 1;
+    }
+    all
+}
+
+pub(super) fn declare(
+    graph: &Graph,
+    layout: &Layout,
+    program: &Program,
+    job: Job<'_>,
+) -> (Vec<Capability>, Vec<Vec<u32>>) {
+    let is_built = |node: NodeId| job.units[graph.unit(node)].is_built();
+    let mut declared = Declarations::of(graph, program.preambles.iter().copied());
+    if !job.options.no_gc {
+        let pinned = Declarations::of(
+            graph,
+            program.preambles.iter().copied().filter(|&node| is_built(node)),
+        );
+        declared = drop_unneeded(graph, layout, &declared, &pinned, !program.exports.is_empty());
+    }
+    if job.target.memory != MemoryModel::Vulkan {
+        // Even a declaration that nothing needs would contradict the model.
+        declared.capabilities.retain(|&capability| capability != Capability::VulkanMemoryModel);
+    }
+    let has_linkage = |node: NodeId| {
+        let linkage = graph
+            .kind(node)
+            .is_linkable()
+            .then(|| graph.decoration(node, Decoration::LinkageAttributes));
+        linkage.flatten().is_some_and(|note| layout.keeps_decoration(node, note))
+    };
+    let has_graphs = job.units.iter().any(|(_, unit)| unit.summary.has_graphs);
+    match layout.entries.is_empty() && !has_graphs || layout.nodes().any(has_linkage) {
+        true => declared.add_capability(Capability::Linkage),
+        false => declared.capabilities.retain(|&capability| capability != Capability::Linkage),
+    }
+    infer::add_missing(graph, layout, job, &mut declared);
+    (declared.capabilities, declared.extensions.iter().map(|name| string_words(name)).collect())
+}
+
+fn drop_unneeded(
+    graph: &Graph,
+    layout: &Layout,
+    declared: &Declarations,
+    pinned: &Declarations,
+    is_library: bool,
+) -> Declarations {
+    let mut needs = Needs::for_models(layout.target);
+    let is_function =
+        |&node: &NodeId| matches!(graph.kind(node), Kind::Function | Kind::Declaration);
+    let add = |needs: &mut Needs, node| {
+        needs.add_node(graph, node, |note| layout.keeps_decoration(node, note))
+    };
+    // Types and entry points often show every declaration to be needed, and spare us the functions.
+    let globals = layout.nodes().filter(|node| !is_function(node));
+    globals
+        .chain(layout.entries.iter().chain(&layout.preambles).copied())
+        .for_each(|node| add(&mut needs, node));
+    let kept = droppable::keep_needed(declared, pinned, &needs, is_library);
+    if kept.capabilities == declared.capabilities && kept.extensions == declared.extensions {
+        return kept;
+    }
+    layout.nodes().filter(is_function).for_each(|node| add(&mut needs, node));
+    droppable::keep_needed(declared, pinned, &needs, is_library)
+}

@@ -1,0 +1,107 @@
+//! Decides what is in the output, in which order, with which ids and capabilities.
+
+mod capabilities;
+mod limits;
+mod liveness;
+mod order;
+
+use spvld_grammar::{
+    Op,
+    enums::{Capability, Decoration, LinkageType},
+};
+
+pub(super) use self::liveness::live_nodes;
+pub(crate) use self::{
+    capabilities::{Needs, needs_capability},
+    liveness::successors,
+};
+use super::{Job, reach::Program, target::Target};
+use crate::{
+    Diagnostic, Problem,
+    diagnostic::{Fatal, Log},
+    graph::{Graph, NodeId, NodeMap},
+    object::Kind,
+    words::Inst,
+};
+
+pub(crate) struct Layout {
+    pub target: Target,
+    pub capabilities: Vec<Capability>,
+    /// Literal strings.
+    pub extensions: Vec<Vec<u32>>,
+    pub preambles: Vec<NodeId>,
+    pub entries: Vec<NodeId>,
+    pub sets: Vec<NodeId>,
+    pub strings: Vec<NodeId>,
+    pub forward_pointers: Vec<NodeId>,
+    /// All that follows the annotations: types, constants, variables and functions.
+    pub definitions: Vec<NodeId>,
+    /// For each live node, and each that is forwarded to one, the output id of its first result.
+    pub first_ids: NodeMap<u32>,
+    pub bound: u32,
+    /// What is live for its own sake.
+    pub roots: Vec<NodeId>,
+    is_exported: NodeMap<bool>,
+}
+
+pub(super) fn lay_out(
+    graph: &mut Graph,
+    program: &Program,
+    job: Job<'_>,
+    log: &mut Log,
+) -> Fatal<Layout> {
+    let roots = liveness::roots(graph, program);
+    let mut live = liveness::live_nodes(graph, program);
+    liveness::detach_debug_info(graph, &mut live);
+    let live = graph.in_input_order(live.into_iter());
+    let of_kind = |kind| live.iter().copied().filter(|&node| graph.kind(node) == kind).collect();
+    let (forward_pointers, definitions) = order::definitions(graph, &live, job, log);
+    let mut layout = Layout {
+        target: job.target,
+        capabilities: Vec::new(),
+        extensions: Vec::new(),
+        preambles: program.preambles.clone(),
+        entries: program.entries.clone(),
+        sets: of_kind(Kind::ExtImport),
+        strings: of_kind(Kind::String),
+        forward_pointers,
+        definitions,
+        first_ids: NodeMap::new(graph, 0),
+        bound: 1,
+        roots,
+        is_exported: NodeMap::new(graph, false),
+    };
+    program.exports.iter().for_each(|&export| layout.is_exported[graph.canon(export)] = true);
+    layout.assign_ids(graph)?;
+    (layout.capabilities, layout.extensions) = capabilities::declare(graph, &layout, program, job);
+    limits::check(graph, &layout, log);
+    Ok(layout)
+}
+
+impl Layout {
+    /// The nodes that define ids, in the order of the output.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> + Clone {
+        self.sets.iter().chain(&self.strings).chain(&self.definitions).copied()
+    }
+
+    fn assign_ids(&mut self, graph: &Graph) -> Fatal<()> {
+        let too_many =
+            || Diagnostic::error(Problem::Limit, "the output has more ids than SPIR-V can number");
+        for &node in self.sets.iter().chain(&self.strings).chain(&self.definitions) {
+            self.first_ids[node] = self.bound;
+            self.bound = self.bound.checked_add(graph.node(node).ids).ok_or_else(too_many)?;
+        }
+        for node in graph.ids().filter(|&node| !graph.is_canon(node)) {
+            self.first_ids[node] = self.first_ids[graph.canon(node)];
+        }
+        Ok(())
+    }
+
+    /// Whether a decoration of `node` is in the output. Linkage is, only if it still means something.
+    #[inline]
+    pub fn keeps_decoration(&self, node: NodeId, note: Inst<'_>) -> bool {
+        let is_linkage =
+            note.op() == Op::Decorate && note.word(2) == Decoration::LinkageAttributes.0;
+        !is_linkage || self.is_exported[node] || note.words.last() == Some(&LinkageType::Import.0)
+    }
+}

@@ -1,0 +1,133 @@
+//! Turns atoms into nodes, on request.
+
+use crate::{
+    Diagnostic, Problem,
+    diagnostic::Fatal,
+    graph::{Graph, NodeId, UnitId},
+    link::Units,
+    object::{AtomId, Code, Head, Kind, Scratch},
+};
+
+pub(in crate::link) struct Loader<'a> {
+    units: &'a Units,
+    pub graph: Graph,
+    /// For each unit, the number of each atom's node, or 0. Empty until the unit is touched.
+    tables: Vec<Vec<u32>>,
+    /// For each node that was requested, the one that first needed it; itself for a root.
+    needed_by: Vec<NodeId>,
+    pending: Vec<NodeId>,
+    /// Of the units touched.
+    pub preambles: Vec<NodeId>,
+    scratch: Scratch,
+    most_words: usize,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(units: &'a Units) -> Self {
+        // Room that is never written costs nothing, and growing would copy.
+        let plain = units.iter().filter(|(_, unit)| unit.module().is_some());
+        let (words, atoms) = plain.fold((1 << 12, 1 << 8), |(words, atoms), (_, unit)| {
+            (words + unit.summary.words as usize, atoms + unit.summary.atoms as usize)
+        });
+        Self {
+            units,
+            graph: Graph::with_capacity(words + words / 16, atoms + atoms / 16),
+            tables: vec![Vec::new(); units.len()],
+            needed_by: Vec::with_capacity(atoms),
+            pending: Vec::new(),
+            preambles: Vec::new(),
+            scratch: Scratch::default(),
+            most_words: Code::most_words_from(units.words()),
+        }
+    }
+
+    /// The atom's node, which [`next`](Self::next) gives in time if it has not yet.
+    pub fn request(&mut self, unit: UnitId, atom: AtomId, user: Option<NodeId>) -> Fatal<NodeId> {
+        let table = &mut self.tables[unit.0 as usize];
+        if table.is_empty() {
+            *table = vec![0; self.units[unit].summary.atoms as usize];
+            let preamble = self.request(unit, AtomId::PREAMBLE, None)?;
+            self.preambles.push(preamble);
+        }
+        let node = node_of(&mut self.graph, &mut self.tables[unit.0 as usize], unit, atom.0);
+        if node == NodeId::NONE {
+            return Err(self.out_of_range(unit));
+        }
+        self.need(node, user.unwrap_or(node));
+        Ok(node)
+    }
+
+    #[inline]
+    fn need(&mut self, node: NodeId, user: NodeId) {
+        if self.needed_by.len() <= node.index() {
+            self.needed_by.resize(self.graph.len(), NodeId::NONE);
+        }
+        if self.needed_by[node.index()] == NodeId::NONE {
+            self.needed_by[node.index()] = user;
+            self.pending.push(node);
+        }
+    }
+
+    /// The node that first needed `node`, unless that is a root.
+    pub fn needed_by(&self, node: NodeId) -> Option<NodeId> {
+        self.needed_by
+            .get(node.index())
+            .copied()
+            .filter(|&user| user != node && user != NodeId::NONE)
+    }
+
+    /// A node that was requested and is still to be given content.
+    #[inline]
+    pub fn next(&mut self) -> Option<NodeId> {
+        self.pending.pop()
+    }
+
+    #[inline]
+    pub fn head(&self, unit: UnitId, atom: AtomId) -> Fatal<Head<'a>> {
+        let unit = &self.units[unit];
+        unit.object().head(atom).map_err(|what| unit.malformed(what))
+    }
+
+    /// Gives the node its atom's words, and requests what they use.
+    #[inline]
+    pub fn load(&mut self, node: NodeId, kind: Kind) -> Fatal<()> {
+        let (unit, atom) = (self.graph.unit(node), self.graph.node(node).atom);
+        let start = self.graph.code.len();
+        let loaded = self.units[unit].object().load(atom, &mut self.graph.code, &mut self.scratch);
+        let loaded = loaded.map_err(|what| self.units[unit].malformed(what))?;
+        if self.graph.code.len() > self.most_words {
+            let message = "the inputs expand past spvld's limit on the size of a program";
+            return Err(Diagnostic::error(Problem::Limit, message));
+        }
+        let table = &mut self.tables[unit.0 as usize];
+        self.graph
+            .define(node, kind, start, loaded, |graph, atom| node_of(graph, table, unit, atom));
+        for position in 0..self.graph.uses(node).len() {
+            let used = self.graph.uses(node)[position];
+            if used == NodeId::NONE {
+                return Err(self.out_of_range(unit));
+            }
+            // Debug information keeps no code alive.
+            if kind != Kind::DebugInfo
+                || !self.head(unit, self.graph.node(used).atom)?.kind.is_linkable()
+            {
+                self.need(used, node);
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn out_of_range(&self, unit: UnitId) -> Diagnostic {
+        self.units[unit].malformed("it refers to something that it does not hold".into())
+    }
+}
+
+#[inline]
+fn node_of(graph: &mut Graph, table: &mut [u32], unit: UnitId, atom: u32) -> NodeId {
+    let Some(slot) = table.get_mut(atom as usize) else { return NodeId::NONE };
+    if *slot == 0 {
+        *slot = graph.add_absent(unit, AtomId(atom)).0;
+    }
+    NodeId(*slot)
+}

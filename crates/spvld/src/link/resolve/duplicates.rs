@@ -1,0 +1,63 @@
+//! Reports the names that two modules export.
+
+use spvld_grammar::string;
+
+use super::{Definition, Name, Symbols};
+use crate::{
+    Diagnostic, Problem,
+    diagnostic::{Fatal, Log},
+    names,
+    object::Linkage,
+};
+
+const MOST_FILES_LISTED: usize = 8;
+
+pub(super) fn report(symbols: &Symbols<'_>, log: &mut Log) -> Fatal<()> {
+    // With a library's index beside the table, any name in the table may be in both.
+    let is_suspect =
+        |earlier: u32| if symbols.indexed.is_some() { earlier == 0 } else { earlier != 0 };
+    let rows = symbols.rows.iter().filter(|row| is_suspect(row.earlier));
+    let mut suspects: Vec<Name<'_>> = rows.map(|row| row.name).collect();
+    if let Some(indexed) = symbols.indexed {
+        let contested = indexed.library.contested_names(indexed.set);
+        suspects.extend(
+            contested.map_err(|what| symbols.units[indexed.first_unit].input.malformed(what))?,
+        );
+    }
+    suspects.sort_unstable();
+    suspects.dedup();
+    let (mut found, mut clashes) = (Vec::new(), Vec::new());
+    for name in suspects {
+        // spirv-link lets an export replace only a weak symbol, and knows no overloads.
+        let counts = |linkage| {
+            linkage == Linkage::Export || symbols.is_strict && linkage == Linkage::LinkOnceOdr
+        };
+        symbols.look_up(name, counts, &mut found)?;
+        if !symbols.is_strict {
+            found.dedup_by_key(|one| one.unit);
+        }
+        if found.len() > 1 && found[0].linkage == Linkage::Export {
+            clashes.push((found.clone(), name));
+        }
+    }
+    clashes.sort_unstable();
+    clashes.iter().for_each(|(found, name)| log.report(clash(symbols, name, found)));
+    Ok(())
+}
+
+fn clash(symbols: &Symbols<'_>, name: &[u32], found: &[Definition]) -> Diagnostic {
+    let name = string::decode(name);
+    let message = format!("duplicate symbol {}", names::spelled_out(&name));
+    let mut error = Diagnostic::error(Problem::DuplicateSymbol, message).about(name);
+    for one in found.iter().take(MOST_FILES_LISTED) {
+        let file = symbols.units[one.unit].name();
+        error = error.with_note(format!("exported by {file}")).in_file(&file);
+    }
+    if let Some(more @ 1..) = found.len().checked_sub(MOST_FILES_LISTED) {
+        error = error.with_note(format!("and by {more} more"));
+    }
+    error.with_help(
+        "--allow-multiple-definition takes the first, which suits weak symbols and templates \
+         that a compiler wrote as plain exports",
+    )
+}

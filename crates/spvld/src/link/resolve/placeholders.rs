@@ -1,0 +1,103 @@
+//! Finds the functions that `--import NAME` means.
+//!
+//! A function called NAME that is not exported is a placeholder. A library compiled from GLSL
+//! exports its placeholders too; those are told from the definition by computing nothing.
+
+use foldhash::HashMap;
+use spvld_grammar::Op;
+
+use super::{Definition, Symbols};
+use crate::{
+    Diagnostic, Options, Problem,
+    diagnostic::{Fatal, Log},
+    graph::UnitId,
+    object::{AtomId, Code, Linkage, Scratch},
+    words::{Instructions, string_words},
+};
+
+pub(super) fn find<'a>(
+    symbols: &Symbols<'_>,
+    options: &'a Options,
+    log: &mut Log,
+) -> Fatal<HashMap<(UnitId, AtomId), &'a str>> {
+    let mut placeholders = HashMap::default();
+    if options.imports.is_empty() {
+        return Ok(placeholders);
+    }
+    let mut locals: HashMap<String, Vec<Definition>> = HashMap::default();
+    for (unit, module) in symbols.units.iter().filter_map(|(id, unit)| Some((id, unit.module()?))) {
+        for (name, atom) in module.local_functions() {
+            locals.entry(name).or_default().push(Definition {
+                linkage: Linkage::Local,
+                unit,
+                atom,
+            });
+        }
+    }
+    let (mut found, mut exports) = (Vec::new(), Vec::new());
+    for name in &options.imports {
+        let symbol = string_words(name);
+        symbols.look_up(&symbol, |linkage| linkage == Linkage::Local, &mut found)?;
+        found.extend(locals.get(name).into_iter().flatten());
+        symbols.look_up(&symbol, Linkage::is_exported, &mut exports)?;
+        let (mut empty, mut real) = (Vec::new(), Vec::new());
+        for &export in &exports {
+            if computes_nothing(symbols, export)? { &mut empty } else { &mut real }.push(export);
+        }
+        if real.is_empty() && !found.is_empty() {
+            // The definition may be as simple as `return 1;`.
+            real = std::mem::take(&mut empty);
+        } else if real.is_empty() && empty.iter().any(|one| one.unit != empty[0].unit) {
+            // There is no telling which is meant, so they stay duplicates.
+            continue;
+        }
+        found.extend(empty);
+        found.retain(|one| real.iter().all(|definition| definition.unit != one.unit));
+        if found.is_empty() {
+            let message = format!("--import names `{name}`, but no input has such a placeholder");
+            let help =
+                "a placeholder is found by its OpName: compile it without optimising or stripping";
+            log.report(
+                Diagnostic::warning(Problem::UndefinedSymbol, message).about(name).with_help(help),
+            );
+        }
+        placeholders.extend(found.iter().map(|one| ((one.unit, one.atom), name.as_str())));
+    }
+    Ok(placeholders)
+}
+
+/// Whether it is a function that at most moves constants and its parameters about.
+fn computes_nothing(symbols: &Symbols<'_>, definition: Definition) -> Fatal<bool> {
+    let (unit, mut code) = (&symbols.units[definition.unit], Code::default());
+    let loaded = unit.object().load(definition.atom, &mut code, &mut Scratch::default());
+    let end = loaded.map_err(|what| unit.malformed(what))?.notes_start;
+    let body = Instructions::new(&code.words[..end], 0);
+    let first = body.clone().next().filter(|first| first.op() == Op::Function);
+    let is_void = |ty: u32| {
+        let mut code = Code::default();
+        let atom = AtomId(ty.min(unit.summary.atoms - 1));
+        let loaded = unit.object().load(atom, &mut code, &mut Scratch::default());
+        loaded.is_ok() && Instructions::new(&code.words, 0).any(|inst| inst.op() == Op::TypeVoid)
+    };
+    Ok(first.is_some()
+        && body.skip(1).all(|inst| match inst.op() {
+            // Debug information has no value.
+            Op::ExtInst => is_void(inst.word(1)),
+            Op::Load | Op::Store => {
+                crate::object::Id(inst.word(if inst.op() == Op::Load { 3 } else { 1 })).is_local()
+            }
+            op => matches!(
+                op,
+                Op::FunctionParameter
+                    | Op::Label
+                    | Op::Variable
+                    | Op::Undef
+                    | Op::Line
+                    | Op::NoLine
+                    | Op::Return
+                    | Op::ReturnValue
+                    | Op::Unreachable
+                    | Op::FunctionEnd
+            ),
+        }))
+}

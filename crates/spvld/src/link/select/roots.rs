@@ -1,0 +1,171 @@
+//! The roots of a link: its entry points, under their final names, and what stays exported.
+
+use std::path::Path;
+
+use foldhash::HashSet;
+use spvld_grammar::enums::ExecutionModel;
+
+use super::{Unit, Units};
+use crate::{
+    Diagnostic, Options, Problem,
+    diagnostic::{Fatal, Log},
+    graph::UnitId,
+    link::resolve::{Definition, Symbols},
+    names,
+    object::{AtomId, Code, Kind, Scratch},
+    quirks,
+    words::Inst,
+};
+
+#[derive(Clone)]
+pub(in crate::link) struct Entry {
+    pub unit: UnitId,
+    pub atom: AtomId,
+    pub name: String,
+    model: ExecutionModel,
+    /// Its function has no body.
+    is_declared: bool,
+}
+
+#[derive(Default)]
+pub(in crate::link) struct Roots {
+    pub entries: Vec<Entry>,
+    /// They stay exported, unless another definition replaces them.
+    pub exports: Vec<Definition>,
+    /// Every module's capabilities and sources count, even if nothing else of it does.
+    pub is_library: bool,
+    /// Every atom is a root, but for the entry points that are not listed.
+    pub is_whole: bool,
+}
+
+pub(in crate::link) fn roots(
+    units: &Units,
+    symbols: &Symbols<'_>,
+    options: &Options,
+    log: &mut Log,
+) -> Fatal<Roots> {
+    let mut entries = all_entries(units)?;
+    rename(&mut entries, units, options, log);
+    let entries = pick(entries, units, options, log);
+    let has_graphs = units.iter().any(|(_, unit)| unit.summary.has_graphs);
+    let asks_for_something = options.create_library || !options.exports.is_empty();
+    let has_nothing = entries.is_empty() && options.entries.is_empty() && !has_graphs;
+    let falls_back = has_nothing && !asks_for_something;
+    if falls_back {
+        let message = "the inputs have no entry point, so they are kept whole, as a library";
+        let warning = Diagnostic::warning(Problem::EntryPoint, message);
+        log.report(warning.with_help("--create-library asks for a library"));
+    }
+    let is_library = options.create_library || falls_back;
+    let mut exports = if is_library { symbols.all_exports()? } else { Vec::new() };
+    for name in &options.exports {
+        let mut found = symbols.called(name)?;
+        found.retain(|one| one.linkage.is_exported());
+        if found.is_empty() {
+            let message = format!("--export names `{name}`, which no input exports");
+            let error = Diagnostic::error(Problem::UndefinedSymbol, message).about(name);
+            log.report(symbols.with_near_name(error, name, log));
+        }
+        exports.extend(found);
+    }
+    Ok(Roots { entries, exports, is_library, is_whole: options.no_gc || falls_back })
+}
+
+impl Roots {
+    pub fn for_each_entry(self) -> Fatal<impl Iterator<Item = Self>> {
+        if self.entries.is_empty() {
+            return Err(Diagnostic::error(
+                Problem::EntryPoint,
+                "there is no entry point to split by",
+            ));
+        }
+        let key = |entry: &Entry| (entry.model, entry.name.clone());
+        let defined: HashSet<_> = self.entries.iter().filter(|e| !e.is_declared).map(key).collect();
+        let entries =
+            self.entries.into_iter().filter(move |e| !e.is_declared || !defined.contains(&key(e)));
+        Ok(entries.map(|entry| Self { entries: vec![entry], ..Self::default() }))
+    }
+}
+
+fn all_entries(units: &Units) -> Fatal<Vec<Entry>> {
+    let (mut entries, mut code, mut scratch) = (Vec::new(), Code::default(), Scratch::default());
+    for (id, unit) in units.iter() {
+        for atom in unit.summary.entry_atoms() {
+            code.clear();
+            let malformed = |what| unit.malformed(what);
+            unit.object().load(atom, &mut code, &mut scratch).map_err(malformed)?;
+            let inst = Inst::read(&code.words, 0);
+            let (name, model) = (inst.string(3), ExecutionModel(inst.word(1)));
+            let function = AtomId(inst.word(2).min(unit.summary.atoms - 1));
+            let is_declared =
+                unit.object().head(function).map_err(malformed)?.kind == Kind::Declaration;
+            if name != quirks::STUB_ENTRY {
+                entries.push(Entry { unit: id, atom, name, model, is_declared });
+            }
+        }
+    }
+    Ok(entries)
+}
+
+/// All renamings apply to the inputs' names, so two entry points can swap theirs.
+fn rename(entries: &mut [Entry], units: &Units, options: &Options, log: &mut Log) {
+    let mut renamed = Vec::new();
+    for (old, new) in &options.rename_entries {
+        let is_meant = |entry: &Entry| match old.strip_suffix(&entry.name) {
+            Some(rest) => {
+                rest.is_empty()
+                    || rest.strip_suffix(':').is_some_and(|file| is_file(&units[entry.unit], file))
+            }
+            None => false,
+        };
+        let before = renamed.len();
+        renamed.extend((0..entries.len()).filter(|&at| is_meant(&entries[at])).map(|at| (at, new)));
+        if renamed.len() == before {
+            log.report(no_such_entry("--rename-entry", old, entries, units));
+        }
+        if new.is_empty() || new.contains('\0') || *new == quirks::STUB_ENTRY {
+            let message = format!("`{new}` cannot be the name of an entry point");
+            log.report(Diagnostic::error(Problem::EntryPoint, message));
+        }
+    }
+    renamed.into_iter().for_each(|(at, new)| entries[at].name.clone_from(new));
+}
+
+fn is_file(unit: &Unit, file: &str) -> bool {
+    let ends_path = !file.is_empty() && Path::new(unit.input.name()).ends_with(file);
+    ends_path || unit.member_name() == Some(file) || unit.name() == file
+}
+
+fn pick(mut entries: Vec<Entry>, units: &Units, options: &Options, log: &mut Log) -> Vec<Entry> {
+    let is_taken = |entry: &Entry| !units[entry.unit].is_optional;
+    if options.entries.is_empty() {
+        entries.retain(is_taken);
+        return entries;
+    }
+    let wanted: HashSet<&str> = options.entries.iter().map(String::as_str).collect();
+    let is_wanted = |entry: &&Entry| wanted.contains(entry.name.as_str());
+    let mut picked: Vec<Entry> =
+        entries.iter().filter(is_wanted).filter(|e| is_taken(e)).cloned().collect();
+    let mut found: HashSet<String> = picked.iter().map(|entry| entry.name.clone()).collect();
+    // A name that only archives have takes the first member with it.
+    picked
+        .extend(entries.iter().filter(is_wanted).filter(|e| found.insert(e.name.clone())).cloned());
+    for name in options.entries.iter().filter(|&name| !found.contains(name)) {
+        log.report(no_such_entry("--entry", name, &entries, units));
+    }
+    picked
+}
+
+fn no_such_entry(flag: &str, name: &str, entries: &[Entry], units: &Units) -> Diagnostic {
+    const MOST_LISTED: usize = 8;
+    let message = format!("{flag} names `{name}`, which is no entry point of any input");
+    let listed = entries.iter().take(MOST_LISTED);
+    let error =
+        listed.fold(Diagnostic::error(Problem::EntryPoint, message).about(name), |error, entry| {
+            error.with_note(format!("{} has `{}`", units[entry.unit].name(), entry.name))
+        });
+    match names::nearest(name, entries.iter().map(|entry| entry.name.clone())) {
+        Some(near) => error.with_help(format!("did you mean `{near}`?")),
+        None => error,
+    }
+}

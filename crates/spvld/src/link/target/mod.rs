@@ -1,0 +1,68 @@
+//! Settles the output's version and models, and rewrites the code that they would break.
+
+mod explicit_layout;
+mod models;
+mod upgrade;
+
+use spvld_grammar::{
+    Version,
+    enums::{AddressingModel, MemoryModel},
+};
+
+use super::{Job, Units, reach::Program};
+use crate::{
+    Diagnostic, Options, Problem,
+    diagnostic::{Fatal, Log},
+    graph::Graph,
+};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    pub version: Version,
+    pub addressing: AddressingModel,
+    pub memory: MemoryModel,
+}
+
+impl Target {
+    pub fn is_kernel(self) -> bool {
+        self.memory == MemoryModel::OpenCL
+    }
+
+    /// Whether any pointer can be cast.
+    pub fn is_physical(self) -> bool {
+        matches!(self.addressing, AddressingModel::Physical32 | AddressingModel::Physical64)
+    }
+}
+
+pub(super) fn settle<'a>(
+    graph: &mut Graph,
+    program: &Program,
+    units: &'a Units,
+    options: &'a Options,
+    log: &mut Log,
+) -> Fatal<Job<'a>> {
+    let version = highest_version(units, options, log);
+    let (addressing, memory) = models::merge(graph, program, units, log);
+    let job = Job { units, options, target: Target { version, addressing, memory } };
+    let versions = program.preambles.iter().map(|&node| units[graph.unit(node)].summary.version);
+    if versions.min().is_some_and(|lowest| lowest < version) {
+        upgrade::upgrade(graph, job, log)?;
+        explicit_layout::remove_where_forbidden(graph, job, log)?;
+    }
+    Ok(job)
+}
+
+fn highest_version(units: &Units, options: &Options, log: &mut Log) -> Version {
+    let mut highest = Version::V1_0;
+    for (_, unit) in units.iter() {
+        let version = unit.summary.version;
+        highest = highest.max(version);
+        if let Some(env) = options.target_env.filter(|env| env.version() < version) {
+            let (file, most) = (unit.name(), env.version());
+            let message = format!("{file} is SPIR-V {version}, but {env} takes at most {most}");
+            let error = Diagnostic::error(Problem::Version, message).in_file(&file);
+            log.report(error.with_help(format!("compile it for {env}, or raise --target-env")));
+        }
+    }
+    highest
+}

@@ -1,0 +1,190 @@
+//! Merges addressing and memory models.
+//!
+//! A unit is *bound* to its model by the first reached instruction whose meaning depends on it.
+//! The output takes the model of the bound units, and they must agree.
+
+use std::fmt::Display;
+
+use spvld_grammar::{
+    Class, Op, Shape,
+    enums::{AddressingModel, Capability, Decoration, MemoryModel, StorageClass},
+};
+
+use crate::{
+    Diagnostic, Problem,
+    diagnostic::Log,
+    graph::{Graph, LocalTypes, NodeId},
+    link::{Units, reach::Program},
+    object::{Kind, Summary},
+    words::Inst,
+};
+
+/// Gives the instruction that binds a node to its model, as text.
+type Binder = fn(&Graph, NodeId, &Summary) -> Option<String>;
+
+pub(super) fn merge(
+    graph: &Graph,
+    program: &Program,
+    units: &Units,
+    log: &mut Log,
+) -> (AddressingModel, MemoryModel) {
+    let mut merger = Merger { graph, program, units, log };
+    let memory = merger.choose("memory", |summary| summary.memory, binds_memory);
+    // Shaders and kernels differ in both, and one error says it.
+    let is_kernel = |&node: &NodeId| units[graph.unit(node)].summary.memory == MemoryModel::OpenCL;
+    let is_mixed =
+        program.preambles.iter().any(is_kernel) && !program.preambles.iter().all(is_kernel);
+    let binder: Binder = if is_mixed { |_, _, _| None } else { binds_addressing };
+    let addressing = merger.choose("addressing", |summary| summary.addressing, binder);
+    (addressing.unwrap_or(AddressingModel::Logical), memory.unwrap_or(MemoryModel::GLSL450))
+}
+
+struct Merger<'a> {
+    graph: &'a Graph,
+    program: &'a Program,
+    units: &'a Units,
+    log: &'a mut Log,
+}
+
+impl Merger<'_> {
+    /// If nothing is bound, the model with the highest number: it allows the most.
+    fn choose<M: Copy + Ord + Display>(
+        &mut self,
+        what: &str,
+        model_of: fn(&Summary) -> M,
+        binder: Binder,
+    ) -> Option<M> {
+        let (graph, units) = (self.graph, self.units);
+        let summary = |node: NodeId| &units[graph.unit(node)].summary;
+        let models = self.program.preambles.iter().map(|&node| model_of(summary(node)));
+        let highest = models.clone().max()?;
+        if models.clone().all(|model| model == highest) {
+            return Some(highest);
+        }
+        let mut bound: Vec<(M, NodeId, String)> = Vec::new();
+        for node in graph.in_input_order(graph.ids()) {
+            let model = model_of(summary(node));
+            if bound.iter().all(|(other, ..)| *other != model) {
+                bound.extend(binder(graph, node, summary(node)).map(|why| (model, node, why)));
+            }
+        }
+        // Kernels and shaders differ in more than any one instruction shows.
+        let has_kernel =
+            self.program.preambles.iter().any(|&node| summary(node).memory == MemoryModel::OpenCL);
+        let shader = self
+            .program
+            .preambles
+            .iter()
+            .find(|&&node| summary(node).memory != MemoryModel::OpenCL);
+        if let (true, Some(&shader), [_]) = (has_kernel, shader, &bound[..]) {
+            bound.push((model_of(summary(shader)), shader, Op::MemoryModel.to_string()));
+        }
+        if bound.len() > 1 {
+            let message =
+                format!("the {what} models {} and {} cannot be merged", bound[0].0, bound[1].0);
+            let error = bound.iter().fold(
+                Diagnostic::error(Problem::Model, message),
+                |error, (model, node, why)| {
+                    let file = units[graph.unit(*node)].name();
+                    let place = graph
+                        .label(*node)
+                        .map_or_else(|| file.clone(), |_| units.place(graph, *node));
+                    error.with_note(format!("{place} needs {model} for its {why}")).in_file(&file)
+                },
+            );
+            self.log.report(error.with_help(format!("compile the inputs for one {what} model")));
+        }
+        Some(bound.first().map_or(highest, |(model, ..)| *model))
+    }
+}
+
+fn binds_memory(graph: &Graph, node: NodeId, summary: &Summary) -> Option<String> {
+    match summary.memory {
+        // GLSL450 is the same with more guarantees, and compilers have stopped writing this one.
+        MemoryModel::Simple => return None,
+        MemoryModel::OpenCL => return Some(Op::MemoryModel.to_string()),
+        _ => {}
+    }
+    // GLSL450 makes these coherent by decoration or by default; Vulkan, by operands of each access.
+    let decoration = graph.notes(node).filter_map(Inst::decoration);
+    let mut decoration =
+        decoration.filter(|&d| matches!(d, Decoration::Coherent | Decoration::Volatile));
+    if let Some(decoration) = decoration.next() {
+        return Some(format!("OpDecorate {decoration}"));
+    }
+    let is_workgroup =
+        graph.kind(node) == Kind::Variable && graph.storage_class(node) == StorageClass::Workgroup;
+    if is_workgroup && summary.memory == MemoryModel::GLSL450 {
+        return Some("OpVariable in Workgroup memory".into());
+    }
+    let orders_memory = |inst: Inst<'_>| {
+        let Some(item) = inst.op().item() else { return false };
+        let is_plain = Shape::of(inst.op()).id_mask(inst.words).is_some();
+        matches!(item.class(), Class::Atomic | Class::Barrier)
+            || inst.op() == Op::ReadClockKHR
+            || item.name().contains("Cooperative")
+            || !is_plain
+                && crate::link::layout::needs_capability(graph, inst, Capability::VulkanMemoryModel)
+    };
+    graph.instructions(node).find(|&inst| orders_memory(inst)).map(|inst| inst.op().to_string())
+}
+
+fn binds_addressing(graph: &Graph, node: NodeId, summary: &Summary) -> Option<String> {
+    match summary.addressing {
+        AddressingModel::Logical => None,
+        AddressingModel::PhysicalStorageBuffer64 => Some(Op::MemoryModel.to_string()),
+        _ => depends_on_pointer_width(graph, node).map(|op| op.to_string()),
+    }
+}
+
+fn depends_on_pointer_width(graph: &Graph, node: NodeId) -> Option<Op> {
+    const PREFETCH_TO_VECTOR_STORES: std::ops::RangeInclusive<u32> = 171..=185;
+    let is_pointer = |ty: NodeId| graph.pointer_class(ty).is_some();
+    let first = graph.first(node);
+    let binds = match graph.kind(node) {
+        // The host passes arguments of its own width.
+        Kind::EntryPoint => true,
+        Kind::Variable => graph.built_in(node).is_some(),
+        Kind::Type => match first.op() {
+            Op::TypeStruct | Op::TypeArray => {
+                graph.code_uses(node).iter().any(|&part| is_pointer(part))
+            }
+            _ => {
+                graph.pointer_class(node) != Some(StorageClass::Function)
+                    && graph.pointee(node).is_some_and(is_pointer)
+            }
+        },
+        Kind::Constant => {
+            first.op() == Op::SpecConstantOp
+                && matches!(Op(first.word(3) as u16), Op::ConvertPtrToU | Op::ConvertUToPtr)
+        }
+        _ => false,
+    };
+    if binds || graph.kind(node) != Kind::Function {
+        return binds.then(|| first.op());
+    }
+    let types = LocalTypes::new(graph, node);
+    let found = graph.instructions(node).find(|&inst| match inst.op() {
+        Op::Bitcast => {
+            let (to, from) = (graph.resolve(inst.word(1)), types.of(graph, inst.word(3)));
+            let holds_pointer = |ty| graph.pointee(ty).is_some_and(is_pointer);
+            is_pointer(to) != is_pointer(from) || holds_pointer(to) != holds_pointer(from)
+        }
+        // These take a `size_t`.
+        Op::ExtInst => {
+            PREFETCH_TO_VECTOR_STORES.contains(&inst.word(4))
+                && graph.set_name(inst) == "OpenCL.std"
+        }
+        op => matches!(
+            op,
+            Op::ConvertPtrToU
+                | Op::ConvertUToPtr
+                | Op::PtrDiff
+                | Op::SizeOf
+                | Op::GroupAsyncCopy
+                | Op::BuildNDRange
+                | Op::EnqueueKernel
+        ),
+    });
+    found.map(Inst::op)
+}

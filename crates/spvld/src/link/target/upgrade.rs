@@ -1,0 +1,136 @@
+//! Rewrites what a later version of SPIR-V has removed.
+
+use foldhash::HashMap;
+use spvld_grammar::{
+    Op, Version,
+    enums::{Decoration, Dim, StorageClass},
+};
+
+use crate::{
+    diagnostic::{Fatal, Log},
+    graph::{Draft, Graph, Instruction, LocalTypes, NodeId},
+    link::{Job, adapt::Retyper},
+    object::Kind,
+    words::Inst,
+};
+
+/// The nodes of one kind that were written before `version`, if the output has that version.
+pub(super) fn raised_to(graph: &Graph, job: Job<'_>, version: Version, kind: Kind) -> Vec<NodeId> {
+    let is_raised = |&node: &NodeId| job.units[graph.unit(node)].summary.version < version;
+    let nodes = graph.of_kind(kind).filter(is_raised);
+    if job.target.version >= version { nodes.collect() } else { Vec::new() }
+}
+
+pub(super) fn upgrade(graph: &mut Graph, job: Job<'_>, log: &mut Log) -> Fatal<()> {
+    buffer_blocks(graph, job, log)?;
+    let weak_exchange = (Version::V1_4, Op::AtomicCompareExchangeWeak, Op::AtomicCompareExchange);
+    for (version, old, new) in [weak_exchange, (Version::V1_6, Op::LessOrGreater, Op::FOrdNotEqual)]
+    {
+        for function in raised_to(graph, job, version, Kind::Function) {
+            if graph.instructions(function).any(|inst| inst.op() == old) {
+                graph.edit(function, |draft| {
+                    draft
+                        .code
+                        .iter_mut()
+                        .filter(|inst| inst.op == old)
+                        .for_each(|inst| inst.op = new);
+                });
+            }
+        }
+    }
+    sampled_buffers(graph, job);
+    for function in raised_to(graph, job, Version::V1_6, Kind::Function) {
+        let has_one_target =
+            |inst: Inst<'_>| inst.op() == Op::BranchConditional && inst.word(2) == inst.word(3);
+        if graph.instructions(function).any(has_one_target) {
+            graph.edit(function, separate_branch_targets);
+        }
+    }
+    Ok(())
+}
+
+/// `BufferBlock` in `Uniform` becomes `Block` in `StorageBuffer`.
+fn buffer_blocks(graph: &mut Graph, job: Job<'_>, log: &mut Log) -> Fatal<()> {
+    let types = raised_to(graph, job, Version::V1_4, Kind::Type);
+    let is_buffer =
+        |graph: &Graph, ty| graph.has_decoration(graph.element_type(ty), Decoration::BufferBlock);
+    let mut retyper = Retyper::new(job);
+    for kind in [Kind::Variable, Kind::Reference] {
+        for variable in raised_to(graph, job, Version::V1_4, kind) {
+            let pointer = graph.type_of(variable);
+            let data = graph.pointee(pointer).filter(|&data| is_buffer(graph, data));
+            if let Some(data) =
+                data.filter(|_| graph.pointer_class(pointer) == Some(StorageClass::Uniform))
+            {
+                let pointer =
+                    graph.pointer_to(graph.unit(variable), StorageClass::StorageBuffer, data);
+                retyper.change(graph, variable, pointer, Vec::new());
+            }
+        }
+    }
+    for ty in types {
+        if let Some(at) = graph.decoration(ty, Decoration::BufferBlock).map(|note| note.at) {
+            graph.set_literal(at + 2, Decoration::Block.0);
+        }
+    }
+    retyper.finish(graph, Vec::new(), log)
+}
+
+/// A texel buffer is a plain image from 1.6 on.
+fn sampled_buffers(graph: &mut Graph, job: Job<'_>) {
+    let image = |graph: &Graph, ty: NodeId| graph.resolve(graph.first(ty).word(2));
+    let mut types = raised_to(graph, job, Version::V1_6, Kind::Type);
+    types.retain(|&ty| {
+        graph.op(ty) == Op::TypeSampledImage
+            && graph.first(image(graph, ty)).word(3) == Dim::Buffer.0
+    });
+    if types.is_empty() {
+        return;
+    }
+    for &ty in &types {
+        graph.forward(ty, image(graph, ty));
+    }
+    for function in raised_to(graph, job, Version::V1_6, Kind::Function) {
+        let (types, mut draft) = (LocalTypes::new(graph, function), graph.draft(function));
+        for inst in
+            draft.code.iter_mut().filter(|inst| matches!(inst.op, Op::Image | Op::SampledImage))
+        {
+            if graph.resolve(inst.word(1)) == types.of(graph, inst.word(3)) {
+                inst.op = Op::CopyObject;
+                inst.operands.truncate(3);
+            }
+        }
+        graph.replace(function, &draft);
+    }
+}
+
+/// From 1.6 on, the targets of `OpBranchConditional` must differ. A selection cannot start with
+/// `OpBranch`, so there the second target becomes a new block that leads to the first.
+fn separate_branch_targets(draft: &mut Draft) {
+    let (mut block, mut detours) = (0, HashMap::default());
+    for mut inst in std::mem::take(&mut draft.code) {
+        block = if inst.op == Op::Label { inst.word(1) } else { block };
+        if inst.op == Op::BranchConditional && inst.word(2) == inst.word(3) {
+            let branch = Instruction {
+                op: Op::Branch,
+                operands: inst.operands.iter().skip(1).take(1).copied().collect(),
+            };
+            if draft.code.last().is_some_and(|last| last.op == Op::SelectionMerge) {
+                let detour = draft.fresh_id();
+                detours.insert((block, inst.word(2)), detour);
+                inst.set_id(3, detour);
+                draft.code.extend([inst, Instruction::new(Op::Label).id(detour)]);
+            }
+            inst = branch;
+        }
+        draft.code.push(inst);
+    }
+    for inst in &mut draft.code {
+        block = if inst.op == Op::Label { inst.word(1) } else { block };
+        for pair in (2..if inst.op == Op::Phi { inst.operands.len() - 1 } else { 0 }).step_by(2) {
+            if let Some(&detour) = detours.get(&(inst.operands[pair + 1].word(), block)) {
+                inst.operands.extend([inst.operands[pair], crate::graph::Operand::Id(detour)]);
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Writes the output, section by section, renumbering ids as it copies.
+
+use std::ops::Range;
+
+use foldhash::HashSet;
+use spvld_grammar::{MAGIC, Op};
+
+use crate::{
+    graph::{Graph, NodeId},
+    link::layout::Layout,
+    object::{Id, Kind},
+    words::{Inst, push_instruction},
+};
+
+struct Emitter<'a, F> {
+    graph: &'a Graph,
+    layout: &'a Layout,
+    out: Vec<u32>,
+    drain: F,
+}
+
+/// Appends the module to `buffer`. `drain` is called between nodes, and may empty it.
+pub(super) fn emit<E>(
+    graph: &Graph,
+    layout: &Layout,
+    buffer: Vec<u32>,
+    drain: impl FnMut(&mut Vec<u32>) -> Result<(), E>,
+) -> Result<Vec<u32>, E> {
+    let mut emitter = Emitter { graph, layout, out: buffer, drain };
+    let (entries, is_name) =
+        (|| layout.entries.iter().copied(), |op| matches!(op, Op::Name | Op::MemberName));
+    emitter.start();
+    emitter.code(layout.sets.iter().copied())?;
+    push_instruction(
+        &mut emitter.out,
+        Op::MemoryModel,
+        &[layout.target.addressing.0, layout.target.memory.0],
+    );
+    emitter.preamble_notes(|op| op == Op::SamplerImageAddressingModeNV);
+    emitter.code(entries())?;
+    emitter
+        .notes(entries(), |_, note| matches!(note.op(), Op::ExecutionMode | Op::ExecutionModeId))?;
+    emitter.code(layout.strings.iter().copied())?;
+    emitter
+        .preamble_notes(|op| matches!(op, Op::Source | Op::SourceContinued | Op::SourceExtension));
+    emitter.notes(layout.nodes(), |_, note| is_name(note.op()))?;
+    emitter.preamble_notes(|op| op == Op::ModuleProcessed);
+    emitter.notes(layout.nodes(), |node, note| {
+        note.decoration().is_some() && layout.keeps_decoration(node, note)
+    })?;
+    emitter.definitions()?;
+    Ok(emitter.out)
+}
+
+impl<E, F: FnMut(&mut Vec<u32>) -> Result<(), E>> Emitter<'_, F> {
+    fn start(&mut self) {
+        // Khronos has given spvld no generator number, and 0 is that of an unregistered tool.
+        self.out.extend([MAGIC, self.layout.target.version.word(), 0, self.layout.bound, 0]);
+        for capability in &self.layout.capabilities {
+            push_instruction(&mut self.out, Op::Capability, &[capability.0]);
+        }
+        for name in &self.layout.extensions {
+            push_instruction(&mut self.out, Op::Extension, name);
+        }
+    }
+
+    #[inline]
+    fn copy(&mut self, node: NodeId, words: Range<usize>) {
+        let first_ids = &self.layout.first_ids;
+        let own = first_ids[node];
+        let map = |id: Id| {
+            if id.is_local() { own.wrapping_add(id.number()) } else { first_ids[NodeId(id.0)] }
+        };
+        self.graph.code.copy_mapped(words, &mut self.out, map);
+    }
+
+    fn code(&mut self, mut nodes: impl Iterator<Item = NodeId>) -> Result<(), E> {
+        nodes.try_for_each(|node| {
+            self.copy(node, self.graph.code_range(node));
+            (self.drain)(&mut self.out)
+        })
+    }
+
+    fn notes(
+        &mut self,
+        mut nodes: impl Iterator<Item = NodeId>,
+        wanted: impl Fn(NodeId, Inst<'_>) -> bool,
+    ) -> Result<(), E> {
+        nodes.try_for_each(|node| {
+            for note in self.graph.notes(node).filter(|&note| wanted(node, note)) {
+                self.copy(node, note.at..note.end());
+            }
+            (self.drain)(&mut self.out)
+        })
+    }
+
+    /// Each once, however many inputs have it. A source counts with its continuations.
+    fn preamble_notes(&mut self, wanted: impl Fn(Op) -> bool) {
+        let mut seen: HashSet<Vec<u32>> = HashSet::default();
+        for &preamble in &self.layout.preambles {
+            let mut notes = self.graph.notes(preamble).filter(|note| wanted(note.op())).peekable();
+            while let Some(note) = notes.next() {
+                let start = self.out.len();
+                self.copy(preamble, note.at..note.end());
+                while let Some(more) = notes.next_if(|next| next.op() == Op::SourceContinued) {
+                    self.copy(preamble, more.at..more.end());
+                }
+                if !seen.insert(self.out[start..].to_vec()) {
+                    self.out.truncate(start);
+                }
+            }
+        }
+    }
+
+    fn definitions(&mut self) -> Result<(), E> {
+        let (graph, layout) = (self.graph, self.layout);
+        for &pointer in &layout.forward_pointers {
+            push_instruction(
+                &mut self.out,
+                Op::TypeForwardPointer,
+                &[layout.first_ids[pointer], graph.first(pointer).word(2)],
+            );
+        }
+        // An `OpLine` holds until the next one, or the end of a block.
+        let mut in_force = None;
+        for &node in &layout.definitions {
+            let note = graph.notes(node).find(|note| note.op() == Op::Line);
+            let line = note.map(|note| (graph.resolve(note.word(1)), note.word(2), note.word(3)));
+            match note {
+                _ if line == in_force => {}
+                Some(note) => self.copy(node, note.at..note.end()),
+                None => push_instruction(&mut self.out, Op::NoLine, &[]),
+            }
+            in_force = line.filter(|_| graph.kind(node) != Kind::Function);
+            self.copy(node, graph.code_range(node));
+            (self.drain)(&mut self.out)?;
+        }
+        Ok(())
+    }
+}

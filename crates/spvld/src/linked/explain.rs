@@ -1,0 +1,184 @@
+//! Tells what is in the output, and why.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use foldhash::HashMap;
+use spvld_grammar::{Kind as OperandKind, Op, enums::Capability};
+
+use super::{Call, CallGraph, Contribution, Linked, Parts, Step};
+use crate::{
+    graph::{NodeId, NodeMap},
+    link::layout::{self, Needs},
+    names,
+    object::Kind,
+};
+
+impl Linked {
+    /// A shortest chain from a root to the symbol, function, variable or capability `name`;
+    /// `None` if the output has no such thing.
+    pub fn why_live(&self, name: &str) -> Option<Vec<Step>> {
+        let Parts { graph, layout, .. } = &*self.0;
+        let is_named = |node| {
+            let symbol = graph.linkage(node).map(|(symbol, _)| symbol);
+            let names = [symbol, graph.name(node), graph.label(node)];
+            names.iter().flatten().any(|own| names::is_called(own, name))
+        };
+        let is_code = |node| graph.kind(node).is_linkable() || graph.kind(node) == Kind::EntryPoint;
+        if let Some(chain) = self.0.chain_to(|node| is_code(node) && is_named(node)) {
+            return Some(chain);
+        }
+        let capability = Capability(OperandKind::Capability.enumerant_named(name)?.value());
+        layout.capabilities.contains(&capability).then_some(())?;
+        let mut needs = Needs::default();
+        let needer = self.0.chain_to(|node| {
+            needs.add_node(graph, node, |note| layout.keeps_decoration(node, note));
+            needs.keeps(capability)
+        });
+        let declarer =
+            || self.0.chain_to(|node| graph.capabilities(node).any(|own| own == capability));
+        let mut chain = needer.or_else(declarer).unwrap_or_default();
+        let file = chain.last().map(|step| step.file.clone()).unwrap_or_default();
+        chain.push(Step { what: format!("capability {capability}"), file });
+        Some(chain)
+    }
+
+    /// What each input contributed, by input and then from the largest down. The header and the
+    /// declarations of capabilities belong to no input.
+    pub fn contributions(&self) -> Vec<Contribution> {
+        let Parts { graph, layout, units, .. } = &*self.0;
+        let (mut rows, mut headings) = (Vec::new(), BTreeMap::new());
+        for node in layout.nodes().chain(layout.entries.iter().copied()) {
+            let is_written = |note: &crate::words::Inst<'_>| match note.op() {
+                Op::Name | Op::MemberName => true,
+                Op::ExecutionMode | Op::ExecutionModeId => graph.kind(node) == Kind::EntryPoint,
+                _ => note.decoration().is_some() && layout.keeps_decoration(node, *note),
+            };
+            let notes: usize =
+                graph.notes(node).filter(is_written).map(|note| note.words.len()).sum();
+            let bytes = 4 * (graph.code_range(node).len() + notes);
+            let heading = match graph.kind(node) {
+                Kind::Type => "(types)",
+                Kind::Constant => "(constants)",
+                Kind::EntryPoint => "(entry points)",
+                Kind::String | Kind::DebugInfo => "(debug information)",
+                Kind::Function | Kind::Declaration | Kind::Variable => {
+                    let what = graph
+                        .label(node)
+                        .unwrap_or_else(|| format!("({})", graph.quoted_label(node)));
+                    rows.push((graph.unit(node), Reverse(bytes), what));
+                    continue;
+                }
+                _ => "(other)",
+            };
+            *headings.entry((graph.unit(node), heading)).or_default() += bytes;
+        }
+        rows.extend(
+            headings
+                .into_iter()
+                .map(|((unit, what), bytes)| (unit, Reverse(bytes), what.to_owned())),
+        );
+        rows.sort();
+        rows.into_iter()
+            .map(|(unit, Reverse(bytes), what)| Contribution {
+                file: units[unit].name(),
+                what,
+                bytes,
+            })
+            .collect()
+    }
+
+    /// Which function calls which.
+    pub fn call_graph(&self) -> CallGraph {
+        let Parts { graph, layout, units, .. } = &*self.0;
+        let functions = layout
+            .nodes()
+            .filter(|&node| matches!(graph.kind(node), Kind::Function | Kind::Declaration));
+        let positions: HashMap<NodeId, usize> = functions.clone().zip(0..).collect();
+        let entries: HashMap<NodeId, NodeId> = layout
+            .entries
+            .iter()
+            .rev()
+            .map(|&entry| (graph.entry_function(entry), entry))
+            .collect();
+        let describe = |function: NodeId| {
+            let callees = graph
+                .code_uses(function)
+                .iter()
+                .filter_map(|&used| positions.get(&graph.canon(used)));
+            let mut callees: Vec<usize> = callees.copied().collect();
+            callees.sort_unstable();
+            callees.dedup();
+            let entry = entries.get(&function).copied();
+            let name = graph.label(entry.unwrap_or(function)).unwrap_or_default();
+            Call {
+                name,
+                file: units[graph.unit(function)].name(),
+                is_entry_point: entry.is_some(),
+                callees,
+            }
+        };
+        CallGraph { functions: functions.map(describe).collect() }
+    }
+}
+
+impl Parts {
+    /// Searches breadth first, from each root in turn so that entry points are preferred.
+    fn chain_to(&self, mut is_goal: impl FnMut(NodeId) -> bool) -> Option<Vec<Step>> {
+        let graph = &self.graph;
+        let mut users = NodeMap::new(graph, None);
+        let is_entry = |&root: &NodeId| graph.kind(root) == Kind::EntryPoint;
+        for roots in self.layout.roots.chunk_by(|a, b| is_entry(a) == is_entry(b)) {
+            let mut queue: Vec<NodeId> =
+                roots.iter().copied().filter(|&root| users[root].is_none()).collect();
+            queue.iter().for_each(|&root| users[root] = Some(root));
+            let mut done = 0;
+            while let Some(&node) = queue.get(done) {
+                if is_goal(node) {
+                    let chain = std::iter::successors(Some(node), |&node| {
+                        users[node].filter(|&user| user != node)
+                    });
+                    return Some(self.steps(chain.collect()));
+                }
+                // What an entry point lists is best explained by the code that uses it.
+                let listed = |used| {
+                    graph.kind(node) == Kind::EntryPoint && graph.kind(used) == Kind::Variable
+                };
+                for used in layout::successors(graph, node).filter(|&used| !listed(used)) {
+                    if users[used].is_none() {
+                        users[used] = Some(node);
+                        queue.push(used);
+                    }
+                }
+                done += 1;
+            }
+        }
+        let mut listed = self
+            .layout
+            .entries
+            .iter()
+            .flat_map(|&entry| graph.interface(entry).map(move |variable| (entry, variable)));
+        let is_reason = |&(_, variable): &(NodeId, NodeId)| {
+            is_goal(variable) || is_goal(graph.scalar_type(graph.data_type(variable)))
+        };
+        listed.find(is_reason).map(|(entry, variable)| self.steps(vec![variable, entry]))
+    }
+
+    /// `chain` starts at its goal.
+    fn steps(&self, mut chain: Vec<NodeId>) -> Vec<Step> {
+        let graph = &self.graph;
+        chain.reverse();
+        // An entry point and its function are one thing to a user.
+        chain.dedup_by(|function, entry| {
+            graph.kind(*entry) == Kind::EntryPoint && graph.entry_function(*entry) == *function
+        });
+        let step = |node: NodeId| {
+            let what = match graph.kind(node) {
+                Kind::Type => format!("type {}", graph.type_text(node)),
+                Kind::Preamble => "a declaration that cannot be proved needless".to_owned(),
+                _ => graph.quoted_label(node),
+            };
+            Step { what, file: self.units[graph.unit(node)].name() }
+        };
+        chain.into_iter().map(step).collect()
+    }
+}
