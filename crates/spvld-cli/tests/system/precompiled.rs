@@ -81,9 +81,9 @@ fn inline_functions_and_imports_stay() {
 fn a_weak_function_can_still_be_replaced() {
     let declarations = "OpCapability WeakLinkageAMD\nOpExtension \"SPV_AMD_weak_linkage\"";
     let scratch = forwarding_library(declarations, "WeakAMD", "Export");
-    for (replacement, expected) in [("", 2), ("inner", 10)] {
+    for (replacement, code, expected) in [("", "precompiled", 2), ("inner", "portable", 10)] {
         let script = format!("{PACK} lib; {LINK} main.spvasm out.spvlib {replacement}");
-        scratch.sh(&script).ok().says(&PRECOMPILED);
+        scratch.sh(&script).ok().says(&[code]);
         assert_eq!(scratch.dispatch("out.spv", &[2]), [expected]);
     }
 }
