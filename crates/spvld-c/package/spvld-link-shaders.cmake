@@ -1,69 +1,72 @@
-# spvld_link_shaders(<target> OUTPUT <file> INPUTS <file or target>... [PACK] [OPTIONS <flag>...])
+# spvld_link_shaders(<target> OUTPUT <file> INPUTS <file or target>...
+#                    [PACK] [OPTIONS <flag>...] [DEPENDS <file or target>...])
 #
 # Adds <target> to the default build. It links the inputs into <file>, or with PACK packs them into
-# a .spvlib. It runs again when the options or spvld change, or any file that spvld read, such as a
-# library found by -l.
+# a .spvlib. It runs again when the inputs, the options or spvld change, and a link also when any
+# other file that it read does, such as a library found by -l. DEPENDS adds to those.
 #
-# An input is the target of an earlier call, or a file. As in add_executable, a relative input is
-# a source file unless a custom command makes it. The output, and any path among the options, is
-# relative to the current binary directory.
+# A target must be that of an earlier call. A relative file is in the current source directory if it
+# exists there. Otherwise it is in the current binary directory, as are the output and any path among
+# the options.
 
 cmake_policy(VERSION 3.21)
 
 function(spvld_link_shaders target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "PACK" "OUTPUT" "INPUTS;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PACK" "OUTPUT" "INPUTS;OPTIONS;DEPENDS")
   if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_OUTPUT OR NOT DEFINED arg_INPUTS)
     message(FATAL_ERROR "usage: spvld_link_shaders(<target> OUTPUT <file> "
-      "INPUTS <file or target>... [PACK] [OPTIONS <flag>...])")
+      "INPUTS <file or target>... [PACK] [OPTIONS <flag>...] [DEPENDS <file or target>...])")
   endif()
   if(NOT SPVLD_EXECUTABLE)
     message(FATAL_ERROR "spvld_link_shaders needs the spvld command: "
       "put it on PATH, or set SPVLD_EXECUTABLE")
   endif()
 
-  set(files "")
-  set(targets "")
-  foreach(input IN LISTS arg_INPUTS)
-    if(TARGET "${input}")
-      list(APPEND targets "${input}")
-    endif()
-    _spvld_input_file("${input}" file)
-    list(APPEND files "${file}")
-  endforeach()
-
-  set(subcommand "")
-  if(arg_PACK)
-    set(subcommand pack)
-  endif()
+  _spvld_resolve("${arg_INPUTS}" inputs input_targets)
+  _spvld_resolve("${arg_DEPENDS}" others other_targets)
   cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
     OUTPUT_VARIABLE output)
   cmake_path(GET output PARENT_PATH folder)
+  if(arg_PACK)
+    set(action pack)
+    set(depfile "")
+  else()
+    set(action --depfile "${output}.d")
+    set(depfile DEPFILE "${output}.d")
+  endif()
+
   add_custom_command(OUTPUT "${output}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-    COMMAND "${SPVLD_EXECUTABLE}" ${subcommand} ${files} ${arg_OPTIONS}
-      -o "${output}" --depfile "${output}.d"
+    COMMAND "${SPVLD_EXECUTABLE}" ${action} ${inputs} ${arg_OPTIONS} -o "${output}"
     # The files make it run again. The targets keep Make from building one file twice at once.
-    DEPENDS "${SPVLD_EXECUTABLE}" ${files} ${targets}
-    DEPFILE "${output}.d"
+    DEPENDS "${SPVLD_EXECUTABLE}" ${inputs} ${others} ${input_targets} ${other_targets}
+    ${depfile}
     COMMENT "Linking SPIR-V ${arg_OUTPUT}"
     VERBATIM)
   add_custom_target("${target}" ALL DEPENDS "${output}")
   set_target_properties("${target}" PROPERTIES SPVLD_OUTPUT "${output}")
 endfunction()
 
-function(_spvld_input_file input result)
-  if(TARGET "${input}")
-    get_target_property(file "${input}" SPVLD_OUTPUT)
-    if(NOT file)
-      message(FATAL_ERROR "the input ${input} is a target, but not one of spvld_link_shaders")
+# Gives the absolute path of each of the items, and those of them that are targets.
+function(_spvld_resolve items files_result targets_result)
+  set(files "")
+  set(targets "")
+  foreach(item IN LISTS items)
+    if(TARGET "${item}")
+      get_target_property(file "${item}" SPVLD_OUTPUT)
+      if(NOT file)
+        message(FATAL_ERROR "${item} is a target, but not one of spvld_link_shaders")
+      endif()
+      list(APPEND targets "${item}")
+    else()
+      cmake_path(ABSOLUTE_PATH item NORMALIZE OUTPUT_VARIABLE file)
+      if(NOT EXISTS "${file}")
+        cmake_path(ABSOLUTE_PATH item BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
+          OUTPUT_VARIABLE file)
+      endif()
     endif()
-  else()
-    cmake_path(ABSOLUTE_PATH input BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
-      OUTPUT_VARIABLE file)
-    get_source_file_property(is_generated "${file}" GENERATED)
-    if(NOT is_generated)
-      cmake_path(ABSOLUTE_PATH input NORMALIZE OUTPUT_VARIABLE file)
-    endif()
-  endif()
-  set("${result}" "${file}" PARENT_SCOPE)
+    list(APPEND files "${file}")
+  endforeach()
+  set("${files_result}" "${files}" PARENT_SCOPE)
+  set("${targets_result}" "${targets}" PARENT_SCOPE)
 endfunction()

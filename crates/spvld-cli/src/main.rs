@@ -7,11 +7,13 @@ mod batch;
 mod command_line;
 mod dxc;
 mod files;
+mod inspect;
 mod link;
 mod manual;
 mod pack;
 mod parallel;
 mod report;
+mod test;
 mod tool;
 mod words;
 
@@ -33,6 +35,10 @@ enum Command {
     Pack(Box<pack::Args>),
     /// Run many links, opening each input once
     Batch(batch::Args),
+    /// Run the unit tests of shaders or kernels on a driver
+    Test(Box<test::Args>),
+    /// Show what a file exports, imports and needs
+    Inspect(inspect::Args),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -44,6 +50,8 @@ fn run(line: CommandLine, report: &mut Report) -> Outcome {
         None => link::run(line.link, line.response_files, report),
         Some(Command::Pack(args)) => pack::run(*args, report),
         Some(Command::Batch(args)) => batch::run(args, report),
+        Some(Command::Test(args)) => test::run(*args, report),
+        Some(Command::Inspect(args)) => inspect::run(args),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man_page(),
     }

@@ -21,6 +21,7 @@ mod bytes;
 mod diagnostic;
 mod graph;
 mod input;
+pub mod inspect;
 mod library;
 mod link;
 mod linked;

@@ -20,9 +20,11 @@ use crate::support::{Scratch, Test, repository};
 
 const PAGES: &[(&str, &[Tool])] = &[
     ("docs/command-line.md", &[SpirvTools, Graphviz, CMake]),
+    ("docs/inspect.md", &[SpirvTools]),
     ("docs/libraries.md", &[SpirvTools, Ar, Dxc]),
     ("docs/opencl.md", &[SpirvTools, Clang22, Libclc, Ar]),
     ("docs/shaders.md", &[SpirvTools, Glslang]),
+    ("docs/testing.md", &[SpirvTools, Glslang, Tool::Lavapipe]),
 ];
 
 /// Stands for the two commands that build spvld, since it is built already.

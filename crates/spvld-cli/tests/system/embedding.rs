@@ -55,7 +55,7 @@ fn c_test(scratch: &Scratch, flags: &[String], wrapper: &[&str]) -> Command {
 
 /// `main` replaces a number by `scale` of it, which triples it.
 fn sample(name: &str) -> PathBuf {
-    repository(format!("crates/spvld/doc/{name}.spvasm"))
+    repository(format!("examples/hello/{name}.spvasm"))
 }
 
 fn run_shader(module: &Path, entry: &str, words: Vec<u32>) -> Vec<u32> {
@@ -194,7 +194,7 @@ fn cmake_links_again_when_a_searched_library_changes() {
         add_executable(version version.c)
         target_link_libraries(version spvld::shared)
         spvld_link_shaders(shader OUTPUT deep/out.spv INPUTS main.spvasm
-          OPTIONS -L "${CMAKE_SOURCE_DIR}" -lscale)
+          OPTIONS -L "${CMAKE_SOURCE_DIR}" -lscale DEPENDS version.c)
         "#,
     );
     let pack = |factor: &str| {
@@ -211,4 +211,6 @@ fn cmake_links_again_when_a_searched_library_changes() {
     pack("%uint 5");
     assert_eq!(project.build(), ["deep/out.spv"]);
     assert_eq!(run_shader(&project.binary.join("deep/out.spv"), "main", vec![7]), [35]);
+    project.edit("version.c", "spvld_version()", "(spvld_version())");
+    assert_eq!(project.build(), ["deep/out.spv"]);
 }

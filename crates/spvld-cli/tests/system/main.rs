@@ -34,4 +34,6 @@ modules! {
     pack,
     precompiled,
     random_programs,
+    inspect,
+    unit_tests,
 }

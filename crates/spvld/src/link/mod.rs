@@ -30,7 +30,7 @@ mod timer;
 mod unify;
 mod usage;
 
-pub(crate) use self::select::Units;
+pub(crate) use self::{select::Units, usage::Stages};
 use self::{resolve::Symbols, select::Roots, target::Target, timer::Timer};
 use crate::{
     Error, Input, Linked, Options,

@@ -8,7 +8,7 @@ use serde_json::Value;
 use spvld_device::{Api, Buffer, Dispatch};
 
 use super::process::Finished;
-use super::{Run, Scratch, drivers, repository, spirv, tools};
+use super::{Run, Scratch, Tool, drivers, repository, spirv, tools};
 
 impl Scratch {
     /// With `main.spvasm` and `scale.spvasm`, which link to a shader that triples a number.
@@ -34,6 +34,9 @@ impl Scratch {
         if tools::root().is_some() {
             path.push(tools::installed("khronos/bin"));
             shell.env(spvld_dxc::PATH_VARIABLE, tools::dxc_library());
+        }
+        if Tool::Lavapipe.is_present() {
+            drivers::use_driver(&mut shell, Api::Vulkan);
         }
         path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
         shell.env("PATH", env::join_paths(path).unwrap()).env("LC_ALL", "C");

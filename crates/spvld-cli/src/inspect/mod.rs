@@ -1,0 +1,67 @@
+//! `spvld inspect`
+
+mod json;
+mod text;
+
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use spvld::{Input, Part, PartKind, Printable};
+
+use crate::files::inputs::InputFile;
+use crate::files::output::{self, STDOUT};
+use crate::report::{self, Message, Outcome};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Modules, assembly, libraries, archives, Slang modules or DXIL; - is stdin
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print one JSON object for each file, on one line
+    #[arg(long)]
+    json: bool,
+    /// Print the portable code as assembly
+    #[arg(long, conflicts_with = "json")]
+    disassemble: bool,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let inspect = |path: &PathBuf| {
+        let input = InputFile::new(path.clone()).open(None)?;
+        if args.disassemble {
+            return disassemble(&input, args.files.len() > 1);
+        }
+        let description = input.describe()?;
+        if args.json {
+            return output::print(report::json(&json::input(input.name(), &description)) + "\n");
+        }
+        output::write(Path::new(STDOUT), |out| {
+            let mut out = BufWriter::new(out);
+            text::input(&mut out, input.name(), &description)?;
+            out.flush()
+        })
+    };
+    report::all(args.files.iter().map(inspect)).map(drop)
+}
+
+/// A lone module gets no heading, so that its text starts with the header that assemblers read.
+fn disassemble(input: &Input, is_one_of_many: bool) -> Outcome {
+    let parts = input.parts()?;
+    let is_portable = |part: &&Part| part.kind == PartKind::Module;
+    let comment = |text: &str| output::print(format!("; {}\n", Printable(text)));
+    if parts.iter().any(|part| !is_portable(&part)) {
+        input.describe()?.blobs.iter().try_for_each(|blob| comment(&text::blob_heading(blob)))?;
+    }
+    for part in parts.iter().filter(is_portable) {
+        if is_one_of_many || parts.len() > 1 {
+            comment(&format!("File: {}", part.name))?;
+        }
+        let words = part.bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+        output::print(spvld::disassemble(&part.name, &words.collect::<Vec<_>>())?)?;
+    }
+    if parts.iter().any(|part| is_portable(&part)) {
+        return Ok(());
+    }
+    let error = Message::error("bad-input", format!("{}: it holds no SPIR-V", input.name()));
+    Err(error.with_help("`dxc -dumpbin` disassembles DXIL").in_file(input.name()).into())
+}

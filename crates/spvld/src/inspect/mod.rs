@@ -1,0 +1,30 @@
+//! What an input holds, as [`Input::describe`] tells it.
+
+mod blobs;
+mod facts;
+mod module;
+
+pub use self::facts::*;
+use crate::{Error, Input, input::Content, link::survey::survey};
+
+impl Input {
+    /// Its modules and blobs, with their symbols, entry points and bindings. This reads all of it.
+    ///
+    /// ```
+    /// let library = spvld::Input::new("scale.spv", include_str!("../../doc/scale.spvasm"))?;
+    /// let export = &library.describe()?.modules[0].exports[0];
+    /// assert_eq!((&*export.name, &*export.signature), ("scale", "u32(u32)"));
+    /// # Ok::<(), spvld::Error>(())
+    /// ```
+    pub fn describe(&self) -> Result<Description, Error> {
+        let kind = match self.content() {
+            Content::Module(_) => InputKind::Module,
+            Content::Archive(_) => InputKind::Archive,
+            Content::Library(_) => InputKind::Library,
+            Content::Dxil(..) => InputKind::Dxil,
+        };
+        let modules = survey(self, 0).map(|survey| module::describe(&survey?, self.name()));
+        let modules = modules.collect::<Result<_, _>>()?;
+        Ok(Description { kind, modules, blobs: blobs::describe(self)? })
+    }
+}

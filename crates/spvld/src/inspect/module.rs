@@ -1,0 +1,136 @@
+//! Describes a module from the linker's survey of it.
+
+use foldhash::HashSet;
+use spvld_grammar::{
+    Op,
+    enums::{Decoration, ExecutionMode, ExecutionModel, LinkageType, MemoryModel, StorageClass},
+};
+
+use super::{EntryPoint, Mode, Module, Symbol, Variable};
+use crate::{
+    diagnostic::{Budget, Fatal},
+    graph::{Graph, NodeId},
+    link::{Stages, survey::Survey},
+    object::Kind,
+    quirks,
+    words::Inst,
+};
+
+pub(super) fn describe(survey: &Survey, file: &str) -> Fatal<Module> {
+    let (graph, summary) = (&survey.graph, survey.summary);
+    let preamble = graph.of_kind(Kind::Preamble).next().unwrap_or(NodeId::NONE);
+    let texts = |op| graph.notes(preamble).filter(move |note| note.op() == op).map(|n| n.string(1));
+
+    // Many entry points can share one large function or variable, and each reads it again.
+    let mut budget = Budget::new(64 * summary.words as usize + (1 << 24), "listing entry points");
+    let entries = graph.in_input_order(graph.of_kind(Kind::EntryPoint)).into_iter();
+    let entry_points = entries.map(|entry| entry_point(survey, entry, &mut budget));
+    let entry_points: Vec<EntryPoint> = entry_points.collect::<Fatal<_>>()?;
+
+    let bodies: HashSet<_> = entry_points.iter().flat_map(|entry| &entry.exported_as).collect();
+    let symbols = symbols(survey).into_iter().filter(|symbol| !bodies.contains(&symbol.name));
+    let (imports, exports) = symbols.partition(|symbol| symbol.linkage == LinkageType::Import);
+    Ok(Module {
+        name: survey.member.as_deref().unwrap_or(file).to_owned(),
+        bytes: 4 * summary.words as usize,
+        version: summary.version,
+        addressing_model: summary.addressing,
+        memory_model: summary.memory,
+        capabilities: graph.capabilities(preamble).collect(),
+        extensions: texts(Op::Extension).collect(),
+        source_extensions: texts(Op::SourceExtension).collect(),
+        exports,
+        imports,
+        entry_points,
+        bindings: bindings(graph),
+    })
+}
+
+fn symbols(survey: &Survey) -> Vec<Symbol> {
+    let graph = &survey.graph;
+    let of_shader = (survey.summary.memory != MemoryModel::OpenCL).then(|| survey.stages());
+    let stages = |function: NodeId| match &of_shader {
+        Some(stages) => {
+            (stages[function] != Stages::ALL).then(|| stages[function].models().collect())
+        }
+        None => Some(vec![ExecutionModel::Kernel]),
+    };
+    let symbol = |node: NodeId| {
+        let (name, linkage) = graph.linkage(node).filter(|_| graph.built_in(node).is_none())?;
+        Some(Symbol {
+            name,
+            linkage,
+            is_function: graph.kind(node) != Kind::Variable,
+            signature: graph.type_text(graph.type_of(node)),
+            stages: if graph.kind(node) == Kind::Function { stages(node) } else { None },
+        })
+    };
+    let linkable = graph.ids().filter(|&node| graph.kind(node).is_linkable());
+    graph.in_input_order(linkable).into_iter().filter_map(symbol).collect()
+}
+
+fn bindings(graph: &Graph) -> Vec<Variable> {
+    let has_binding = |&node: &NodeId| graph.has_decoration(node, Decoration::Binding);
+    let bound = graph.in_input_order(graph.of_kind(Kind::Variable).filter(has_binding));
+    let mut bindings: Vec<Variable> = bound.into_iter().map(|node| variable(graph, node)).collect();
+    bindings.sort_by_key(|variable| (variable.set.unwrap_or(0), variable.binding));
+    bindings
+}
+
+fn entry_point(survey: &Survey, entry: NodeId, budget: &mut Budget) -> Fatal<EntryPoint> {
+    let graph = &survey.graph;
+    let mut interface = Vec::new();
+    for node in graph.interface(entry) {
+        let block = graph.declared_block(node);
+        budget.spend(graph.notes_range(node).len() + graph.notes_range(block).len())?;
+        interface.push(variable(graph, node));
+    }
+    Ok(EntryPoint {
+        name: graph.entry_name(entry),
+        model: graph.entry_model(entry),
+        signature: graph.type_text(graph.type_of(graph.entry_function(entry))),
+        exported_as: kernel_symbol(survey, entry, budget)?,
+        modes: graph.modes(entry).map(|inst| mode(graph, inst)).collect(),
+        interface,
+    })
+}
+
+/// A kernel that merely hands its arguments to some other exported function does not own that one.
+fn kernel_symbol(survey: &Survey, entry: NodeId, budget: &mut Budget) -> Fatal<Option<String>> {
+    let graph = &survey.graph;
+    if graph.entry_model(entry) != ExecutionModel::Kernel {
+        return Ok(None);
+    }
+    let names = quirks::kernel_body_names(&graph.entry_name(entry));
+    let [function, body] = [graph.entry_function(entry), survey.body_of(entry)];
+    let size = |node| graph.code_range(node).len() + graph.notes_range(node).len();
+    budget.spend(size(function) + graph.notes_range(body).len())?;
+    let mut symbols = [body, function].into_iter().filter_map(|node| graph.linkage(node));
+    let own =
+        symbols.find(|(name, linkage)| *linkage != LinkageType::Import && names.contains(name));
+    Ok(own.map(|(name, _)| name))
+}
+
+fn mode(graph: &Graph, inst: Inst<'_>) -> Mode {
+    let operand = |&word: &u32| match inst.op() {
+        Op::ExecutionModeId => graph.integer(graph.resolve(word)),
+        _ => Some(word.into()),
+    };
+    Mode { mode: ExecutionMode(inst.word(2)), operands: inst.rest(3).iter().map(operand).collect() }
+}
+
+fn variable(graph: &Graph, node: NodeId) -> Variable {
+    let data = graph.data_type(node);
+    let is_buffer_block = graph.has_decoration(graph.element_type(data), Decoration::BufferBlock);
+    let class =
+        if is_buffer_block { StorageClass::StorageBuffer } else { graph.storage_class(node) };
+    Variable {
+        name: graph.name(node).or_else(|| graph.name(graph.declared_block(node))),
+        storage_class: class,
+        data_type: graph.type_text(data),
+        built_in: graph.built_in(node),
+        location: graph.decoration_value(node, Decoration::Location),
+        set: graph.decoration_value(node, Decoration::DescriptorSet),
+        binding: graph.decoration_value(node, Decoration::Binding),
+    }
+}
