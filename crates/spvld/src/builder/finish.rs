@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Diagnostic, Error, Input, Linked, Options, Problem, diagnostic::Log, input::Content,
-    object::Module, spirv, words::Inst,
+    object::Module, spirv, words::Instructions,
 };
 
 impl Builder {
@@ -76,16 +76,29 @@ impl Builder {
         }
     }
 
-    /// A fragment shader must say where its origin is, and Vulkan allows only one answer.
+    /// A fragment shader must have an origin, and a compute shader a size. Which function reaches
+    /// which is not known yet, so a default is added only if nothing could contradict it.
     fn add_default_modes(&mut self) {
-        let has_lower_left = self.notes.iter().map(|words| Inst::read(words, 0)).any(|note| {
-            note.op() == Op::ExecutionMode
-                && note.word(2) == spirv::ExecutionMode::OriginLowerLeft.0
-        });
-        for (stage, function) in self.entry_points.clone() {
-            if stage == ExecutionModel::Fragment && !has_lower_left {
-                self.execution_mode(self.handle(function), ExecutionMode::OriginUpperLeft);
+        use spirv::{BuiltIn, Decoration, ExecutionMode as Mode};
+        let mut may_have_size = self.linkages.values().any(|&kind| kind == LinkageType::Import);
+        let mut has_lower_left = false;
+        let size = [Decoration::BuiltIn.0, BuiltIn::WorkgroupSize.0];
+        for note in Instructions::new(&self.globals, 0) {
+            match (note.op(), Mode(note.word(2))) {
+                (Op::ExecutionMode, Mode::OriginLowerLeft) => has_lower_left = true,
+                (Op::ExecutionMode, Mode::LocalSize | Mode::TileShadingRateQCOM)
+                | (Op::ExecutionModeId, Mode::LocalSizeId) => may_have_size = true,
+                (Op::Decorate, _) => may_have_size |= note.rest(2) == size,
+                _ => {}
             }
+        }
+        for (stage, function) in self.entry_points.clone() {
+            let mode = match stage {
+                ExecutionModel::Fragment if !has_lower_left => ExecutionMode::OriginUpperLeft,
+                ExecutionModel::GLCompute if !may_have_size => ExecutionMode::LocalSize(1, 1, 1),
+                _ => continue,
+            };
+            self.execution_mode(self.handle(function), mode);
         }
     }
 
