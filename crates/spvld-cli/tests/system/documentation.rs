@@ -19,6 +19,7 @@ use crate::support::Tool::{self, Ar, CMake, Clang22, Dxc, Glslang, Graphviz, Lib
 use crate::support::{Scratch, Test, repository};
 
 const PAGES: &[(&str, &[Tool])] = &[
+    ("README.md", &[SpirvTools]),
     ("docs/command-line.md", &[SpirvTools, Graphviz, CMake]),
     ("docs/inspect.md", &[SpirvTools]),
     ("docs/libraries.md", &[SpirvTools, Ar, Dxc]),

@@ -2,7 +2,7 @@
 //!
 //! This allocates for each instruction, so it is for the few nodes that need adapting.
 
-use spvld_grammar::{MAX_INSTRUCTION_WORDS, Op, Shape, enums::Decoration};
+use spvld_grammar::{MAX_INSTRUCTION_WORDS, Op, enums::Decoration};
 
 use super::{GENERATED, Graph, NodeId, UnitId};
 use crate::{
@@ -88,15 +88,6 @@ impl Instruction {
         if let Some(operand) = self.operands.get_mut(position - 1) {
             *operand = Operand::Literal(word);
         }
-    }
-
-    pub fn result_type(&self) -> Option<u32> {
-        (Shape::of(self.op).result() == 2).then(|| self.word(1))
-    }
-
-    pub fn result(&self) -> Option<Id> {
-        let position = Shape::of(self.op).result();
-        (position != 0).then(|| Id(self.word(position)))
     }
 
     /// Whether it is an `OpName` of a node's own result.

@@ -30,8 +30,8 @@ mod timer;
 mod unify;
 mod usage;
 
-pub(crate) use self::{select::Units, usage::Stages};
 use self::{resolve::Symbols, select::Roots, target::Target, timer::Timer};
+pub(crate) use self::{select::Units, usage::Stages};
 use crate::{
     Error, Input, Linked, Options,
     diagnostic::{Fatal, Log},

@@ -1,6 +1,6 @@
 //! Gives each loose instruction of a scanned module to its atom, and finds the module's symbols.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
     Op,
     enums::{BuiltIn, Decoration, ExecutionModel, LinkageType},
@@ -32,6 +32,8 @@ struct Marked {
     /// With the position of the decoration.
     linkages: Vec<(AtomId, u32)>,
     workgroup_size: Option<AtomId>,
+    /// In a module with groups, all so far. A group may repeat one, but its copy may not.
+    decorations: HashSet<Vec<u32>>,
 }
 
 pub(super) fn attach(index: &mut Index, words: &[u32], loose: Loose) -> Result<(), Malformed> {
@@ -48,6 +50,11 @@ pub(super) fn attach(index: &mut Index, words: &[u32], loose: Loose) -> Result<(
     let mut marked = Marked::default();
     for &at in loose.annotations.iter().rev() {
         index.annotate(Inst::read(words, at as usize), &mut marked)?;
+    }
+    if !loose.group_uses.is_empty() {
+        let direct =
+            loose.annotations.iter().map(|&at| Inst::read(words, at as usize).words.to_vec());
+        marked.decorations.extend(direct);
     }
     for &at in loose.group_uses.iter().rev() {
         index.expand_group(words, Inst::read(words, at as usize), &mut marked)?;
@@ -157,7 +164,7 @@ impl Index {
                     return Err(located(using, "decoration groups expand past spvld's limit"));
                 }
                 self.extra.extend_from_slice(&copy);
-                if op != Op::Nop {
+                if op != Op::Nop && marked.decorations.insert(copy.clone()) {
                     self.annotate(Inst { words: &copy, at }, marked)?;
                 }
             }

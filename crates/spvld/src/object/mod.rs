@@ -19,7 +19,6 @@ pub(crate) use self::{
     code::{Code, Id},
     decode::Scratch,
     module::Module,
-    scan::defines_global,
 };
 use crate::library::StoredModule;
 

@@ -282,8 +282,3 @@ fn global_kind(op: Op) -> Option<Kind> {
         },
     })
 }
-
-/// Whether an instruction with this opcode stands outside functions and defines a global.
-pub(crate) fn defines_global(op: Op) -> bool {
-    global_kind(op).is_some()
-}

@@ -59,6 +59,9 @@ const RULES: &[(Rule, &[C])] = &[
         C::StorageTexelBufferArrayNonUniformIndexing,
     ]),
     (Rule::ListedOr(SUBGROUP_SCOPE), &[C::GroupNonUniform, C::SubgroupBallotKHR, C::SubgroupVoteKHR]),
+    (Rule::ListedOr(INTEGER_DOT), &[
+        C::DotProductInputAll, C::DotProductInput4x8Bit, C::DotProductInput4x8BitPacked,
+    ]),
     (Rule::ListedOr(POINT_SIZE), &[C::GeometryPointSize, C::TessellationPointSize]),
     (Rule::ListedOr(VULKAN_MODEL), &[C::VulkanMemoryModel, C::VulkanMemoryModelDeviceScope]),
     // A later link reads from these which mode the library's derivatives need.
@@ -83,7 +86,11 @@ const RULES: &[(Rule, &[C])] = &[
         C::Pipes, C::Groups, C::DeviceEnqueue, C::LiteralSampler, C::GenericPointer, C::NamedBarrier,
         C::PipeStorage, C::SubgroupDispatch, C::ExpectAssumeKHR, C::BitInstructions, C::WeakLinkageAMD,
         C::OptNoneEXT, C::GroupUniformArithmeticKHR, C::SubgroupShuffleINTEL,
-        C::SubgroupBufferBlockIOINTEL, C::SubgroupImageBlockIOINTEL,
+        C::SubgroupBufferBlockIOINTEL, C::SubgroupImageBlockIOINTEL, C::ShaderSMBuiltinsNV,
+        C::CoreBuiltinsARM, C::RayTracingPositionFetchKHR, C::RayQueryPositionFetchKHR, C::RayCullMaskKHR,
+        C::QuadControlKHR, C::ImageFootprintNV, C::FragmentMaskAMD, C::MeshShadingNV, C::RayTracingNV,
+        C::DotProduct, C::FMAKHR, C::ReplicatedCompositesEXT, C::TileImageColorReadAccessEXT,
+        C::TileImageDepthReadAccessEXT, C::TileImageStencilReadAccessEXT,
     ]),
 ];
 

@@ -4,6 +4,7 @@
 mod droppable;
 mod infer;
 mod needs;
+mod prose;
 
 use foldhash::HashSet;
 use spvld_grammar::{

@@ -31,6 +31,7 @@ pub(super) mod feature {
     pub const VULKAN_MODEL: u32 = 1 << 13;
     /// The output is a library.
     pub const LIBRARY: u32 = 1 << 14;
+    pub const INTEGER_DOT: u32 = 1 << 15;
     /// No code has it.
     pub const NEVER: u32 = 1 << 31;
 }
@@ -136,6 +137,7 @@ impl Needs {
         self.add_item(item);
         self.features |= match item.class() {
             Class::Atomic => feature::ATOMIC,
+            _ if item.capabilities().contains(&Capability::DotProduct) => feature::INTEGER_DOT,
             Class::Derivative => feature::DERIVATIVE,
             _ if item.name().contains("ImplicitLod") || op == Op::ImageQueryLod => {
                 feature::DERIVATIVE
