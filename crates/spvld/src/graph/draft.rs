@@ -245,7 +245,7 @@ impl Graph {
         let notes_start = self.code.len();
         draft.notes.iter().for_each(|instruction| self.append(instruction));
         let loaded = Loaded { notes_start, ids: draft.ids };
-        self.define(node, kind, start, loaded, |graph, word| graph.named_by(word));
+        self.define_appended(node, kind, start, loaded);
     }
 
     fn append(&mut self, instruction: &Instruction) {

@@ -10,7 +10,7 @@ mod draft;
 mod intern;
 mod query;
 
-use std::ops::Range;
+use std::{convert::Infallible, ops::Range};
 
 pub(crate) use self::{
     compare::{Difference, Leniency},
@@ -19,7 +19,7 @@ pub(crate) use self::{
     query::{DEEPEST_TYPE, LocalTypes},
 };
 use crate::{
-    object::{AtomId, Code, Id, Kind, Loaded},
+    object::{AtomId, Code, Globals, Id, Kind, Loaded},
     words::{Inst, Instructions},
 };
 
@@ -222,7 +222,6 @@ impl Graph {
         self.first(self.resolve(word))
     }
 
-    #[inline]
     pub fn add_absent(&mut self, unit: UnitId, atom: AtomId) -> NodeId {
         let id = NodeId(self.nodes.len() as u32);
         self.nodes.push(Node {
@@ -238,34 +237,68 @@ impl Graph {
         id
     }
 
-    /// Makes the words from `start` to the end of [`code`](Self::code) the content of `node`.
-    /// `node_of` turns each global id there into a node.
+    /// Makes what `append` adds to the code the content of `node`. `node_of` turns the number of
+    /// each global id there into a node, as `append` asks for it.
     #[inline]
-    pub fn define(
+    pub fn define<F: FnMut(&mut Self, u32) -> NodeId, E>(
         &mut self,
         node: NodeId,
         kind: Kind,
-        start: usize,
-        loaded: Loaded,
-        mut node_of: impl FnMut(&mut Self, u32) -> NodeId,
-    ) {
+        node_of: F,
+        append: impl FnOnce(&mut Code, &mut UseRecorder<'_, F>) -> Result<Loaded, E>,
+    ) -> Result<(), E> {
         let mut code = std::mem::take(&mut self.code);
-        let words = [start, loaded.notes_start, code.len()].map(|at| at as u32);
-        let mut uses = [self.uses.len() as u32; 3];
-        for part in 0..2 {
-            code.map_globals(span(words[part], words[part + 1]), |number| {
-                let used = node_of(self, number);
-                if self.last_use[used.index()] <= uses[0] {
-                    self.uses.push(used);
-                    self.last_use[used.index()] = self.uses.len() as u32;
-                }
-                Id(used.0)
-            });
-            uses[part + 1] = self.uses.len() as u32;
-        }
+        let (start, first_use) = (code.len(), self.uses.len() as u32);
+        let mut recorder =
+            UseRecorder { graph: self, node_of, first_use, first_in_notes: first_use };
+        let loaded = append(&mut code, &mut recorder);
+        let uses = [first_use, recorder.first_in_notes, self.uses.len() as u32];
         self.code = code;
+        let Loaded { notes_start, ids } = loaded?;
+        let words = [start, notes_start, self.code.len()].map(|at| at as u32);
         let record = &mut self.nodes[node.index()];
-        *record = Node { kind, ids: loaded.ids, words, uses, ..*record };
+        *record = Node { kind, ids, words, uses, ..*record };
+        Ok(())
+    }
+
+    /// As [`define`](Self::define), for words that name nodes already and lie at the code's end.
+    pub fn define_appended(&mut self, node: NodeId, kind: Kind, start: usize, loaded: Loaded) {
+        let Ok(()) = self.define(
+            node,
+            kind,
+            |graph, word| graph.named_by(word),
+            |code, recorder| {
+                code.map_globals(start, loaded.notes_start, recorder);
+                Ok::<Loaded, Infallible>(loaded)
+            },
+        );
+        self.nodes[node.index()].words[0] = start as u32;
+    }
+}
+
+/// Lists the nodes that a node uses, while it is being defined.
+pub(crate) struct UseRecorder<'a, F> {
+    graph: &'a mut Graph,
+    node_of: F,
+    first_use: u32,
+    first_in_notes: u32,
+}
+
+impl<F: FnMut(&mut Graph, u32) -> NodeId> Globals for UseRecorder<'_, F> {
+    #[inline(always)]
+    fn id_of(&mut self, atom: AtomId) -> Id {
+        let used = (self.node_of)(self.graph, atom.0);
+        let Graph { uses, last_use, .. } = self.graph;
+        let last = &mut last_use[used.index()];
+        if *last <= self.first_use {
+            uses.push(used);
+            *last = uses.len() as u32;
+        }
+        Id(used.0)
+    }
+
+    fn start_notes(&mut self) {
+        self.first_in_notes = self.graph.uses.len() as u32;
     }
 }
 

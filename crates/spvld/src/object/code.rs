@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::{AtomId, Globals};
+
 /// An id in loaded code.
 ///
 /// The ids that an atom defines are *local* and count from 0, which is the atom's own result. Any
@@ -75,9 +77,10 @@ impl Code {
     /// Marks as an id the word at `at + n`, for each bit `n` of `mask`.
     #[inline]
     pub fn mark(&mut self, at: usize, mask: u64) {
-        let bits = u128::from(mask) << (at % 64);
-        self.id_bits[at / 64] |= bits as u64;
-        self.id_bits[at / 64 + 1] |= (bits >> 64) as u64;
+        if let Some([low, high]) = self.id_bits.get_mut(at / 64..at / 64 + 2) {
+            *low |= mask << (at % 64);
+            *high |= mask >> 1 >> (63 - at % 64);
+        }
     }
 
     #[inline]
@@ -91,13 +94,18 @@ impl Code {
         IdPositions::new(&self.id_bits, range)
     }
 
-    /// Replaces each global id in `range` by what `map` gives for its number.
+    /// Replaces each global id of the last atom, which lies from `start` on.
     #[inline]
-    pub fn map_globals(&mut self, range: Range<usize>, mut map: impl FnMut(u32) -> Id) {
-        for at in IdPositions::new(&self.id_bits, range) {
-            let word = &mut self.words[at];
-            if !Id(*word).is_local() {
-                *word = map(*word).0;
+    pub fn map_globals(&mut self, start: usize, notes_start: usize, globals: &mut impl Globals) {
+        for (part, range) in [start..notes_start, notes_start..self.len()].into_iter().enumerate() {
+            if part == 1 {
+                globals.start_notes();
+            }
+            for at in IdPositions::new(&self.id_bits, range) {
+                let word = &mut self.words[at];
+                if !Id(*word).is_local() {
+                    *word = globals.id_of(AtomId(*word)).0;
+                }
             }
         }
     }

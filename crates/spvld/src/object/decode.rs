@@ -4,7 +4,9 @@ use foldhash::{HashMap, HashSet};
 use spvld_grammar::{Category, Context, Op, SetOperands, Shape, visit_operands};
 
 use super::{
-    AtomId, Code, DISTINCT, Id, KEEP, Kind, Loaded, Malformed, Module, module::Index, scan::located,
+    AtomId, Code, DISTINCT, Globals, Id, KEEP, Kind, Loaded, Malformed, Module,
+    module::{Atom, IdSpace, Index, Slot},
+    scan::located,
 };
 use crate::words::{Inst, Instructions};
 
@@ -20,49 +22,61 @@ pub(crate) struct Scratch {
     positions: Vec<usize>,
 }
 
-struct Decoder<'a> {
+struct Decoder<'a, G> {
     index: &'a Index,
-    atom: AtomId,
-    scratch: &'a mut Scratch,
-    /// The number of local ids seen, besides the atom's own.
-    locals: u32,
+    ids: Translator<'a, G>,
+    positions: &'a mut Vec<usize>,
     types: Types<'a>,
 }
 
+/// Turns a module's ids into local and global ones.
+struct Translator<'a, G> {
+    space: &'a IdSpace,
+    slots: &'a [Slot],
+    serials: &'a mut [u32],
+    base: u32,
+    /// The serial number of the latest local id.
+    latest: u32,
+    note_lists: &'a mut Vec<u32>,
+    atom: AtomId,
+    globals: &'a mut G,
+    has_undefined: bool,
+}
+
+#[inline]
 pub(super) fn load(
     module: &Module,
     atom: AtomId,
     out: &mut Code,
     scratch: &mut Scratch,
+    globals: &mut impl Globals,
 ) -> Result<Loaded, Malformed> {
     let (words, index) = (module.words(), &module.index);
     let record = index.atom(atom);
     let (start, end) = (record.start as usize, record.end as usize);
     let code = Instructions::new(&words[..end], start);
     scratch.prepare(index.slots.len());
+    let Scratch { serials, base, note_lists, positions } = scratch;
+    let ids = Translator {
+        space: &index.ids,
+        slots: &index.slots,
+        serials: &mut serials[..index.slots.len()],
+        base: *base,
+        latest: *base,
+        note_lists,
+        atom,
+        globals,
+        has_undefined: false,
+    };
     let types = Types { index, words, code: code.clone(), of_locals: None };
-    let mut decoder = Decoder { index, atom, scratch, locals: 0, types };
-
-    let copy = out.extend(&words[start..end]);
-    let mut results = 0;
-    for inst in code.clone() {
-        let shape = Shape::of(inst.op());
-        results += u32::from(shape.result() != 0);
-        decoder.renumber(inst, shape, out, copy + inst.at - start)?;
-    }
-    let notes_start = out.len();
-    decoder.notes(words, record.first_note, out)?;
-    let mut done = 0;
-    while let Some(&first) = decoder.scratch.note_lists.get(done) {
-        decoder.notes(words, first, out)?;
-        done += 1;
-    }
-    let locals = decoder.locals;
-    decoder.scratch.base += locals;
-    if locals != results.saturating_sub(1) {
+    let mut decoder = Decoder { index, ids, positions, types };
+    let outcome = decoder.decode(words, record, out);
+    let locals = decoder.ids.latest - std::mem::replace(base, decoder.ids.latest);
+    let loaded = outcome?;
+    if locals != loaded.ids.saturating_sub(1) || decoder.ids.has_undefined {
         return Err(decoder.explain_bad_ids(words, code));
     }
-    Ok(Loaded { notes_start, ids: results })
+    Ok(loaded)
 }
 
 impl Scratch {
@@ -77,17 +91,66 @@ impl Scratch {
     }
 }
 
-impl Decoder<'_> {
-    fn notes(&mut self, words: &[u32], first: u32, out: &mut Code) -> Result<(), Malformed> {
-        for note in self.index.note_list(words, first) {
-            let at = out.extend(note.words);
-            match note.op() {
-                KEEP => out.mark(at, 1 << 1),
-                DISTINCT => {}
-                op => self.renumber(note, Shape::of(op), out, at)?,
+impl<G: Globals> Translator<'_, G> {
+    #[inline(always)]
+    fn translate(&mut self, id: u32, user: Op) -> u32 {
+        let position = self.space.position(id);
+        let (Some(&slot), Some(serial)) =
+            (self.slots.get(position), self.serials.get_mut(position))
+        else {
+            self.has_undefined = true;
+            return Id::OWN.0;
+        };
+        if let Some(atom) = slot.atom() {
+            // A function's call to itself stays global, so that it shows in the call graph.
+            let is_own = atom == self.atom && user != Op::FunctionCall;
+            return if is_own { Id::OWN } else { self.globals.id_of(atom) }.0;
+        }
+        if *serial <= self.base {
+            self.latest += 1;
+            *serial = self.latest;
+            if slot.0 != 0 {
+                self.note_lists.push(slot.0);
             }
         }
-        Ok(())
+        Id::local(*serial - self.base).0
+    }
+}
+
+impl<G: Globals> Decoder<'_, G> {
+    #[inline(always)]
+    fn decode(
+        &mut self,
+        words: &[u32],
+        record: &Atom,
+        out: &mut Code,
+    ) -> Result<Loaded, Malformed> {
+        let (start, end) = (record.start as usize, record.end as usize);
+        let (copy, mut results) = (out.extend(&words[start..end]), 0);
+        for inst in Instructions::new(&words[..end], start) {
+            let shape = Shape::of(inst.op());
+            results += u32::from(shape.result() != 0);
+            self.renumber(inst, shape, out, copy + inst.at - start)?;
+        }
+        let notes_start = out.len();
+        self.ids.globals.start_notes();
+        let (mut next, mut done) = (Some(record.first_note), 0);
+        while let Some(first) = next {
+            for note in self.index.note_list(words, first) {
+                let at = out.extend(note.words);
+                match note.op() {
+                    KEEP => {
+                        out.mark(at, 1 << 1);
+                        out.words[at + 1] = self.ids.globals.id_of(AtomId(note.word(1))).0;
+                    }
+                    DISTINCT => {}
+                    op => self.renumber(note, Shape::of(op), out, at)?,
+                }
+            }
+            next = self.ids.note_lists.get(done).copied();
+            done += 1;
+        }
+        Ok(Loaded { notes_start, ids: results })
     }
 
     /// Renumbers the copy of `inst` that lies at `at`.
@@ -103,60 +166,39 @@ impl Decoder<'_> {
             return self.renumber_irregular(inst, out, at);
         };
         out.mark(at, mask);
-        let copy = &mut out.words[at..];
+        let (copy, op) = (&mut out.words[at..], inst.op());
         while mask != 0 {
             let word = &mut copy[mask.trailing_zeros() as usize];
-            *word = self.translate(*word, inst)?.0;
+            *word = self.ids.translate(*word, op);
             mask &= mask - 1;
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn renumber_irregular(
         &mut self,
         inst: Inst<'_>,
         out: &mut Code,
         at: usize,
     ) -> Result<(), Malformed> {
-        for position in self.id_positions(inst)? {
-            let position = self.scratch.positions[position];
+        self.find_ids(inst)?;
+        for &position in self.positions.iter() {
             out.mark(at + position, 1);
-            out.words[at + position] = self.translate(inst.word(position), inst)?.0;
+            out.words[at + position] = self.ids.translate(inst.word(position), inst.op());
         }
         Ok(())
     }
 
-    /// Fills `scratch.positions`, and gives the range that indexes it.
-    fn id_positions(&mut self, inst: Inst<'_>) -> Result<std::ops::Range<usize>, Malformed> {
-        let positions = &mut self.scratch.positions;
-        positions.clear();
+    /// Fills `positions`.
+    fn find_ids(&mut self, inst: Inst<'_>) -> Result<(), Malformed> {
+        self.positions.clear();
         let walked = visit_operands(inst.words, &mut self.types, |kind, words| {
             if kind.category() == Category::Id {
-                positions.push(words.start);
+                self.positions.push(words.start);
             }
         });
-        walked.map(|()| 0..positions.len()).map_err(|error| located(inst, error))
-    }
-
-    #[inline(always)]
-    fn translate(&mut self, id: u32, user: Inst<'_>) -> Result<Id, Malformed> {
-        let position = self.index.ids.position(id);
-        let Some(&slot) = self.index.slots.get(position) else { return Err(undefined(user, id)) };
-        if let Some(atom) = slot.atom() {
-            // A function's call to itself stays global, so that it shows in the call graph.
-            let is_own = atom == self.atom && user.op() != Op::FunctionCall;
-            return Ok(if is_own { Id::OWN } else { Id(atom.0) });
-        }
-        let Scratch { serials, base, note_lists, .. } = self.scratch;
-        let serial = &mut serials[position];
-        if *serial <= *base {
-            self.locals += 1;
-            *serial = *base + self.locals;
-            if slot.0 != 0 {
-                note_lists.push(slot.0);
-            }
-        }
-        Ok(Id::local(*serial - *base))
+        walked.map_err(|error| located(inst, error))
     }
 
     /// The atom has more or fewer local ids than results. Finds the one at fault.
@@ -169,22 +211,16 @@ impl Decoder<'_> {
                 return located(inst, format!("id {id} is defined twice"));
             }
         }
-        let notes = index.note_list(words, index.atom(self.atom).first_note);
+        let notes = index.note_list(words, index.atom(self.ids.atom).first_note);
         for inst in code.chain(notes) {
-            for position in self.id_positions(inst).unwrap_or_default() {
-                let id = inst.word(self.scratch.positions[position]);
-                if !defined.contains(&id) && index.atom_of(id).is_none() {
-                    return undefined(inst, id);
-                }
+            let _ = self.find_ids(inst);
+            let mut ids = self.positions.iter().map(|&position| inst.word(position));
+            if let Some(id) = ids.find(|id| !defined.contains(id) && index.atom_of(*id).is_none()) {
+                return located(inst, format!("id {id} is not defined; is the file truncated?"));
             }
         }
         "a decoration uses an id that is not defined".into()
     }
-}
-
-#[cold]
-fn undefined(user: Inst<'_>, id: u32) -> Malformed {
-    located(user, format!("id {id} is not defined; is the file truncated?"))
 }
 
 /// Answers the two questions that an instruction's own words do not.

@@ -157,6 +157,23 @@ pub(crate) struct Loaded {
     pub ids: u32,
 }
 
+/// Chooses the global ids of the code that is being loaded.
+pub(crate) trait Globals {
+    fn id_of(&mut self, atom: AtomId) -> Id;
+
+    /// The atom's code is done, and its notes come next.
+    fn start_notes(&mut self) {}
+}
+
+/// Each global id is the number of its atom.
+struct AtomNumbers;
+
+impl Globals for AtomNumbers {
+    fn id_of(&mut self, atom: AtomId) -> Id {
+        Id(atom.0)
+    }
+}
+
 /// What is wrong with an object, and where; the caller adds the file.
 pub(crate) type Malformed = String;
 
@@ -176,16 +193,31 @@ impl<'a> Object<'a> {
     }
 
     /// Appends the atom to `out`. Its global ids are the numbers of atoms of this object.
-    #[inline]
     pub fn load(
         self,
         atom: AtomId,
         out: &mut Code,
         scratch: &mut Scratch,
     ) -> Result<Loaded, Malformed> {
+        self.load_with(atom, out, scratch, &mut AtomNumbers)
+    }
+
+    #[inline]
+    pub fn load_with(
+        self,
+        atom: AtomId,
+        out: &mut Code,
+        scratch: &mut Scratch,
+        globals: &mut impl Globals,
+    ) -> Result<Loaded, Malformed> {
         match self {
-            Self::Plain(module) => decode::load(module, atom, out, scratch),
-            Self::Stored(module) => module.load(atom, out),
+            Self::Plain(module) => decode::load(module, atom, out, scratch, globals),
+            Self::Stored(module) => {
+                let start = out.len();
+                let loaded = module.load(atom, out)?;
+                out.map_globals(start, loaded.notes_start, globals);
+                Ok(loaded)
+            }
         }
     }
 }

@@ -106,6 +106,32 @@ fn checked(words: &[u32], at: usize) -> Result<Inst<'_>, Malformed> {
     if fits { Ok(inst) } else { Err(misfit(words, at)) }
 }
 
+/// Where the function ends, and whether it has a body. Most of a module's words pass this loop.
+fn function_end(words: &[u32], first: Inst<'_>, last: Op) -> Result<(usize, bool), Malformed> {
+    let (mut previous, mut at, mut has_body) = (first.at, first.end(), false);
+    loop {
+        let Some(&word) = words.get(at) else {
+            return Err(misfit(words, if at > words.len() { previous } else { at }));
+        };
+        let (op, len) = (Op(word as u16), (word >> 16) as usize);
+        // For an unknown opcode the shortest is 0, which wraps round.
+        if len <= Shape::of(op).shortest().wrapping_sub(1) {
+            return Err(misfit(words, at));
+        }
+        if op == last {
+            return Ok((checked(words, at)?.end(), has_body));
+        }
+        if op == Op::Function {
+            return Err(located(
+                checked(words, at)?,
+                "the function before it has no OpFunctionEnd",
+            ));
+        }
+        has_body |= op == Op::Label;
+        (previous, at) = (at, at + len);
+    }
+}
+
 #[cold]
 fn misfit(words: &[u32], at: usize) -> Malformed {
     let Some(&first) = words.get(at) else {
@@ -191,24 +217,17 @@ impl Scanner<'_> {
     }
 
     fn function(&mut self, first: Inst<'_>, last: Op) -> Result<usize, Malformed> {
-        let (mut inst, mut has_body) = (first, false);
-        while inst.op() != last {
-            inst = checked(self.words, inst.end())?;
-            has_body |= inst.op() == Op::Label;
-            if inst.op() == Op::Function {
-                return Err(located(inst, "the function before it has no OpFunctionEnd"));
-            }
-        }
+        let (end, has_body) = function_end(self.words, first, last)?;
         let kind = match (last, has_body) {
             (Op::GraphEndARM, _) => Kind::Graph,
             (_, true) => Kind::Function,
             (_, false) => Kind::Declaration,
         };
-        self.add_atom(first, inst.end(), kind, 0)?;
+        self.add_atom(first, end, kind, 0)?;
         if has_body {
             self.line = None;
         }
-        Ok(inst.end())
+        Ok(end)
     }
 
     fn extended(&mut self, inst: Inst<'_>) -> Result<(), Malformed> {
@@ -273,11 +292,11 @@ fn global_kind(op: Op) -> Option<Kind> {
         | Op::AliasScopeDeclINTEL
         | Op::AliasScopeListDeclINTEL => Kind::Other,
         // The grammar files some vendors' types and constants under other classes.
-        _ => match op.item().map(|item| (item.class(), item.name()))? {
+        _ => match op.item().map(|item| (item.class(), item))? {
             (Class::Type, _) => Kind::Type,
             (Class::Constant, _) => Kind::Constant,
-            (_, name) if name.starts_with("OpType") => Kind::Type,
-            (_, name) if name.contains("ConstantString") => Kind::Constant,
+            (_, item) if item.name().starts_with("OpType") => Kind::Type,
+            (_, item) if item.name().contains("ConstantString") => Kind::Constant,
             _ => return None,
         },
     })

@@ -1,7 +1,10 @@
 //! The order of definitions: input order, but each global after those that it depends on.
 
 use foldhash::HashMap;
-use spvld_grammar::Op;
+use spvld_grammar::{
+    Op,
+    enums::{AddressingModel, StorageClass},
+};
 
 use crate::{
     Diagnostic, Problem,
@@ -82,6 +85,15 @@ fn globals(
         );
         cycle_of.extend(group.iter().map(|&node| (node, number)));
     }
+    // spirv-val counts what lies behind any other buffer reference as a part of its holder.
+    let is_reference = |&node: &NodeId| {
+        graph.pointer_class(node) == Some(StorageClass::PhysicalStorageBuffer)
+            && graph.pointee(node).is_some_and(|pointee| graph.op(pointee) == Op::TypeStruct)
+            && !cycle_of.contains_key(&node)
+    };
+    if job.target.addressing == AddressingModel::PhysicalStorageBuffer64 {
+        forward_pointers.extend(groups.nodes().iter().copied().filter(is_reference));
+    }
     if cycle_of.is_empty() {
         return (forward_pointers, groups.nodes().to_vec());
     }
@@ -90,8 +102,10 @@ fn globals(
     forward_pointers.iter().for_each(|&pointer| is_forward[pointer] = true);
     let (is_forward, cycle_of) = (&is_forward, &cycle_of);
     let cut = components(graph, groups.nodes().iter().copied(), |node| {
-        dependencies(graph, node)
-            .filter(move |&used| !is_forward[used] || cycle_of.get(&used) != cycle_of.get(&node))
+        dependencies(graph, node).filter(move |&used| {
+            !is_forward[used]
+                || cycle_of.get(&used).is_none_or(|own| cycle_of.get(&node) != Some(own))
+        })
     });
     let is_left = |group: &[NodeId]| is_cycle(group) && !(group.len() == 1 && is_forward[group[0]]);
     cut.iter()

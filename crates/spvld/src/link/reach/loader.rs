@@ -1,5 +1,7 @@
 //! Turns atoms into nodes, on request.
 
+use std::collections::VecDeque;
+
 use crate::{
     Diagnostic, Problem,
     diagnostic::Fatal,
@@ -15,7 +17,9 @@ pub(in crate::link) struct Loader<'a> {
     tables: Vec<Vec<u32>>,
     /// For each node that was requested, the one that first needed it; itself for a root.
     needed_by: Vec<NodeId>,
+    /// What the nodes loaded so far use. It comes first, so that a link stays within one module.
     pending: Vec<NodeId>,
+    requested: VecDeque<NodeId>,
     /// Of the units touched.
     pub preambles: Vec<NodeId>,
     scratch: Scratch,
@@ -35,6 +39,7 @@ impl<'a> Loader<'a> {
             tables: vec![Vec::new(); units.len()],
             needed_by: Vec::with_capacity(atoms),
             pending: Vec::new(),
+            requested: VecDeque::new(),
             preambles: Vec::new(),
             scratch: Scratch::default(),
             most_words: Code::most_words_from(units.words()),
@@ -53,19 +58,12 @@ impl<'a> Loader<'a> {
         if node == NodeId::NONE {
             return Err(self.out_of_range(unit));
         }
-        self.need(node, user.unwrap_or(node));
-        Ok(node)
-    }
-
-    #[inline]
-    fn need(&mut self, node: NodeId, user: NodeId) {
-        if self.needed_by.len() <= node.index() {
-            self.needed_by.resize(self.graph.len(), NodeId::NONE);
-        }
+        self.needed_by.resize(self.graph.len(), NodeId::NONE);
         if self.needed_by[node.index()] == NodeId::NONE {
-            self.needed_by[node.index()] = user;
-            self.pending.push(node);
+            self.needed_by[node.index()] = user.unwrap_or(node);
+            self.requested.push_back(node);
         }
+        Ok(node)
     }
 
     /// The node that first needed `node`, unless that is a root.
@@ -79,7 +77,7 @@ impl<'a> Loader<'a> {
     /// A node that was requested and is still to be given content.
     #[inline]
     pub fn next(&mut self) -> Option<NodeId> {
-        self.pending.pop()
+        self.pending.pop().or_else(|| self.requested.pop_front())
     }
 
     #[inline]
@@ -92,18 +90,21 @@ impl<'a> Loader<'a> {
     #[inline]
     pub fn load(&mut self, node: NodeId, kind: Kind) -> Fatal<()> {
         let (unit, atom) = (self.graph.unit(node), self.graph.node(node).atom);
-        let start = self.graph.code.len();
-        let loaded = self.units[unit].object().load(atom, &mut self.graph.code, &mut self.scratch);
-        let loaded = loaded.map_err(|what| self.units[unit].malformed(what))?;
+        let (object, table) = (self.units[unit].object(), &mut self.tables[unit.0 as usize][..]);
+        let node_of = |graph: &mut Graph, atom| node_of(graph, table, unit, atom);
+        let loaded = self.graph.define(node, kind, node_of, |code, globals| {
+            object.load_with(atom, code, &mut self.scratch, globals)
+        });
+        loaded.map_err(|what| self.units[unit].malformed(what))?;
         if self.graph.code.len() > self.most_words {
             let message = "the inputs expand past spvld's limit on the size of a program";
             return Err(Diagnostic::error(Problem::Limit, message));
         }
-        let table = &mut self.tables[unit.0 as usize];
-        self.graph
-            .define(node, kind, start, loaded, |graph, atom| node_of(graph, table, unit, atom));
-        for position in 0..self.graph.uses(node).len() {
-            let used = self.graph.uses(node)[position];
+        self.needed_by.resize(self.graph.len(), NodeId::NONE);
+        for &used in self.graph.uses(node) {
+            if self.needed_by[used.index()] != NodeId::NONE {
+                continue;
+            }
             if used == NodeId::NONE {
                 return Err(self.out_of_range(unit));
             }
@@ -111,7 +112,8 @@ impl<'a> Loader<'a> {
             if kind != Kind::DebugInfo
                 || !self.head(unit, self.graph.node(used).atom)?.kind.is_linkable()
             {
-                self.need(used, node);
+                self.needed_by[used.index()] = node;
+                self.pending.push(used);
             }
         }
         Ok(())
@@ -123,7 +125,7 @@ impl<'a> Loader<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn node_of(graph: &mut Graph, table: &mut [u32], unit: UnitId, atom: u32) -> NodeId {
     let Some(slot) = table.get_mut(atom as usize) else { return NodeId::NONE };
     if *slot == 0 {

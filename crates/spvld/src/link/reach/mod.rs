@@ -185,7 +185,7 @@ impl<'a> Reacher<'a> {
         let start = graph.code.extend(&[first_word(Op::Undef, 3), ty.0, Id::OWN.0]);
         graph.code.mark(start, 0b110);
         let loaded = Loaded { notes_start: graph.code.len(), ids: 1 };
-        graph.define(node, Kind::Reference, start, loaded, |_, number| NodeId(number));
+        graph.define_appended(node, Kind::Reference, start, loaded);
         Ok(())
     }
 

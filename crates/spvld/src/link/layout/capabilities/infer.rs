@@ -25,8 +25,8 @@ pub(super) fn add_missing(
         .flat_map(|&entry| graph.modes(entry))
         .for_each(|mode| needs.add_instruction(graph, mode));
     // A merged type may stand under another unit's name, which then has declared what it needs.
-    let nodes =
-        layout.nodes().chain(layout.entries.iter().copied()).filter(|_| is_built.contains(&true));
+    let has_built = is_built.contains(&true);
+    let nodes = layout.nodes().chain(layout.entries.iter().copied()).take_while(|_| has_built);
     for node in nodes.filter(|&node| is_built[graph.unit(node).0 as usize]) {
         needs.add_node(graph, node, |note| layout.keeps_decoration(node, note));
         prose.add_node(node);
@@ -42,7 +42,7 @@ pub(super) fn add_missing(
             declared.capabilities.extend(choose(item.capabilities(), job));
         }
     }
-    let is_ours = |capability: &C| !before.contains(capability) || is_built.contains(&true);
+    let is_ours = |capability: &C| !before.contains(capability) || has_built;
     let capabilities = with_implied(&declared.capabilities).into_iter().filter(is_ours);
     // An extension comes with a capability first, so that `KHR` and a vendor's are not mixed.
     for item in capabilities
