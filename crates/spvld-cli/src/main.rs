@@ -10,6 +10,7 @@ mod files;
 mod inspect;
 mod link;
 mod manual;
+mod memory;
 mod pack;
 mod parallel;
 mod report;

@@ -42,3 +42,8 @@ pub fn map<T: Send, R: Send>(
     results.sort_by_key(|&(at, _)| at);
     results.into_iter().map(|(_, result)| result).collect()
 }
+
+/// Whether this thread is working for [`map`].
+pub fn is_working() -> bool {
+    IS_WORKING.get()
+}

@@ -27,6 +27,11 @@ impl AsRef<[u8]> for Contents {
 }
 
 impl Contents {
+    /// How much of it a link may load.
+    pub fn bytes_to_load(&self) -> usize {
+        if self.as_ref().starts_with(LIBRARY_MAGIC) { 0 } else { self.as_ref().len() }
+    }
+
     pub fn load(path: &Path) -> io::Result<Self> {
         if path == Path::new(STDIN) {
             return Self::read_stream(io::stdin());

@@ -18,6 +18,7 @@ use crate::files::inputs::{self, Source};
 use crate::files::names::FileNames;
 use crate::files::output::{self, Outputs};
 use crate::report::{self, Outcome, Report};
+use crate::{memory, parallel};
 
 pub fn run(args: Args, response_files: Vec<PathBuf>, report: &mut Report) -> Outcome {
     let job = Job::new(args, response_files)?;
@@ -55,6 +56,10 @@ impl Job {
     ) -> Outcome<Vec<Module>> {
         let (options, mut times) = (self.args.options(), Times::start());
         let inputs = inputs::open_all(&self.sources, options.target_env)?;
+        if !parallel::is_working() {
+            let contents = self.sources.iter().flatten().flat_map(|source| source.file.contents());
+            memory::prepare_for(contents.map(|contents| contents.bytes_to_load()).sum());
+        }
         times.lap("open");
         let (mut outputs, mut modules) = (Outputs::default(), Vec::new());
         if let Some(profile) = &self.args.direct3d.dxil {
