@@ -21,7 +21,7 @@ struct Args {
     /// The folder of spirv-link and the other Khronos tools
     #[arg(long, value_name = "DIR")]
     tools: PathBuf,
-    /// The spvld to time [default: the one beside this program]
+    /// The spvld to time [default: the one built with this program's profile]
     #[arg(long, value_name = "PATH")]
     spvld: Option<PathBuf>,
     /// Name the jobs, and run none
@@ -42,7 +42,7 @@ fn main() -> Result<()> {
         jobs.iter().for_each(|job| println!("{}", job.name));
         return Ok(());
     }
-    let spvld = args.spvld.unwrap_or(std::env::current_exe()?.with_file_name("spvld"));
+    let spvld = args.spvld.unwrap_or(std::env::current_exe()?.with_file_name("../spvld"));
     let bench = bench::Bench::new(&spvld, &args.tools)?;
     println!("{}\n\n{}", bench.describe()?, table::HEADER);
     for job in jobs {

@@ -32,7 +32,7 @@ const PAGES: &[(&str, &[Tool])] = &[
 const CARGO: &str = r#"cargo() {
     case "$*" in
         "build --release") mkdir -p target/release; ln -sf "$(command -v spvld)" target/release ;;
-        "run --release --bin spvld -- "*) shift 5; spvld "$@" ;;
+        "run --release -- "*) shift 3; spvld "$@" ;;
         *) echo "the test does not know: cargo $*"; return 2 ;;
     esac
 }"#;

@@ -13,10 +13,10 @@ use crate::words::{Inst, Instructions};
 /// Memory that loading reuses from one atom to the next.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    /// For each id, its translation and the number of the load that made it. So the table never
-    /// needs clearing.
-    known: Vec<[u32; 2]>,
-    loads: u32,
+    /// For each id, a serial number given when it was first seen. Those past `base` belong to the
+    /// atom being loaded, so the table never needs clearing.
+    serials: Vec<u32>,
+    base: u32,
     /// The first note of each local id that has any.
     note_lists: Vec<u32>,
     positions: Vec<usize>,
@@ -33,10 +33,10 @@ struct Decoder<'a, G> {
 struct Translator<'a, G> {
     space: &'a IdSpace,
     slots: &'a [Slot],
-    known: &'a mut [[u32; 2]],
-    load: u32,
-    /// The number of local ids seen, besides the atom's own.
-    locals: u32,
+    serials: &'a mut [u32],
+    base: u32,
+    /// The serial number of the latest local id.
+    latest: u32,
     note_lists: &'a mut Vec<u32>,
     atom: AtomId,
     globals: &'a mut G,
@@ -56,13 +56,13 @@ pub(super) fn load(
     let (start, end) = (record.start as usize, record.end as usize);
     let code = Instructions::new(&words[..end], start);
     scratch.prepare(index.slots.len());
-    let Scratch { known, loads, note_lists, positions } = scratch;
+    let Scratch { serials, base, note_lists, positions } = scratch;
     let ids = Translator {
         space: &index.ids,
         slots: &index.slots,
-        known,
-        load: *loads,
-        locals: 0,
+        serials: &mut serials[..index.slots.len()],
+        base: *base,
+        latest: *base,
         note_lists,
         atom,
         globals,
@@ -70,8 +70,10 @@ pub(super) fn load(
     };
     let types = Types { index, words, code: code.clone(), of_locals: None };
     let mut decoder = Decoder { index, ids, positions, types };
-    let loaded = decoder.decode(words, record, out)?;
-    if decoder.ids.locals != loaded.ids.saturating_sub(1) || decoder.ids.has_undefined {
+    let outcome = decoder.decode(words, record, out);
+    let locals = decoder.ids.latest - std::mem::replace(base, decoder.ids.latest);
+    let loaded = outcome?;
+    if locals != loaded.ids.saturating_sub(1) || decoder.ids.has_undefined {
         return Err(decoder.explain_bad_ids(words, code));
     }
     Ok(loaded)
@@ -80,12 +82,11 @@ pub(super) fn load(
 impl Scratch {
     #[inline]
     fn prepare(&mut self, ids: usize) {
-        if self.known.len() < ids || self.loads == u32::MAX {
+        if self.serials.len() < ids || self.base > 1 << 31 {
             // A new allocation, so that the pages of ids that are never reached stay untouched.
-            self.known = vec![[0; 2]; ids.max(self.known.len() * 3 / 2)];
-            self.loads = 0;
+            self.serials = vec![0; ids.max(self.serials.len()).next_power_of_two()];
+            self.base = 0;
         }
-        self.loads += 1;
         self.note_lists.clear();
     }
 }
@@ -94,35 +95,25 @@ impl<G: Globals> Translator<'_, G> {
     #[inline(always)]
     fn translate(&mut self, id: u32, user: Op) -> u32 {
         let position = self.space.position(id);
-        match self.known.get(position) {
-            Some(&[word, load]) if load == self.load => word,
-            _ => self.translate_new(position, user),
-        }
-    }
-
-    #[inline(always)]
-    fn translate_new(&mut self, position: usize, user: Op) -> u32 {
-        let Some(&slot) = self.slots.get(position) else {
+        let (Some(&slot), Some(serial)) =
+            (self.slots.get(position), self.serials.get_mut(position))
+        else {
             self.has_undefined = true;
             return Id::OWN.0;
         };
-        let id = match slot.atom() {
+        if let Some(atom) = slot.atom() {
             // A function's call to itself stays global, so that it shows in the call graph.
-            Some(atom) if atom == self.atom && user == Op::FunctionCall => {
-                return self.globals.id_of(atom).0;
+            let is_own = atom == self.atom && user != Op::FunctionCall;
+            return if is_own { Id::OWN } else { self.globals.id_of(atom) }.0;
+        }
+        if *serial <= self.base {
+            self.latest += 1;
+            *serial = self.latest;
+            if slot.0 != 0 {
+                self.note_lists.push(slot.0);
             }
-            Some(atom) if atom == self.atom => return Id::OWN.0,
-            Some(atom) => self.globals.id_of(atom),
-            None => {
-                if slot.0 != 0 {
-                    self.note_lists.push(slot.0);
-                }
-                self.locals += 1;
-                Id::local(self.locals)
-            }
-        };
-        self.known[position] = [id.0, self.load];
-        id.0
+        }
+        Id::local(*serial - self.base).0
     }
 }
 
