@@ -29,7 +29,7 @@ pub(crate) fn survey(input: &Input, code_set: usize) -> impl Iterator<Item = Fat
     Unit::all_in(input, code_set, false).map(|unit| {
         let (member, summary) = (unit.member_name().map(str::to_owned), unit.summary);
         let units = Units::new(vec![unit]);
-        let mut loader = Loader::new(&units);
+        let mut loader = Loader::new(&units, false);
         for atom in summary.all_atoms() {
             loader.request(UnitId(0), atom, None)?;
         }

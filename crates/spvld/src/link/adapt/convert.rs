@@ -61,11 +61,15 @@ impl Converter {
         if self.has_logical_copy && self.matches_logically(graph, from, to, depth) {
             return Ok(body.compute(Op::CopyLogical, to, [value]));
         }
+        if depth == DEEPEST_TYPE {
+            let message = format!("a type to convert nests past spvld's limit of {DEEPEST_TYPE}");
+            return Err(Diagnostic::error(Problem::Limit, message));
+        }
         let unwraps = graph.op(from) == Op::TypeStruct && graph.op(to) == Op::TypeArray;
         let wraps = graph.op(from) == Op::TypeArray && graph.op(to) == Op::TypeStruct;
         let sources = if wraps { Some(vec![from]) } else { parts(graph, from) };
         let targets = if unwraps { Some(vec![to]) } else { parts(graph, to) };
-        let both = sources.zip(targets).filter(|(a, b)| a.len() == b.len() && depth < DEEPEST_TYPE);
+        let both = sources.zip(targets).filter(|(a, b)| a.len() == b.len());
         let (sources, targets) = both.ok_or_else(|| impossible(graph, from, to))?;
         self.budget.spend(sources.len())?;
         let mut converted = Vec::new();

@@ -27,10 +27,12 @@ pub(in crate::link) struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(units: &'a Units) -> Self {
+    /// `is_one_of_many` says that many small graphs of these units will be kept at once.
+    pub fn new(units: &'a Units, is_one_of_many: bool) -> Self {
         // Room that is never written costs nothing, and growing would copy.
-        let plain = units.iter().filter(|(_, unit)| unit.module().is_some());
-        let (words, atoms) = plain.fold((1 << 12, 1 << 8), |(words, atoms), (_, unit)| {
+        let plain = units.iter().filter(|(_, unit)| unit.module().is_some() && !is_one_of_many);
+        let least = if is_one_of_many { (0, 0) } else { (1 << 12, 1 << 8) };
+        let (words, atoms) = plain.fold(least, |(words, atoms), (_, unit)| {
             (words + unit.summary.words as usize, atoms + unit.summary.atoms as usize)
         });
         Self {

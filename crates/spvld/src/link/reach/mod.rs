@@ -62,7 +62,7 @@ pub(super) fn reach(
     log: &mut Log,
 ) -> Fatal<(Graph, Program)> {
     let mut reacher = Reacher {
-        loader: Loader::new(units),
+        loader: Loader::new(units, roots.is_split),
         symbols,
         program: Program {
             is_whole: roots.is_whole,

@@ -36,6 +36,8 @@ pub(in crate::link) struct Roots {
     pub is_library: bool,
     /// Every atom is a root, but for the entry points that are not listed.
     pub is_whole: bool,
+    /// They are one entry point of a split.
+    pub is_split: bool,
 }
 
 pub(in crate::link) fn roots(
@@ -68,7 +70,13 @@ pub(in crate::link) fn roots(
         }
         exports.extend(found);
     }
-    Ok(Roots { entries, exports, is_library, is_whole: options.no_gc || falls_back })
+    Ok(Roots {
+        entries,
+        exports,
+        is_library,
+        is_whole: options.no_gc || falls_back,
+        is_split: false,
+    })
 }
 
 impl Roots {
@@ -83,7 +91,7 @@ impl Roots {
         let defined: HashSet<_> = self.entries.iter().filter(|e| !e.is_declared).map(key).collect();
         let entries =
             self.entries.into_iter().filter(move |e| !e.is_declared || !defined.contains(&key(e)));
-        Ok(entries.map(|entry| Self { entries: vec![entry], ..Self::default() }))
+        Ok(entries.map(|entry| Self { entries: vec![entry], is_split: true, ..Self::default() }))
     }
 }
 
