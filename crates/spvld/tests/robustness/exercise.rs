@@ -1,0 +1,93 @@
+//! Calls everything that reads an input. Errors are fine; a panic is the failure. The fuzz targets
+//! share this file.
+
+use spvld::{Error, Input, Linked, Options, Pack, TargetEnv, inspect::Description};
+
+/// Describes, packs and links the files that open. The bits of `choice` are the options.
+///
+/// Tells whether all of them opened and linked.
+pub fn exercise(files: &[Vec<u8>], choice: u32) -> bool {
+    let open = |(at, file): (usize, &Vec<u8>)| shown(Input::new(format!("in{at}"), file.clone()));
+    let inputs: Vec<Input> = files.iter().enumerate().filter_map(open).collect();
+    let descriptions: Vec<_> = inputs.iter().filter_map(|input| shown(input.describe())).collect();
+    let names = names(&descriptions);
+    let options = options(choice, &names);
+    match choice >> 29 {
+        0 => shown(spvld::split(&inputs, &options)).iter().flatten().for_each(|one| read(one, &[])),
+        1 => pack(&inputs, &options),
+        2 => files.iter().for_each(|file| disassemble(file)),
+        _ => {}
+    }
+    let linked = shown(spvld::link(&inputs, &options)).inspect(|linked| read(linked, &names));
+    linked.is_some() && inputs.len() == files.len()
+}
+
+fn shown<T>(result: Result<T, Error>) -> Option<T> {
+    result.inspect_err(|error| assert!(!error.to_string().is_empty())).ok()
+}
+
+/// Entry points and symbols, for the options that take a name.
+fn names(descriptions: &[Description]) -> Vec<&str> {
+    let mut names = Vec::new();
+    for module in descriptions.iter().flat_map(|description| &description.modules) {
+        names.extend(module.entry_points.iter().map(|entry| &*entry.name));
+        names.extend(module.exports.iter().chain(&module.imports).map(|symbol| &*symbol.name));
+    }
+    names
+}
+
+/// An option that makes most links fail needs several bits, so that most links go deep.
+fn options(choice: u32, names: &[&str]) -> Options {
+    let is_set = |bit: u32| choice >> bit & 1 == 1;
+    let (rare, pick) = (choice >> 12 & 15, (choice >> 16 & 0xFF) as usize);
+    let name = names.iter().cycle().nth(pick).map(|&name| name.to_owned());
+    let mut options = Options::default();
+    options.create_library = is_set(0);
+    options.allow_partial_linkage = is_set(1);
+    options.no_gc = is_set(2);
+    options.stub_entry = is_set(3) && options.create_library;
+    options.allow_multiple_definition = is_set(4);
+    options.fold_wrappers = is_set(5);
+    options.strip_debug = is_set(6);
+    options.whole_archive = is_set(7);
+    options.verify_ids = is_set(8);
+    options.use_highest_version = is_set(9);
+    options.allow_pointer_mismatch = is_set(10);
+    options.no_precompiled = is_set(11);
+    match rare {
+        1 => options.strict = true,
+        2 => options.entries.extend(name),
+        3 => options.exports.extend(name),
+        4 => options.imports.extend(name),
+        5 => options.rename_entries.extend(name.map(|old| (old, "renamed".into()))),
+        6..=8 => options.target_env = TargetEnv::all().nth(pick % TargetEnv::all().count()),
+        _ => {}
+    }
+    options
+}
+
+fn read(linked: &Linked, names: &[&str]) {
+    assert_eq!(linked.to_bytes().len(), 4 * linked.to_words().len());
+    linked.warnings().iter().for_each(|warning| assert!(!warning.to_string().is_empty()));
+    let _ = (linked.entry_points(), linked.libraries());
+    let _ = (linked.contributions(), linked.call_graph());
+    for name in names.last().into_iter().chain(&["Int64", "Shader"]) {
+        linked.why_live(name);
+    }
+}
+
+fn pack(inputs: &[Input], options: &Options) {
+    let mut pack = Pack::new();
+    for input in inputs {
+        shown(pack.add(input));
+    }
+    let Some(bytes) = shown(pack.finish()) else { return };
+    let library = Input::new("packed", bytes).expect("what was packed opens");
+    library.parts().expect("what was packed can be extracted");
+    shown(spvld::link(&[library], options)).inspect(|linked| read(linked, &[]));
+}
+
+fn disassemble(file: &[u8]) {
+    let words: Vec<u32> = file.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    shown(spvld::disassemble("in", &words));
+}
