@@ -25,6 +25,7 @@ modules! {
     cases,
     command_line,
     device,
+    differential,
     documentation,
     dxc,
     dxil,
