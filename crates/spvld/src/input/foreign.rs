@@ -30,6 +30,11 @@ pub(super) fn describe(bytes: &[u8]) -> String {
         return format!("this is {what}");
     }
     let text = String::from_utf8_lossy(&bytes[..bytes.len().min(SEARCHED)]);
+    if let Err(error) = std::str::from_utf8(bytes)
+        && spvld_asm::looks_like_assembly(&text)
+    {
+        return format!("the assembly is not UTF-8 text: {error}");
+    }
     if !text.contains(|c: char| c.is_control() && !c.is_whitespace()) {
         let known = BY_WORD.iter().find(|(words, _)| words.iter().any(|word| text.contains(word)));
         let what = known.map_or("text, but not SPIR-V assembly", |(_, what)| what);

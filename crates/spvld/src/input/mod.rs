@@ -114,14 +114,10 @@ fn open(name: &str, data: Bytes, assembly_version: Version) -> Fatal<Content> {
         let container = dxil::read(bytes).map_err(bad)?;
         Ok(Content::Dxil(data, container))
     } else {
-        let text = String::from_utf8_lossy(bytes);
-        if !spvld_asm::looks_like_assembly(&text) {
-            return Err(bad(foreign::describe(bytes)));
-        }
-        if let Err(error) = std::str::from_utf8(bytes) {
-            return Err(bad(format!("the assembly is not UTF-8 text: {error}")));
-        }
-        let words = spvld_asm::assemble(&text, assembly_version);
+        let text =
+            std::str::from_utf8(bytes).ok().filter(|text| spvld_asm::looks_like_assembly(text));
+        let text = text.ok_or_else(|| bad(foreign::describe(bytes)))?;
+        let words = spvld_asm::assemble(text, assembly_version);
         let words = words.map_err(|error| assembly_error(name, &error))?;
         open_module(Bytes::from_words(words)).map(Content::Module).map_err(bad)
     }

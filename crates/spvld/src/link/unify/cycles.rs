@@ -15,10 +15,13 @@ const CLASS: u32 = 1 << 30;
 /// A cycle that takes more words to describe stays unmerged, which is valid too.
 const MOST_WORK: usize = 1 << 24;
 
+/// The description of each class, sorted.
+type Spelling = Vec<Vec<u32>>;
+
 #[derive(Default)]
 pub(super) struct Cycles {
     /// For the spelling of each cycle, one node of each class.
-    known: HashMap<Vec<Vec<u32>>, Vec<NodeId>>,
+    known: HashMap<Spelling, Vec<NodeId>>,
     work: usize,
 }
 
@@ -46,7 +49,7 @@ impl Cycles {
         &mut self,
         graph: &Graph,
         cycle: &[NodeId],
-    ) -> Option<(HashMap<NodeId, u32>, Vec<Vec<u32>>)> {
+    ) -> Option<(HashMap<NodeId, u32>, Spelling)> {
         let mut classes: HashMap<NodeId, u32> = cycle.iter().map(|&node| (node, 0)).collect();
         let mut count = 0;
         while self.work < MOST_WORK {
@@ -59,7 +62,7 @@ impl Cycles {
             };
             let mut described: Vec<(Vec<u32>, NodeId)> = cycle.iter().map(describe).collect();
             described.sort_unstable();
-            let mut spelling: Vec<Vec<u32>> = Vec::new();
+            let mut spelling = Spelling::new();
             for (key, node) in described {
                 self.work += key.len();
                 if spelling.last() != Some(&key) {
