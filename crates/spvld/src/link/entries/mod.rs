@@ -1,16 +1,21 @@
 //! Completes each entry point: its name, workgroup size, modes, interface and wrapper.
 
 mod demands;
+mod interface;
 mod modes;
 mod naming;
+mod needed_modes;
+mod reached;
+mod stage;
 mod workgroup;
 mod wrappers;
 
 pub(super) use self::wrappers::wrapped_body;
 use super::{Job, reach::Program};
 use crate::{
+    Diagnostic,
     diagnostic::{Fatal, Log},
-    graph::Graph,
+    graph::{Graph, NodeId},
 };
 
 /// Gives the job anew, as a workgroup size may need a later version.
@@ -34,4 +39,8 @@ pub(super) fn complete<'a>(
         program.entries.push(wrappers::stub(graph, job));
     }
     Ok(job)
+}
+
+fn about_entry(error: Diagnostic, graph: &Graph, job: Job<'_>, entry: NodeId) -> Diagnostic {
+    error.about(graph.entry_name(entry)).in_file(&job.file(graph, entry))
 }

@@ -10,6 +10,7 @@ use crate::{
     link::Job,
 };
 
+pub(super) const SIZES: &[M] = &[M::LocalSize, M::LocalSizeId];
 pub(super) const DERIVATIVE_GROUPS: &[M] =
     &[M::DerivativeGroupQuadsKHR, M::DerivativeGroupLinearKHR];
 pub(super) const INTERLOCKS: &[M] = &[
@@ -23,7 +24,7 @@ pub(super) const INTERLOCKS: &[M] = &[
 
 /// An entry point has at most one mode of each row.
 const EXCLUSIVE: &[&[M]] = &[
-    &[M::LocalSize, M::LocalSizeId],
+    SIZES,
     &[M::LocalSizeHint, M::LocalSizeHintId],
     &[M::SubgroupsPerWorkgroup, M::SubgroupsPerWorkgroupId],
     &[M::OriginUpperLeft, M::OriginLowerLeft],
@@ -101,6 +102,11 @@ pub(super) fn plain(mode: M) -> Instruction {
     Instruction::new(Op::ExecutionMode).id(NodeId::NONE).literal(mode.0)
 }
 
+/// The first of an entry point's notes that is one of the `wanted` modes.
+pub(super) fn find<'a>(notes: &'a [Instruction], wanted: &[M]) -> Option<&'a Instruction> {
+    notes.iter().find(|note| note.is_mode() && wanted.contains(&M(note.word(2))))
+}
+
 /// Modes belong to a function, so the first entry point of each function gets them all.
 pub(super) fn keep_once(graph: &mut Graph, entries: &[NodeId], job: Job<'_>, log: &mut Log) {
     let mut seen: HashMap<(NodeId, (M, Option<u32>)), Instruction> = HashMap::default();
@@ -120,9 +126,8 @@ pub(super) fn keep_once(graph: &mut Graph, entries: &[NodeId], job: Job<'_>, log
                 let (place, a, b) =
                     (job.place(graph, entry), text(graph, earlier), text(graph, mode));
                 let message = format!("{place} has the contradictory execution modes {a} and {b}");
-                let error = Diagnostic::error(Problem::ExecutionMode, message)
-                    .about(graph.entry_name(entry));
-                log.report(error.in_file(&job.file(graph, entry)));
+                let error = Diagnostic::error(Problem::ExecutionMode, message);
+                log.report(super::about_entry(error, graph, job, entry));
             }
             false
         });

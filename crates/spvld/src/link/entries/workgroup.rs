@@ -6,10 +6,11 @@ use spvld_grammar::{
     enums::{BuiltIn, Decoration, ExecutionMode, ExecutionModel},
 };
 
+use super::{about_entry, modes};
 use crate::{
     Diagnostic, Problem, TargetEnv,
     diagnostic::Log,
-    graph::{Graph, Instruction, NodeId},
+    graph::{Graph, Instruction, NodeId, Operand},
     link::{Job, usage::Stages},
     object::{Id, KEEP, Kind},
 };
@@ -19,7 +20,7 @@ fn is_size(graph: &Graph, node: NodeId) -> bool {
 }
 
 /// The constant of the entry point's own module.
-pub(super) fn size_constant(graph: &Graph, entry: NodeId) -> Option<NodeId> {
+fn size_constant(graph: &Graph, entry: NodeId) -> Option<NodeId> {
     let kept = graph.notes(entry).filter(|note| note.op() == KEEP);
     kept.map(|note| graph.resolve(note.word(1))).find(|&node| is_size(graph, node))
 }
@@ -59,10 +60,7 @@ pub(super) fn confine_sizes(
         let mut draft = graph.draft(entry);
         draft.notes.retain(|note| match note.op {
             KEEP => graph.resolve(note.word(1)) != size,
-            _ => !matches!(
-                ExecutionMode(note.word(2)),
-                ExecutionMode::LocalSize | ExecutionMode::LocalSizeId
-            ),
+            _ => !modes::SIZES.contains(&ExecutionMode(note.word(2))),
         });
         draft.notes.push(mode);
         graph.replace(entry, &draft);
@@ -73,7 +71,7 @@ pub(super) fn confine_sizes(
     version
 }
 
-pub(super) fn as_mode(graph: &Graph, size: NodeId, job: Job<'_>) -> Option<Instruction> {
+fn as_mode(graph: &Graph, size: NodeId, job: Job<'_>) -> Option<Instruction> {
     let inst = graph.first(size);
     let is_composite = matches!(inst.op(), Op::ConstantComposite | Op::SpecConstantComposite);
     let parts = <[u32; 3]>::try_from(inst.rest(3))
@@ -82,8 +80,7 @@ pub(super) fn as_mode(graph: &Graph, size: NodeId, job: Job<'_>) -> Option<Instr
         .map(|word| graph.resolve(word));
     if let [Some(x), Some(y), Some(z)] = parts.map(|part| graph.integer(part)) {
         return Some(
-            super::modes::plain(ExecutionMode::LocalSize)
-                .literals(&[x, y, z].map(|value| value as u32)),
+            modes::plain(ExecutionMode::LocalSize).literals(&[x, y, z].map(|value| value as u32)),
         );
     }
     let is_allowed = job
@@ -101,8 +98,52 @@ fn cannot_confine(graph: &Graph, entry: NodeId, job: Job<'_>) -> Diagnostic {
     let message = format!(
         "{place} has a specialized WorkgroupSize, which would override the other entry points' sizes"
     );
-    Diagnostic::error(Problem::ExecutionMode, message)
-        .about(graph.entry_name(entry))
-        .in_file(&job.file(graph, entry))
-        .with_help("--target-env vulkan1.3 makes it a LocalSizeId mode; --split keeps the entry points apart")
+    about_entry(Diagnostic::error(Problem::ExecutionMode, message), graph, job, entry).with_help(
+        "--target-env vulkan1.3 makes it a LocalSizeId mode; --split keeps the entry points apart",
+    )
+}
+
+/// `LocalSize 1 1 1`, as in GLSL, unless the entry point has a size from `notes` or a constant.
+pub(super) fn default_size(
+    graph: &Graph,
+    entry: NodeId,
+    notes: &[Instruction],
+) -> Option<Instruction> {
+    let has_size = modes::find(notes, modes::SIZES).is_some()
+        || modes::find(notes, &[ExecutionMode::TileShadingRateQCOM]).is_some()
+        || size_constant(graph, entry).is_some();
+    (!has_size).then(|| modes::plain(ExecutionMode::LocalSize).literals(&[1; 3]))
+}
+
+/// Derivatives take groups of four invocations.
+pub(super) fn check_derivative_group(
+    graph: &Graph,
+    entry: NodeId,
+    notes: &[Instruction],
+    job: Job<'_>,
+    log: &mut Log,
+) {
+    let size = match size_constant(graph, entry) {
+        Some(constant) => as_mode(graph, constant, job),
+        None => modes::find(notes, modes::SIZES).cloned(),
+    };
+    let size = size.map(|size| modes::values(graph, &size)).unwrap_or_default();
+    let (Some(group), &[Operand::Literal(x), Operand::Literal(y), Operand::Literal(z)]) =
+        (modes::find(notes, modes::DERIVATIVE_GROUPS), &size[..])
+    else {
+        return;
+    };
+    let (fits, rule) = if group.word(2) == ExecutionMode::DerivativeGroupQuadsKHR.0 {
+        (x % 2 == 0 && y % 2 == 0, "an even width and height")
+    } else {
+        (x.wrapping_mul(y).wrapping_mul(z) % 4 == 0, "a multiple of 4 invocations")
+    };
+    if !fits {
+        let (place, group) = (job.place(graph, entry), modes::text(graph, group));
+        let message = format!(
+            "{place} has LocalSize {x} {y} {z}, but its code needs {group}, which takes {rule}"
+        );
+        let error = Diagnostic::error(Problem::ExecutionMode, message);
+        log.report(about_entry(error, graph, job, entry));
+    }
 }

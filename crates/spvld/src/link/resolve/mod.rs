@@ -2,8 +2,9 @@
 
 mod duplicates;
 mod placeholders;
+mod renamed;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use spvld_grammar::string;
 
 use super::Units;
@@ -37,6 +38,8 @@ pub(super) struct Symbols<'a> {
     indexed: Option<Indexed<'a>>,
     /// The functions that `--import` makes imports, and of which name.
     placeholders: HashMap<(UnitId, AtomId), &'a str>,
+    /// The exports that their modules keep to themselves.
+    withdrawn: HashSet<(UnitId, Vec<u32>)>,
     /// Any export may lose to another.
     exports_can_lose: bool,
     is_strict: bool,
@@ -86,6 +89,7 @@ pub(super) fn resolve<'a>(
         rows: Vec::with_capacity(expected),
         indexed: libraries.clone().max_by_key(|indexed| indexed.set.symbols),
         placeholders: HashMap::new(),
+        withdrawn: HashSet::default(),
         exports_can_lose: options.allow_multiple_definition,
         is_strict: options.strict,
     };
@@ -101,6 +105,7 @@ pub(super) fn resolve<'a>(
     }
     symbols.placeholders = placeholders::find(&symbols, options, log)?;
     if !options.allow_multiple_definition {
+        symbols.withdrawn = renamed::withdrawn_exports(&symbols, options)?;
         duplicates::report(&symbols, log)?;
     }
     Ok(symbols)
@@ -133,7 +138,7 @@ impl<'a> Symbols<'a> {
             let looked = indexed.library.look_up(indexed.set, name, add);
             looked.map_err(|what| self.units[indexed.first_unit].input.malformed(what))?;
         }
-        found.retain(|one| wanted(one.linkage) && self.placeholder(one.unit, one.atom).is_none());
+        found.retain(|&one| wanted(one.linkage) && self.counts(name, one));
         found.sort_unstable_by_key(|&one| (self.units[one.unit].is_optional, one));
         Ok(())
     }
@@ -150,6 +155,14 @@ impl<'a> Symbols<'a> {
     /// Whether a definition with this linkage may be replaced by another.
     pub fn can_lose(&self, linkage: Linkage) -> bool {
         linkage != Linkage::Export || self.exports_can_lose
+    }
+
+    /// Whether other modules can mean this definition by `name`.
+    #[inline]
+    fn counts(&self, name: &[u32], Definition { unit, atom, .. }: Definition) -> bool {
+        let is_withdrawn =
+            !self.withdrawn.is_empty() && self.withdrawn.contains(&(unit, name.to_vec()));
+        !is_withdrawn && self.placeholder(unit, atom).is_none()
     }
 
     /// As [`winners`](Self::winners), but a call to a kernel finds it by any compiler's convention.
@@ -197,8 +210,7 @@ impl<'a> Symbols<'a> {
 
     fn visit_exports(&self, mut found: impl FnMut(Name<'a>, Definition)) -> Fatal<()> {
         let mut visit = |name, definition: Definition| {
-            let is_real = self.placeholder(definition.unit, definition.atom).is_none();
-            if definition.linkage.is_exported() && is_real {
+            if definition.linkage.is_exported() && self.counts(name, definition) {
                 found(name, definition);
             }
         };

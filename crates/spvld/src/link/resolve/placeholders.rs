@@ -11,7 +11,7 @@ use crate::{
     Diagnostic, Options, Problem,
     diagnostic::{Fatal, Log},
     graph::UnitId,
-    object::{AtomId, Code, Linkage, Scratch},
+    object::{AtomId, Code, Id, Linkage, Scratch},
     words::{Instructions, string_words},
 };
 
@@ -47,6 +47,11 @@ pub(super) fn find<'a>(
         if real.is_empty() && !found.is_empty() {
             // The definition may be as simple as `return 1;`.
             real = std::mem::take(&mut empty);
+            if let Some(&taken) = real.first()
+                && is_called_at_home(symbols, taken)?
+            {
+                log.report(may_be_placeholder(name, &symbols.units[taken.unit].name()));
+            }
         } else if real.is_empty() && empty.iter().any(|one| one.unit != empty[0].unit) {
             // There is no telling which is meant, so they stay duplicates.
             continue;
@@ -64,6 +69,28 @@ pub(super) fn find<'a>(
         placeholders.extend(found.iter().map(|one| ((one.unit, one.atom), name.as_str())));
     }
     Ok(placeholders)
+}
+
+fn may_be_placeholder(name: &str, file: &str) -> Diagnostic {
+    let message =
+        format!("`{name}` in {file} is taken for the definition, but looks like a placeholder too");
+    let warning = Diagnostic::warning(Problem::UndefinedSymbol, message).about(name).in_file(file);
+    warning.with_help("add the input that defines it")
+}
+
+/// A library has no reason to hold a placeholder that it does not call.
+fn is_called_at_home(symbols: &Symbols<'_>, definition: Definition) -> Fatal<bool> {
+    let (unit, mut code) = (&symbols.units[definition.unit], Code::default());
+    let mut scratch = Scratch::default();
+    for atom in unit.summary.all_atoms() {
+        code.clear();
+        unit.object().load(atom, &mut code, &mut scratch).map_err(|what| unit.malformed(what))?;
+        let mut calls = Instructions::new(&code.words, 0).filter(|i| i.op() == Op::FunctionCall);
+        if calls.any(|call| call.word(3) == definition.atom.0) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Whether it is a function that at most moves constants and its parameters about.
@@ -84,7 +111,7 @@ fn computes_nothing(symbols: &Symbols<'_>, definition: Definition) -> Fatal<bool
             // Debug information has no value.
             Op::ExtInst => is_void(inst.word(1)),
             Op::Load | Op::Store => {
-                crate::object::Id(inst.word(if inst.op() == Op::Load { 3 } else { 1 })).is_local()
+                Id(inst.word(if inst.op() == Op::Load { 3 } else { 1 })).is_local()
             }
             op => matches!(
                 op,

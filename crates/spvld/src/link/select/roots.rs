@@ -1,11 +1,9 @@
 //! The roots of a link: its entry points, under their final names, and what stays exported.
 
-use std::path::Path;
-
 use foldhash::HashSet;
 use spvld_grammar::enums::ExecutionModel;
 
-use super::{Unit, Units};
+use super::Units;
 use crate::{
     Diagnostic, Options, Problem,
     diagnostic::{Fatal, Log},
@@ -122,7 +120,7 @@ fn rename(entries: &mut [Entry], units: &Units, options: &Options, log: &mut Log
         let is_meant = |entry: &Entry| match old.strip_suffix(&entry.name) {
             Some(rest) => {
                 rest.is_empty()
-                    || rest.strip_suffix(':').is_some_and(|file| is_file(&units[entry.unit], file))
+                    || rest.strip_suffix(':').is_some_and(|file| units[entry.unit].is(file))
             }
             None => false,
         };
@@ -137,11 +135,6 @@ fn rename(entries: &mut [Entry], units: &Units, options: &Options, log: &mut Log
         }
     }
     renamed.into_iter().for_each(|(at, new)| entries[at].name.clone_from(new));
-}
-
-fn is_file(unit: &Unit, file: &str) -> bool {
-    let ends_path = !file.is_empty() && Path::new(unit.input.name()).ends_with(file);
-    ends_path || unit.member_name() == Some(file) || unit.name() == file
 }
 
 fn pick(mut entries: Vec<Entry>, units: &Units, options: &Options, log: &mut Log) -> Vec<Entry> {

@@ -1,6 +1,6 @@
 //! Units: the modules of a link, wherever they are stored.
 
-use std::{ops::Index, sync::Arc};
+use std::{ops::Index, path::Path, sync::Arc};
 
 use crate::{
     Diagnostic, Input,
@@ -88,6 +88,12 @@ impl Unit {
     pub fn name(&self) -> String {
         let file = self.input.name();
         self.member_name().map_or_else(|| file.to_owned(), |member| format!("{file}({member})"))
+    }
+
+    /// Whether a user who writes `file` means this unit.
+    pub fn is(&self, file: &str) -> bool {
+        let ends_path = !file.is_empty() && Path::new(self.input.name()).ends_with(file);
+        ends_path || self.member_name() == Some(file) || self.name() == file
     }
 
     #[cold]

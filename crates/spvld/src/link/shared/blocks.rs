@@ -64,8 +64,10 @@ fn join_structs(
     let mut joined: BTreeMap<u32, Member> = BTreeMap::new();
     for member in lists.iter().flatten() {
         let kept = joined.entry(member.key()?).or_insert_with(|| member.clone());
-        let decorations = join_decorations(&kept.decorations, &member.decorations, false)
-            .filter(|_| kept.ty == member.ty)?;
+        if kept.ty != member.ty {
+            kept.ty = member.value(Decoration::BuiltIn).and(longer(graph, kept.ty, member.ty))?;
+        }
+        let decorations = join_decorations(&kept.decorations, &member.decorations, false)?;
         kept.decorations =
             decorations.into_iter().map(|note| (Decoration(note.word(3)), note)).collect();
     }
@@ -99,6 +101,16 @@ fn join_structs(
         if moved.iter().copied().eq(0..keys.len() as u32) { Vec::new() } else { moved }
     });
     Some((graph.intern(Kind::Type, graph.unit(types[0]), &draft), moved_to))
+}
+
+/// The longer of two arrays of one element. Each module sizes `gl_ClipDistance` by its own use.
+pub(super) fn longer(graph: &Graph, a: NodeId, b: NodeId) -> Option<NodeId> {
+    let parts = |ty| {
+        let array = Some(graph.first(ty)).filter(|inst| inst.op() == Op::TypeArray)?;
+        Some((graph.resolve(array.word(2)), graph.integer(graph.resolve(array.word(3)))?))
+    };
+    let (first, second) = (parts(a)?, parts(b)?);
+    (first.0 == second.0).then_some(if first.1 < second.1 { b } else { a })
 }
 
 fn is_about_member(op: Op) -> bool {

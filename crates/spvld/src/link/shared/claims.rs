@@ -4,9 +4,14 @@ use spvld_grammar::enums::{BuiltIn, Decoration, StorageClass};
 
 use crate::graph::{Graph, NodeId};
 
+const PER_VERTEX: [BuiltIn; 4] =
+    [BuiltIn::Position, BuiltIn::PointSize, BuiltIn::ClipDistance, BuiltIn::CullDistance];
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Slot {
     BuiltIn(BuiltIn),
+    /// A stage has one `gl_PerVertex` on each side, whichever members it has.
+    PerVertex,
     Binding {
         set: u32,
         binding: u32,
@@ -34,6 +39,7 @@ impl Claim {
         let class = self.class.unwrap_or(StorageClass::Uniform);
         match self.slot {
             Slot::BuiltIn(built_in) => format!("variables for the built-in {built_in}"),
+            Slot::PerVertex => format!("{class} blocks of per-vertex built-ins"),
             Slot::Binding { set, binding } => format!("resources on set {set}, binding {binding}"),
             Slot::Location { location, .. } => format!("{class} variables at location {location}"),
             Slot::Only if class == StorageClass::PushConstant => {
@@ -44,7 +50,7 @@ impl Claim {
     }
 }
 
-pub(super) fn binding(graph: &Graph, variable: NodeId) -> Option<(u32, u32)> {
+pub(in crate::link) fn binding(graph: &Graph, variable: NodeId) -> Option<(u32, u32)> {
     let binding = graph.decoration_value(variable, Decoration::Binding)?;
     Some((graph.decoration_value(variable, Decoration::DescriptorSet).unwrap_or(0), binding))
 }
@@ -84,9 +90,9 @@ pub(super) fn claims(graph: &Graph, variable: NodeId) -> Vec<Claim> {
                 index: value(Decoration::Index).unwrap_or(0),
                 is_patch: value(Decoration::Patch).is_some(),
             });
-            let built_ins =
-                members(Decoration::BuiltIn).map(|number| Slot::BuiltIn(BuiltIn(number)));
-            built_ins.chain(location).map(claim).collect()
+            let built_ins = || members(Decoration::BuiltIn).map(BuiltIn);
+            let block = built_ins().any(|one| PER_VERTEX.contains(&one)).then_some(Slot::PerVertex);
+            built_ins().map(Slot::BuiltIn).chain(block).chain(location).map(claim).collect()
         }
         _ => Vec::new(),
     }

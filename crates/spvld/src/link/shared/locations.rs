@@ -49,7 +49,7 @@ pub(super) fn overlaps(graph: &Graph, entry: NodeId, variables: &[NodeId]) -> Ve
 }
 
 /// Whether its outermost array is over vertices, and so takes no locations.
-fn is_per_vertex(graph: &Graph, model: ExecutionModel, variable: NodeId) -> bool {
+pub(super) fn is_per_vertex(graph: &Graph, model: ExecutionModel, variable: NodeId) -> bool {
     let is_input = graph.storage_class(variable) == StorageClass::Input;
     let is_arrayed = match model {
         ExecutionModel::TessellationControl => true,
@@ -59,7 +59,7 @@ fn is_per_vertex(graph: &Graph, model: ExecutionModel, variable: NodeId) -> bool
     };
     is_arrayed
         && !graph.has_decoration(variable, Decoration::Patch)
-        && graph.op(graph.data_type(variable)) == Op::TypeArray
+        && matches!(graph.op(graph.data_type(variable)), Op::TypeArray | Op::TypeRuntimeArray)
 }
 
 fn components(graph: &Graph, ty: NodeId) -> u32 {

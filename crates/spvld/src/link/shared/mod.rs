@@ -8,10 +8,12 @@ mod claims;
 mod descriptors;
 mod locations;
 mod unite;
+mod unsized_arrays;
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::enums::Decoration;
 
+pub(super) use self::claims::binding;
 use self::claims::{Claim, Slot, claims};
 use super::{
     Job,
@@ -43,6 +45,7 @@ pub(super) fn merge(
     job: Job<'_>,
     log: &mut Log,
 ) -> Fatal<()> {
+    unsized_arrays::give_lengths(graph, &program.entries, job, log)?;
     let undefined: HashSet<NodeId> = program.undefined.iter().copied().collect();
     let variables = graph.of_kind(Kind::Variable).filter(|node| !undefined.contains(node));
     let mut variables = graph.in_input_order(variables);

@@ -70,7 +70,7 @@ pub(super) struct Union {
 
 pub(super) fn plan(graph: &mut Graph, first: NodeId, other: NodeId, slot: Slot) -> Option<Union> {
     let class = graph.storage_class(first);
-    let is_built_in = matches!(slot, Slot::BuiltIn(_));
+    let is_built_in = matches!(slot, Slot::BuiltIn(_) | Slot::PerVertex);
     let has_initializer = [first, other].map(|node| graph.first(node).words.len() > 4);
     if class != graph.storage_class(other) && !is_built_in || has_initializer[1] {
         return None;
@@ -88,6 +88,9 @@ pub(super) fn plan(graph: &mut Graph, first: NodeId, other: NodeId, slot: Slot) 
     }
     if a == b || is_loose[0] && graph.first_difference(a, b, signs).is_none() {
         return Some(Union { decorations, data: a, moved_to: Default::default() });
+    }
+    if let Some(data) = blocks::longer(graph, a, b).filter(|_| is_loose[0] && !has_initializer[0]) {
+        return Some(Union { decorations, data, moved_to: Default::default() });
     }
     let may_grow = is_built_in
         || matches!(class, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR);

@@ -1,5 +1,6 @@
 //! Settles the output's version and models, and rewrites the code that they would break.
 
+mod buffer_blocks;
 mod explicit_layout;
 mod models;
 mod upgrade;
@@ -44,9 +45,10 @@ pub(super) fn settle<'a>(
     let version = highest_version(units, options, log);
     let (addressing, memory) = models::merge(graph, program, units, log);
     let job = Job { units, options, target: Target { version, addressing, memory } };
+    buffer_blocks::modernise(graph, program, job, log)?;
     let versions = program.preambles.iter().map(|&node| units[graph.unit(node)].summary.version);
     if versions.min().is_some_and(|lowest| lowest < version) {
-        upgrade::upgrade(graph, job, log)?;
+        upgrade::upgrade(graph, job);
         explicit_layout::remove_where_forbidden(graph, job, log)?;
     }
     Ok(job)

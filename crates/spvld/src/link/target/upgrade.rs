@@ -1,15 +1,11 @@
 //! Rewrites what a later version of SPIR-V has removed.
 
 use foldhash::HashMap;
-use spvld_grammar::{
-    Op, Version,
-    enums::{Decoration, Dim, StorageClass},
-};
+use spvld_grammar::{Op, Version, enums::Dim};
 
 use crate::{
-    diagnostic::{Fatal, Log},
     graph::{Draft, Graph, Instruction, LocalTypes, NodeId},
-    link::{Job, adapt::Retyper},
+    link::Job,
     object::Kind,
     words::Inst,
 };
@@ -21,8 +17,7 @@ pub(super) fn raised_to(graph: &Graph, job: Job<'_>, version: Version, kind: Kin
     if job.target.version >= version { nodes.collect() } else { Vec::new() }
 }
 
-pub(super) fn upgrade(graph: &mut Graph, job: Job<'_>, log: &mut Log) -> Fatal<()> {
-    buffer_blocks(graph, job, log)?;
+pub(super) fn upgrade(graph: &mut Graph, job: Job<'_>) {
     let weak_exchange = (Version::V1_4, Op::AtomicCompareExchangeWeak, Op::AtomicCompareExchange);
     for (version, old, new) in [weak_exchange, (Version::V1_6, Op::LessOrGreater, Op::FOrdNotEqual)]
     {
@@ -46,34 +41,6 @@ pub(super) fn upgrade(graph: &mut Graph, job: Job<'_>, log: &mut Log) -> Fatal<(
             graph.edit(function, separate_branch_targets);
         }
     }
-    Ok(())
-}
-
-/// `BufferBlock` in `Uniform` becomes `Block` in `StorageBuffer`.
-fn buffer_blocks(graph: &mut Graph, job: Job<'_>, log: &mut Log) -> Fatal<()> {
-    let types = raised_to(graph, job, Version::V1_4, Kind::Type);
-    let is_buffer =
-        |graph: &Graph, ty| graph.has_decoration(graph.element_type(ty), Decoration::BufferBlock);
-    let mut retyper = Retyper::new(job);
-    for kind in [Kind::Variable, Kind::Reference] {
-        for variable in raised_to(graph, job, Version::V1_4, kind) {
-            let pointer = graph.type_of(variable);
-            let data = graph.pointee(pointer).filter(|&data| is_buffer(graph, data));
-            if let Some(data) =
-                data.filter(|_| graph.pointer_class(pointer) == Some(StorageClass::Uniform))
-            {
-                let pointer =
-                    graph.pointer_to(graph.unit(variable), StorageClass::StorageBuffer, data);
-                retyper.change(graph, variable, pointer, Vec::new());
-            }
-        }
-    }
-    for ty in types {
-        if let Some(at) = graph.decoration(ty, Decoration::BufferBlock).map(|note| note.at) {
-            graph.set_literal(at + 2, Decoration::Block.0);
-        }
-    }
-    retyper.finish(graph, Vec::new(), log)
 }
 
 /// A texel buffer is a plain image from 1.6 on.
