@@ -35,6 +35,7 @@ modules! {
     pack,
     precompiled,
     random_programs,
+    rules,
     inspect,
     unit_tests,
 }

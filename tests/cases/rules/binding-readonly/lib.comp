@@ -1,0 +1,3 @@
+#version 460
+layout(binding = 0) readonly buffer Data { uint data[]; };
+uint f(uint x) { return data[1] + x; }

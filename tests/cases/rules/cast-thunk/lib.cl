@@ -1,0 +1,1 @@
+void set(global float *p) { *p = 1; }

@@ -1,0 +1,2 @@
+extern constant uint table[];
+kernel void run(global uint *data) { data[0] = table[data[0]]; }

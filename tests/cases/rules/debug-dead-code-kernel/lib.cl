@@ -1,0 +1,2 @@
+uint dead(uint x) { return x * 77777; }
+uint f(uint x) { return x + 1; }

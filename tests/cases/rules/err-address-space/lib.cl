@@ -1,0 +1,1 @@
+uint f(local uint *p) { return *p; }

@@ -1,0 +1,2 @@
+#version 460
+uint f(float x) { return uint(x); }

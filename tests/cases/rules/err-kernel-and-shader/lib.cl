@@ -1,0 +1,1 @@
+uint f(uint x) { return x + 1; }

@@ -1,0 +1,4 @@
+#version 460
+layout(binding = 0) buffer Data { uint data[]; };
+uint f(uint x) { return 0; }
+void main() { atomicMax(data[0], f(1)); }

@@ -1,0 +1,3 @@
+uint absent(void);
+uint dead(void) { return absent(); }
+uint f(uint x) { return x; }

@@ -1,0 +1,2 @@
+#version 460
+uint g(uint x) { return x * 3; }

@@ -1,0 +1,2 @@
+#version 460
+uint f(uint x) { return 7; }

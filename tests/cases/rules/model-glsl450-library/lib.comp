@@ -1,0 +1,3 @@
+#version 460
+layout(binding = 0) buffer Data { uint data[]; };
+uint f(uint x) { return atomicAdd(data[1], x); }

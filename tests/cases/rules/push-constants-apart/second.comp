@@ -1,0 +1,4 @@
+#version 460
+layout(push_constant) uniform Push { float a; };
+layout(binding = 0) buffer Data { uint data[]; };
+void main() { data[0] = uint(a); }

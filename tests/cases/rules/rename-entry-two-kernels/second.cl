@@ -1,0 +1,1 @@
+kernel void add(global uint *data) { data[0] += 2; }

@@ -1,0 +1,3 @@
+#version 460
+layout(constant_id = 3) const int b = 4;
+uint f(uint x) { uint sized[b + 1]; return sized.length() - 1; }
