@@ -46,8 +46,10 @@ impl Models {
 impl Builder {
     #[inline]
     pub(super) fn check_instruction(&mut self, op: Op, user: FunctionIndex) {
-        // Up to here, every opcode but one is in every version.
-        if op > Op::ImageSparseRead || op == Op::AtomicCompareExchangeWeak {
+        // Up to here, every opcode but two is in every version.
+        if op > Op::ImageSparseRead
+            || matches!(op, Op::LessOrGreater | Op::AtomicCompareExchangeWeak)
+        {
             op.item().into_iter().for_each(|item| self.check_item(item, None, user));
         }
     }
@@ -95,6 +97,9 @@ mod tests {
         let low = Op::all().iter().filter(|item| item.value() <= Op::ImageSparseRead.0.into());
         let limited =
             low.filter(|i| i.version() > Some(Version::V1_0) || i.last_version().is_some());
-        assert_eq!(limited.map(Item::name).collect::<Vec<_>>(), ["OpAtomicCompareExchangeWeak"]);
+        assert_eq!(
+            limited.map(Item::name).collect::<Vec<_>>(),
+            ["OpLessOrGreater", "OpAtomicCompareExchangeWeak"]
+        );
     }
 }
