@@ -1,6 +1,7 @@
 //! Decides what is in the output, in which order, with which ids and capabilities.
 
 mod capabilities;
+mod conflicts;
 mod limits;
 mod liveness;
 mod order;
@@ -74,6 +75,7 @@ pub(super) fn lay_out(
     program.exports.iter().for_each(|&export| layout.is_exported[graph.canon(export)] = true);
     layout.assign_ids(graph)?;
     (layout.capabilities, layout.extensions) = capabilities::declare(graph, &layout, program, job);
+    conflicts::check(graph, &layout, job, log);
     limits::check(graph, &layout, log);
     Ok(layout)
 }

@@ -1,0 +1,81 @@
+//! Rules for a whole module or interface that valid inputs can break together, and no rewrite mends.
+
+use spvld_grammar::{
+    Op,
+    enums::{Decoration, ExecutionMode, Scope, StorageClass},
+};
+
+use super::Layout;
+use crate::{
+    Diagnostic, Problem,
+    diagnostic::Log,
+    graph::{Graph, NodeId},
+    link::Job,
+};
+
+pub(super) fn check(graph: &Graph, layout: &Layout, job: Job<'_>, log: &mut Log) {
+    if job.target.is_kernel() {
+        return;
+    }
+    let mut report = |problem, message: &str, nodes: [NodeId; 2]| {
+        let [a, b] = nodes.map(|node| job.file(graph, node));
+        let error =
+            Diagnostic::error(problem, format!("{a} and {b} cannot share a module: {message}"));
+        log.report(error.in_file(&a).in_file(&b));
+    };
+    if let Some(nodes) = unsized_entry_beside_workgroup_matrix(graph, layout) {
+        let entry = graph.quoted_label(nodes[1]);
+        let message =
+            format!("a cooperative matrix of Workgroup scope needs a LocalSize that {entry} lacks");
+        report(Problem::ExecutionMode, &message, nodes);
+    }
+    if let Some(nodes) = two_handle_widths(graph, layout) {
+        report(Problem::Model, "they differ in OpSamplerImageAddressingModeNV", nodes);
+    }
+    for nodes in
+        layout.entries.iter().filter_map(|&entry| workgroup_block_beside_other(graph, entry))
+    {
+        let [block, other] = nodes.map(|node| graph.quoted_label(node));
+        let message = format!(
+            "the block {block} takes all of the Workgroup memory, but {other} is there too"
+        );
+        report(Problem::SharedState, &message, nodes);
+    }
+}
+
+fn unsized_entry_beside_workgroup_matrix(graph: &Graph, layout: &Layout) -> Option<[NodeId; 2]> {
+    let matrix = layout.definitions.iter().copied().find(|&node| {
+        let scope = || graph.integer(graph.resolve(graph.first(node).word(3)));
+        graph.op(node) == Op::TypeCooperativeMatrixKHR && scope() == Some(Scope::Workgroup.0.into())
+    })?;
+    let sizes = [ExecutionMode::LocalSize.0, ExecutionMode::LocalSizeId.0];
+    let is_unsized = |&entry: &NodeId| {
+        graph.unit(entry) != graph.unit(matrix)
+            && graph.modes(entry).all(|mode| !sizes.contains(&mode.word(2)))
+    };
+    Some([matrix, layout.entries.iter().copied().find(is_unsized)?])
+}
+
+fn two_handle_widths(graph: &Graph, layout: &Layout) -> Option<[NodeId; 2]> {
+    let mut widths = layout.preambles.iter().filter_map(|&preamble| {
+        let mode =
+            graph.notes(preamble).find(|note| note.op() == Op::SamplerImageAddressingModeNV)?;
+        Some((preamble, mode.word(1)))
+    });
+    let (first, width) = widths.next()?;
+    Some([first, widths.find(|&(_, other)| other != width)?.0])
+}
+
+/// Blocks in `Workgroup` memory all start at its first byte, so they must be meant to alias.
+fn workgroup_block_beside_other(graph: &Graph, entry: NodeId) -> Option<[NodeId; 2]> {
+    let variables = || {
+        graph.interface(entry).filter(|&node| graph.storage_class(node) == StorageClass::Workgroup)
+    };
+    let is_block = |node| graph.has_decoration(graph.data_type(node), Decoration::Block);
+    let is_alias = |node| is_block(node) && graph.has_decoration(node, Decoration::Aliased);
+    let block = variables().find(|&node| is_block(node))?;
+    let clashes = |&other: &NodeId| {
+        graph.unit(other) != graph.unit(block) && !(is_alias(block) && is_alias(other))
+    };
+    Some([block, variables().find(clashes)?])
+}

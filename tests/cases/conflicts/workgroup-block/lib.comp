@@ -1,0 +1,3 @@
+#version 460
+shared uint total;
+void count() { total = 0; }
