@@ -2,7 +2,7 @@
 
 use spvld_grammar::{
     Op,
-    enums::{Decoration, ExecutionMode, Scope, StorageClass},
+    enums::{Capability, Decoration, ExecutionMode, Scope, StorageClass},
 };
 
 use super::Layout;
@@ -29,6 +29,9 @@ pub(super) fn check(graph: &Graph, layout: &Layout, job: Job<'_>, log: &mut Log)
             format!("a cooperative matrix of Workgroup scope needs a LocalSize that {entry} lacks");
         report(Problem::ExecutionMode, &message, nodes);
     }
+    if let Some(nodes) = kernel_beside_signed_integer(graph, layout) {
+        report(Problem::Model, "the capability Kernel forbids the other's signed OpTypeInt", nodes);
+    }
     if let Some(nodes) = two_handle_widths(graph, layout) {
         report(Problem::Model, "they differ in OpSamplerImageAddressingModeNV", nodes);
     }
@@ -54,6 +57,18 @@ fn unsized_entry_beside_workgroup_matrix(graph: &Graph, layout: &Layout) -> Opti
             && graph.modes(entry).all(|mode| !sizes.contains(&mode.word(2)))
     };
     Some([matrix, layout.entries.iter().copied().find(is_unsized)?])
+}
+
+/// The memory model tells most kernels from shaders, but a module may declare both capabilities.
+fn kernel_beside_signed_integer(graph: &Graph, layout: &Layout) -> Option<[NodeId; 2]> {
+    let is_kernel =
+        |&preamble: &NodeId| graph.capabilities(preamble).any(|own| own == Capability::Kernel);
+    let kernel = layout.preambles.iter().copied().find(is_kernel)?;
+    let is_signed =
+        |&node: &NodeId| graph.op(node) == Op::TypeInt && graph.first(node).word(3) != 0;
+    let mut others =
+        layout.definitions.iter().copied().filter(|&node| graph.unit(node) != graph.unit(kernel));
+    Some([kernel, others.find(is_signed)?])
 }
 
 fn two_handle_widths(graph: &Graph, layout: &Layout) -> Option<[NodeId; 2]> {
