@@ -1,0 +1,8 @@
+//! A `.slang-module`.
+#![no_main]
+
+use libfuzzer_sys::{Corpus, fuzz_target};
+
+fuzz_target!(|data: &[u8]| -> Corpus {
+    spvld_fuzz::one_file(data.to_vec(), data.starts_with(b"RIFF"))
+});
