@@ -1,2 +1,0 @@
-uint dead(uint x) { return x * 77777; }
-uint f(uint x) { return x + 1; }
