@@ -74,16 +74,7 @@ impl Converter {
         self.budget.spend(sources.len())?;
         let mut converted = Vec::new();
         for (index, types) in (0..).zip(sources.into_iter().zip(targets)) {
-            let part = if wraps { value } else { body.fresh_id() };
-            if !wraps {
-                body.code.push(
-                    Instruction::new(Op::CompositeExtract)
-                        .id(types.0)
-                        .id(part)
-                        .id(value)
-                        .literal(index),
-                );
-            }
+            let part = if wraps { value } else { extract(body, value, index, types.0) };
             converted.push(self.convert_at(graph, body, part, types, depth + 1)?);
         }
         Ok(if unwraps { converted[0] } else { body.compute(Op::CompositeConstruct, to, converted) })
@@ -97,19 +88,22 @@ impl Converter {
         if let Some(&known) = self.logically_matches.get(&(from, to)) {
             return known;
         }
+        // The "members" of an array are its element and its length, which must be one constant.
+        let (a, b) = (graph.members(from), graph.members(to));
         let matches = graph.op(from) == graph.op(to)
             && matches!(graph.op(to), Op::TypeStruct | Op::TypeArray)
-            && {
-                // The "members" of an array are its element and its length, which must be one constant.
-                let (a, b) = (graph.members(from), graph.members(to));
-                a.len() == b.len()
-                    && a.into_iter()
-                        .zip(b)
-                        .all(|(a, b)| self.matches_logically(graph, a, b, depth + 1))
-            };
+            && a.len() == b.len()
+            && a.into_iter().zip(b).all(|(a, b)| self.matches_logically(graph, a, b, depth + 1));
         self.logically_matches.insert((from, to), matches);
         matches
     }
+}
+
+fn extract(body: &mut Draft, composite: Id, index: u32, ty: NodeId) -> Id {
+    let part = body.fresh_id();
+    let extract = Instruction::new(Op::CompositeExtract).id(ty).id(part);
+    body.code.push(extract.id(composite).literal(index));
+    part
 }
 
 /// The type of each member or element, if one instruction can list them.

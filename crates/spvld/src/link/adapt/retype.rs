@@ -114,8 +114,6 @@ struct Mender<'a> {
 
 impl Mender<'_> {
     fn mend(&mut self, mut inst: Instruction) -> Fatal<()> {
-        let pointee =
-            |mender: &Self, word| mender.graph.pointee(mender.types.of(mender.graph, word));
         match inst.op {
             Op::AccessChain | Op::InBoundsAccessChain => self.derive(&mut inst, 4)?,
             Op::PtrAccessChain | Op::InBoundsPtrAccessChain => self.derive(&mut inst, 5)?,
@@ -127,40 +125,17 @@ impl Mender<'_> {
             Op::Load | Op::Store | Op::CopyMemory if self.accesses_moved_block(&inst) => {
                 return Err(self.unsupported(&inst));
             }
-            Op::Load => {
-                let (wanted, result) = (self.graph.resolve(inst.word(1)), Id(inst.word(2)));
-                if let Some(held) = pointee(self, inst.word(3)).filter(|&held| held != wanted) {
-                    let loaded = self.body.fresh_id();
-                    inst.set_id(1, held);
-                    inst.set_id(2, loaded);
-                    self.keep(inst);
-                    self.converter.convert(self.graph, &mut self.body, loaded, held, wanted)?;
-                    self.body.rename_last_result(result);
-                    return Ok(());
-                }
-            }
+            Op::Load => return self.load(inst),
             Op::Store => {
                 let given = self.types.of(self.graph, inst.word(2));
-                let held = pointee(self, inst.word(1)).unwrap_or(given);
-                inst.set_id(
-                    2,
-                    self.converter.convert(
-                        self.graph,
-                        &mut self.body,
-                        Id(inst.word(2)),
-                        given,
-                        held,
-                    )?,
-                );
+                let held = self.pointee(inst.word(1)).unwrap_or(given);
+                inst.set_id(2, self.convert(Id(inst.word(2)), given, held)?);
             }
             Op::CopyMemory => {
-                if let Some((to, from)) = pointee(self, inst.word(1))
-                    .zip(pointee(self, inst.word(2)))
-                    .filter(|(a, b)| a != b)
-                {
+                let types = self.pointee(inst.word(1)).zip(self.pointee(inst.word(2)));
+                if let Some((to, from)) = types.filter(|(to, from)| to != from) {
                     let value = self.body.compute(Op::Load, from, [self.canonical(inst.word(2))]);
-                    let value =
-                        self.converter.convert(self.graph, &mut self.body, value, from, to)?;
+                    let value = self.convert(value, from, to)?;
                     inst = Instruction::new(Op::Store).id(Id(inst.word(1))).id(value);
                 }
             }
@@ -168,6 +143,29 @@ impl Mender<'_> {
         }
         self.keep(inst);
         Ok(())
+    }
+
+    fn load(&mut self, mut inst: Instruction) -> Fatal<()> {
+        let (wanted, result) = (self.graph.resolve(inst.word(1)), Id(inst.word(2)));
+        let Some(held) = self.pointee(inst.word(3)).filter(|&held| held != wanted) else {
+            self.keep(inst);
+            return Ok(());
+        };
+        let loaded = self.body.fresh_id();
+        inst.set_id(1, held);
+        inst.set_id(2, loaded);
+        self.keep(inst);
+        self.convert(loaded, held, wanted)?;
+        self.body.rename_last_result(result);
+        Ok(())
+    }
+
+    fn pointee(&self, pointer: u32) -> Option<NodeId> {
+        self.graph.pointee(self.types.of(self.graph, pointer))
+    }
+
+    fn convert(&mut self, value: Id, from: NodeId, to: NodeId) -> Fatal<Id> {
+        self.converter.convert(self.graph, &mut self.body, value, from, to)
     }
 
     fn canonical(&self, word: u32) -> Id {
@@ -236,10 +234,11 @@ impl Mender<'_> {
         if is_block_ahead {
             return Err(self.unsupported(inst));
         }
-        let (old, class) = (self.graph.resolve(inst.word(1)), self.graph.pointer_class(base));
-        if let Some(class) = class.filter(|_| {
-            (self.graph.pointer_class(old), self.graph.pointee(old)) != (class, Some(ty))
-        }) {
+        let old = self.graph.resolve(inst.word(1));
+        let is_right = |class| {
+            self.graph.pointer_class(old) == Some(class) && self.graph.pointee(old) == Some(ty)
+        };
+        if let Some(class) = self.graph.pointer_class(base).filter(|&class| !is_right(class)) {
             let new = self.graph.pointer_to(self.unit, class, ty);
             inst.set_id(1, new);
             self.types.set(inst.word(2), new);

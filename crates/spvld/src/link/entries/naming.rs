@@ -68,10 +68,10 @@ pub(super) fn merge_repeats(graph: &mut Graph, program: &mut Program, job: Job<'
             kept.push(entry);
             continue;
         };
-        if !is_declared(graph, *first)
-            && !is_declared(graph, entry)
-            && body(graph, *first) != body(graph, entry)
-        {
+        let are_one = is_declared(graph, *first)
+            || is_declared(graph, entry)
+            || body(graph, *first) == body(graph, entry);
+        if !are_one || job.options.strict {
             log.report(clash(graph, job, [*first, entry]));
             continue;
         }

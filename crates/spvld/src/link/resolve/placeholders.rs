@@ -27,48 +27,54 @@ pub(super) fn find<'a>(
     let mut locals: HashMap<String, Vec<Definition>> = HashMap::default();
     for (unit, module) in symbols.units.iter().filter_map(|(id, unit)| Some((id, unit.module()?))) {
         for (name, atom) in module.local_functions() {
-            locals.entry(name).or_default().push(Definition {
-                linkage: Linkage::Local,
-                unit,
-                atom,
-            });
+            let local = Definition { linkage: Linkage::Local, unit, atom };
+            locals.entry(name).or_default().push(local);
         }
     }
-    let (mut found, mut exports) = (Vec::new(), Vec::new());
     for name in &options.imports {
-        let symbol = string_words(name);
-        symbols.look_up(&symbol, |linkage| linkage == Linkage::Local, &mut found)?;
-        found.extend(locals.get(name).into_iter().flatten());
-        symbols.look_up(&symbol, Linkage::is_exported, &mut exports)?;
-        let (mut empty, mut real) = (Vec::new(), Vec::new());
-        for &export in &exports {
-            if computes_nothing(symbols, export)? { &mut empty } else { &mut real }.push(export);
-        }
-        if real.is_empty() && !found.is_empty() {
-            // The definition may be as simple as `return 1;`.
-            real = std::mem::take(&mut empty);
-            if let Some(&taken) = real.first()
-                && is_called_at_home(symbols, taken)?
-            {
-                log.report(may_be_placeholder(name, &symbols.units[taken.unit].name()));
-            }
-        } else if real.is_empty() && empty.iter().any(|one| one.unit != empty[0].unit) {
-            // There is no telling which is meant, so they stay duplicates.
-            continue;
-        }
-        found.extend(empty);
-        found.retain(|one| real.iter().all(|definition| definition.unit != one.unit));
-        if found.is_empty() {
-            let message = format!("--import names `{name}`, but no input has such a placeholder");
-            let help =
-                "a placeholder is found by its OpName: compile it without optimising or stripping";
-            log.report(
-                Diagnostic::warning(Problem::UndefinedSymbol, message).about(name).with_help(help),
-            );
-        }
+        let found = find_one(symbols, name, locals.get(name).map_or(&[], Vec::as_slice), log)?;
         placeholders.extend(found.iter().map(|one| ((one.unit, one.atom), name.as_str())));
     }
     Ok(placeholders)
+}
+
+/// `locals` are those of plain modules; a library has its own in its index.
+fn find_one(
+    symbols: &Symbols<'_>,
+    name: &str,
+    locals: &[Definition],
+    log: &mut Log,
+) -> Fatal<Vec<Definition>> {
+    let (symbol, mut found, mut exports) = (string_words(name), Vec::new(), Vec::new());
+    symbols.look_up(&symbol, |linkage| linkage == Linkage::Local, &mut found)?;
+    found.extend(locals);
+    symbols.look_up(&symbol, Linkage::is_exported, &mut exports)?;
+    let (mut empty, mut real) = (Vec::new(), Vec::new());
+    for export in exports {
+        if computes_nothing(symbols, export)? { &mut empty } else { &mut real }.push(export);
+    }
+    if real.is_empty() && !found.is_empty() {
+        // The definition may be as simple as `return 1;`.
+        real = std::mem::take(&mut empty);
+        if let Some(&taken) = real.first()
+            && is_called_at_home(symbols, taken)?
+        {
+            log.report(may_be_placeholder(name, &symbols.units[taken.unit].name()));
+        }
+    } else if real.is_empty() && empty.iter().any(|one| one.unit != empty[0].unit) {
+        // There is no telling which is meant, so they stay duplicates.
+        return Ok(Vec::new());
+    }
+    found.extend(empty);
+    found.retain(|one| real.iter().all(|definition| definition.unit != one.unit));
+    if found.is_empty() {
+        let message = format!("--import names `{name}`, but no input has such a placeholder");
+        let help =
+            "a placeholder is found by its OpName: compile it without optimising or stripping";
+        let warning = Diagnostic::warning(Problem::UndefinedSymbol, message);
+        log.report(warning.about(name).with_help(help));
+    }
+    Ok(found)
 }
 
 fn may_be_placeholder(name: &str, file: &str) -> Diagnostic {

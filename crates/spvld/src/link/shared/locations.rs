@@ -23,6 +23,11 @@ pub(super) fn overlaps(graph: &Graph, entry: NodeId, variables: &[NodeId]) -> Ve
             continue;
         };
         let mut ty = graph.data_type(variable);
+        // Arrays over views take no locations either, and may stand at any depth.
+        let mut notes = graph.notes(variable).chain(graph.notes(graph.element_type(ty)));
+        if notes.any(|note| note.decoration() == Some(Decoration::PerViewNV)) {
+            continue;
+        }
         if is_per_vertex(graph, graph.entry_model(entry), variable) {
             ty = graph.resolve(graph.first(ty).word(2));
         }

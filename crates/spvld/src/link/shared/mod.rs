@@ -174,7 +174,8 @@ fn about_both(
     variables.iter().fold(diagnostic, |diagnostic, &variable| {
         // As its own module has it, with that module's names.
         let pointer = graph.first(graph.named_by(graph.first(variable).word(1)));
-        let ty = graph.type_text(graph.named_by(pointer.word(3)));
+        let data = pointer.words.get(3).map(|&word| graph.named_by(word));
+        let ty = graph.type_text(data.unwrap_or_else(|| graph.data_type(variable)));
         let note = format!("{} is {ty}", job.place(graph, variable));
         diagnostic.with_note(note).in_file(&job.file(graph, variable))
     })

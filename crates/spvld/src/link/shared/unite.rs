@@ -1,6 +1,9 @@
 //! Makes one variable of two that claim one place.
 
-use spvld_grammar::enums::{Decoration, StorageClass};
+use spvld_grammar::{
+    Op,
+    enums::{Decoration, StorageClass},
+};
 
 use super::{Merger, blocks, claims::Slot};
 use crate::{
@@ -17,8 +20,15 @@ const PROMISES: [Decoration; 4] = [
     Decoration::RelaxedPrecision,
 ];
 /// Demands on the driver, which hold if either module makes them.
-const DEMANDS: [Decoration; 4] =
-    [Decoration::Coherent, Decoration::Volatile, Decoration::Aliased, Decoration::Invariant];
+const DEMANDS: [Decoration; 7] = [
+    Decoration::Coherent,
+    Decoration::Volatile,
+    Decoration::Aliased,
+    Decoration::Invariant,
+    Decoration::WeightTextureQCOM,
+    Decoration::BlockMatchTextureQCOM,
+    Decoration::BlockMatchSamplerQCOM,
+];
 /// These do not change what a variable holds.
 const NEUTRAL: [Decoration; 6] = [
     Decoration::LinkageAttributes,
@@ -39,11 +49,14 @@ pub(super) fn join_decorations(
     let mut joined = Vec::new();
     for (own, theirs, is_first) in [(first, other, true), (other, first, false)] {
         for pair @ (kind, note) in own {
-            let keeps = match () {
-                () if theirs.contains(pair) || NEUTRAL.contains(kind) => is_first,
-                () if PROMISES.contains(kind) => false,
-                () if DEMANDS.contains(kind) || all_are_demands => true,
-                () => return None,
+            let keeps = if theirs.contains(pair) || NEUTRAL.contains(kind) {
+                is_first
+            } else if PROMISES.contains(kind) {
+                false
+            } else if DEMANDS.contains(kind) || all_are_demands {
+                true
+            } else {
+                return None;
             };
             joined.extend(keeps.then(|| note.clone()));
         }
@@ -71,31 +84,36 @@ pub(super) struct Union {
 pub(super) fn plan(graph: &mut Graph, first: NodeId, other: NodeId, slot: Slot) -> Option<Union> {
     let class = graph.storage_class(first);
     let is_built_in = matches!(slot, Slot::BuiltIn(_) | Slot::PerVertex);
-    let has_initializer = [first, other].map(|node| graph.first(node).words.len() > 4);
-    if class != graph.storage_class(other) && !is_built_in || has_initializer[1] {
-        return None;
-    }
+    // Otherwise it is a member of a block.
+    let is_loose = graph.built_in(first).is_some();
+    let are_comparable = (is_built_in || class == graph.storage_class(other))
+        && is_loose == graph.built_in(other).is_some()
+        && graph.op(first) == graph.op(other)
+        && !has_initializer(graph, other);
+    are_comparable.then_some(())?;
+    let [ours, theirs] = [first, other].map(|variable| own_decorations(graph, variable));
+    let decorations = join_decorations(&ours, &theirs, is_built_in)?;
     let [a, b] = [first, other].map(|variable| graph.data_type(variable));
-    let is_loose = [first, other].map(|variable| graph.built_in(variable).is_some());
-    let decorations = join_decorations(
-        &own_decorations(graph, first),
-        &own_decorations(graph, other),
-        is_built_in,
-    )?;
     let signs = Leniency { signedness: true, ..Leniency::default() };
-    if is_loose[0] != is_loose[1] {
+    // Code states an untyped variable's type wherever it uses it.
+    let is_fixed = graph.op(first) != Op::Variable || has_initializer(graph, first);
+    let (data, moved_to) = if a == b || is_loose && graph.first_difference(a, b, signs).is_none() {
+        (a, Default::default())
+    } else if is_fixed {
         return None;
-    }
-    if a == b || is_loose[0] && graph.first_difference(a, b, signs).is_none() {
-        return Some(Union { decorations, data: a, moved_to: Default::default() });
-    }
-    if let Some(data) = blocks::longer(graph, a, b).filter(|_| is_loose[0] && !has_initializer[0]) {
-        return Some(Union { decorations, data, moved_to: Default::default() });
-    }
-    let may_grow = is_built_in
-        || matches!(class, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR);
-    let (data, moved_to) = blocks::join(graph, [a, b], may_grow).filter(|_| !has_initializer[0])?;
+    } else if is_loose {
+        (blocks::longer(graph, a, b)?, Default::default())
+    } else {
+        let may_grow = is_built_in
+            || matches!(class, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR);
+        blocks::join(graph, [a, b], may_grow)?
+    };
     Some(Union { decorations, data, moved_to })
+}
+
+fn has_initializer(graph: &Graph, variable: NodeId) -> bool {
+    let position = if graph.op(variable) == Op::Variable { 4 } else { 5 };
+    graph.first(variable).words.len() > position
 }
 
 impl Merger<'_> {
@@ -107,12 +125,9 @@ impl Merger<'_> {
             return Ok(false);
         };
         let graph = &mut *self.graph;
-        let kept: Vec<bool> = graph.notes(first).map(|note| note.decoration().is_none()).collect();
-        graph.edit(first, |draft| {
-            let mut kept = kept.into_iter();
-            draft.notes.retain(|_| kept.next() == Some(true));
-            draft.notes.extend(decorations);
-        });
+        let others = graph.notes(first).filter(|note| note.decoration().is_none());
+        let notes = others.map(|note| graph.instruction(note)).chain(decorations).collect();
+        graph.edit(first, |draft| draft.notes = notes);
         let mut retyper = Retyper::new(self.job);
         if data != graph.data_type(first) {
             let pointer = graph.pointer_to(graph.unit(first), graph.storage_class(first), data);

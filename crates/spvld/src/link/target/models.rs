@@ -31,9 +31,7 @@ pub(super) fn merge(
     let mut merger = Merger { graph, program, units, log };
     let memory = merger.choose("memory", |summary| summary.memory, binds_memory);
     // Shaders and kernels differ in both, and one error says it.
-    let is_kernel = |&node: &NodeId| units[graph.unit(node)].summary.memory == MemoryModel::OpenCL;
-    let is_mixed =
-        program.preambles.iter().any(is_kernel) && !program.preambles.iter().all(is_kernel);
+    let is_mixed = merger.shader_among_kernels().is_some();
     let binder: Binder = if is_mixed { |_, _, _| None } else { binds_addressing };
     let addressing = merger.choose("addressing", |summary| summary.addressing, binder);
     (addressing.unwrap_or(AddressingModel::Logical), memory.unwrap_or(MemoryModel::GLSL450))
@@ -69,32 +67,35 @@ impl Merger<'_> {
             }
         }
         // Kernels and shaders differ in more than any one instruction shows.
-        let has_kernel =
-            self.program.preambles.iter().any(|&node| summary(node).memory == MemoryModel::OpenCL);
-        let shader = self
-            .program
-            .preambles
-            .iter()
-            .find(|&&node| summary(node).memory != MemoryModel::OpenCL);
-        if let (true, Some(&shader), [_]) = (has_kernel, shader, &bound[..]) {
+        if let (Some(shader), [_]) = (self.shader_among_kernels(), &bound[..]) {
             bound.push((model_of(summary(shader)), shader, Op::MemoryModel.to_string()));
         }
         if bound.len() > 1 {
-            let message =
-                format!("the {what} models {} and {} cannot be merged", bound[0].0, bound[1].0);
-            let error = bound.iter().fold(
-                Diagnostic::error(Problem::Model, message),
-                |error, (model, node, why)| {
-                    let file = units[graph.unit(*node)].name();
-                    let place = graph
-                        .label(*node)
-                        .map_or_else(|| file.clone(), |_| units.place(graph, *node));
-                    error.with_note(format!("{place} needs {model} for its {why}")).in_file(&file)
-                },
-            );
-            self.log.report(error.with_help(format!("compile the inputs for one {what} model")));
+            self.report(what, &bound);
         }
         Some(bound.first().map_or(highest, |(model, ..)| *model))
+    }
+
+    /// The preamble of a shader, if there are kernels too.
+    fn shader_among_kernels(&self) -> Option<NodeId> {
+        let is_kernel = |&node: &NodeId| {
+            self.units[self.graph.unit(node)].summary.memory == MemoryModel::OpenCL
+        };
+        let preambles = || self.program.preambles.iter().copied();
+        preambles().find(is_kernel).and(preambles().find(|node| !is_kernel(node)))
+    }
+
+    fn report<M: Display>(&mut self, what: &str, bound: &[(M, NodeId, String)]) {
+        let message =
+            format!("the {what} models {} and {} cannot be merged", bound[0].0, bound[1].0);
+        let mut error = Diagnostic::error(Problem::Model, message);
+        for (model, node, why) in bound {
+            let file = self.units[self.graph.unit(*node)].name();
+            let named = self.graph.label(*node).map(|_| self.units.place(self.graph, *node));
+            let note = format!("{} needs {model} for its {why}", named.as_ref().unwrap_or(&file));
+            error = error.with_note(note).in_file(&file);
+        }
+        self.log.report(error.with_help(format!("compile the inputs for one {what} model")));
     }
 }
 

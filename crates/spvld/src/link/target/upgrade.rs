@@ -4,11 +4,17 @@ use foldhash::HashMap;
 use spvld_grammar::{Op, Version, enums::Dim};
 
 use crate::{
-    graph::{Draft, Graph, Instruction, LocalTypes, NodeId},
+    graph::{Draft, Graph, Instruction, LocalTypes, NodeId, Operand},
     link::Job,
     object::Kind,
     words::Inst,
 };
+
+/// The version that lacks an instruction, and another with the same operands and meaning.
+const REPLACED: [(Version, Op, Op); 2] = [
+    (Version::V1_4, Op::AtomicCompareExchangeWeak, Op::AtomicCompareExchange),
+    (Version::V1_6, Op::LessOrGreater, Op::FOrdNotEqual),
+];
 
 /// The nodes of one kind that were written before `version`, if the output has that version.
 pub(super) fn raised_to(graph: &Graph, job: Job<'_>, version: Version, kind: Kind) -> Vec<NodeId> {
@@ -18,18 +24,12 @@ pub(super) fn raised_to(graph: &Graph, job: Job<'_>, version: Version, kind: Kin
 }
 
 pub(super) fn upgrade(graph: &mut Graph, job: Job<'_>) {
-    let weak_exchange = (Version::V1_4, Op::AtomicCompareExchangeWeak, Op::AtomicCompareExchange);
-    for (version, old, new) in [weak_exchange, (Version::V1_6, Op::LessOrGreater, Op::FOrdNotEqual)]
-    {
+    for (version, old, new) in REPLACED {
         for function in raised_to(graph, job, version, Kind::Function) {
             if graph.instructions(function).any(|inst| inst.op() == old) {
-                graph.edit(function, |draft| {
-                    draft
-                        .code
-                        .iter_mut()
-                        .filter(|inst| inst.op == old)
-                        .for_each(|inst| inst.op = new);
-                });
+                let mut draft = graph.draft(function);
+                draft.code.iter_mut().filter(|inst| inst.op == old).for_each(|inst| inst.op = new);
+                graph.replace(function, &draft);
             }
         }
     }
@@ -96,7 +96,7 @@ fn separate_branch_targets(draft: &mut Draft) {
         block = if inst.op == Op::Label { inst.word(1) } else { block };
         for pair in (2..if inst.op == Op::Phi { inst.operands.len() - 1 } else { 0 }).step_by(2) {
             if let Some(&detour) = detours.get(&(inst.operands[pair + 1].word(), block)) {
-                inst.operands.extend([inst.operands[pair], crate::graph::Operand::Id(detour)]);
+                inst.operands.extend([inst.operands[pair], Operand::Id(detour)]);
             }
         }
     }
