@@ -1,15 +1,12 @@
 //! Lists the variables that an entry point reaches.
 
-use spvld_grammar::{
-    Op, Version,
-    enums::{Decoration, ExecutionModel, StorageClass},
-};
+use spvld_grammar::{Op, Version, enums::StorageClass};
 
 use super::{about_entry, reached::Reached};
 use crate::{
     Diagnostic, Problem,
     diagnostic::{Fatal, Log},
-    graph::{Graph, Instruction, NodeId},
+    graph::{Graph, Instruction},
     object::Id,
 };
 
@@ -21,12 +18,6 @@ pub(super) fn list(graph: &mut Graph, reached: &mut Reached<'_>, log: &mut Log) 
         variables.retain(|&variable| {
             matches!(graph.storage_class(variable), StorageClass::Input | StorageClass::Output)
         });
-    }
-    let is_fragment = graph.entry_model(entry) == ExecutionModel::Fragment;
-    for &variable in variables.iter().filter(|_| is_fragment) {
-        if reached.is_foreign(graph, variable) && lacks_flat(graph, variable) {
-            graph.edit(variable, |draft| draft.notes.push(Instruction::decorate(Decoration::Flat)));
-        }
     }
     let first = graph.first(entry);
     let listed = Instruction::new(Op::EntryPoint).literal(first.word(1)).id(Id(first.word(2)));
@@ -40,16 +31,4 @@ pub(super) fn list(graph: &mut Graph, reached: &mut Reached<'_>, log: &mut Log) 
         log.report(about_entry(Diagnostic::error(Problem::Limit, message), graph, job, entry));
     }
     Ok(())
-}
-
-/// A fragment shader's integer inputs must be `Flat`. A library compiled for another stage has
-/// built-ins without that.
-fn lacks_flat(graph: &Graph, variable: NodeId) -> bool {
-    let data = graph.data_type(variable);
-    let is_built_in_array = graph.op(data) == Op::TypeArray && graph.built_in(variable).is_some();
-    graph.storage_class(variable) == StorageClass::Input
-        && graph.op(graph.scalar_type(data)) == Op::TypeInt
-        && !is_built_in_array
-        && !graph.has_decoration(variable, Decoration::Flat)
-        && !graph.has_decoration(variable, Decoration::PerVertexKHR)
 }

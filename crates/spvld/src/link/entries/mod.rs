@@ -2,6 +2,7 @@
 
 mod demands;
 mod interface;
+mod interpolation;
 mod modes;
 mod naming;
 mod needed_modes;
@@ -29,6 +30,7 @@ pub(super) fn complete<'a>(
     naming::merge_repeats(graph, program, job, log);
     job.target.version = workgroup::confine_sizes(graph, &program.entries, job, log);
     demands::meet(graph, program, job, log)?;
+    interpolation::fit_stages(graph, &program.entries, job, log);
     wrappers::wrap(graph, program);
     if job.options.fold_wrappers {
         wrappers::fold(graph, program);

@@ -11,7 +11,7 @@ mod unite;
 mod unsized_arrays;
 
 use foldhash::{HashMap, HashSet};
-use spvld_grammar::enums::Decoration;
+use spvld_grammar::enums::{Decoration, StorageClass};
 
 pub(super) use self::claims::binding;
 use self::claims::{Claim, Slot, claims};
@@ -49,7 +49,7 @@ pub(super) fn merge(
     let undefined: HashSet<NodeId> = program.undefined.iter().copied().collect();
     let variables = graph.of_kind(Kind::Variable).filter(|node| !undefined.contains(node));
     let mut variables = graph.in_input_order(variables);
-    variables.retain(|&variable| !claims(graph, variable).is_empty());
+    variables.retain(|&variable| !claims(graph, variable).is_empty() || is_workgroup_block(graph, variable));
     if variables.len() < 2 {
         return Ok(());
     }
@@ -65,6 +65,12 @@ pub(super) fn merge(
         while merger.unite_within_entries(&program.entries)? {}
     }
     Ok(())
+}
+
+/// All such blocks start at the same address.
+fn is_workgroup_block(graph: &Graph, variable: NodeId) -> bool {
+    graph.storage_class(variable) == StorageClass::Workgroup
+        && graph.has_decoration(graph.data_type(variable), Decoration::Block)
 }
 
 impl Merger<'_> {

@@ -89,6 +89,7 @@ pub(in crate::link) enum Cause {
     Class(StorageClass),
     BuiltIn(BuiltIn),
     InputAttachment,
+    LocatedInput,
 }
 
 impl fmt::Display for Cause {
@@ -98,6 +99,7 @@ impl fmt::Display for Cause {
             Self::WorkgroupScope(op) => write!(f, "{op} with Workgroup scope"),
             Self::Class(class) => write!(f, "a variable in {class} storage"),
             Self::BuiltIn(built_in) => write!(f, "the built-in {built_in}"),
+            Self::LocatedInput => f.write_str("an input with a location"),
             Self::InputAttachment => f.write_str("an input attachment"),
         }
     }
@@ -137,10 +139,10 @@ pub(in crate::link) fn restrictions(graph: &Graph, node: NodeId) -> Vec<Restrict
         if let Some(built_in) = graph.built_in(node) {
             add(for_built_in(built_in, class), Cause::BuiltIn(built_in));
         }
-        add(
-            graph.has_decoration(node, Decoration::InputAttachmentIndex).then_some(FRAGMENT),
-            Cause::InputAttachment,
-        );
+        let has = |decoration| graph.has_decoration(node, decoration);
+        add(has(Decoration::InputAttachmentIndex).then_some(FRAGMENT), Cause::InputAttachment);
+        let is_located_input = class == StorageClass::Input && has(Decoration::Location);
+        add(is_located_input.then_some(!(WORKGROUPS | RAYS)), Cause::LocatedInput);
     }
     for inst in graph.instructions(node) {
         add(for_instruction(inst.op()), Cause::Instruction(inst.op()));
