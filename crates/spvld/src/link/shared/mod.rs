@@ -49,7 +49,9 @@ pub(super) fn merge(
     let undefined: HashSet<NodeId> = program.undefined.iter().copied().collect();
     let variables = graph.of_kind(Kind::Variable).filter(|node| !undefined.contains(node));
     let mut variables = graph.in_input_order(variables);
-    variables.retain(|&variable| !claims(graph, variable).is_empty() || is_workgroup_block(graph, variable));
+    variables.retain(|&variable| {
+        !claims(graph, variable).is_empty() || is_workgroup_block(graph, variable)
+    });
     if variables.len() < 2 {
         return Ok(());
     }
