@@ -1,7 +1,7 @@
 //! Different resources that two modules put on one binding.
 
 use foldhash::HashMap;
-use spvld_grammar::enums::{Decoration, StorageClass};
+use spvld_grammar::{Op, enums::{Decoration, StorageClass}};
 
 use super::{
     about_both,
@@ -36,25 +36,38 @@ pub(super) fn warn_of_clashes(
         }
         let is_same = |&first: &NodeId| {
             !are_named_apart(graph, first, variable)
-                && unite::plan(graph, first, variable, Slot::Binding { set, binding }).is_some()
+                && (differ_only_in_depth(graph, [first, variable])
+                    || unite::plan(graph, first, variable, Slot::Binding { set, binding }).is_some())
         };
         if !firsts.iter().take(MOST_ALIASES).any(is_same) {
-            let [a, b] = [firsts[0], variable].map(|node| graph.quoted_label(node));
-            let message =
-                format!("{a} and {b} are different resources on set {set}, binding {binding}");
-            let warning = about_both(
-                Diagnostic::warning(Problem::SharedState, message),
-                graph,
-                job,
-                [firsts[0], variable],
-            );
-            log.report(
-                warning.with_help(
-                    "give them explicit bindings; a compiler numbers each module's from 0",
-                ),
-            );
+            let pair = [firsts[0], variable];
+            log.report(about_both(clash(graph, pair, set, binding), graph, job, pair));
         }
     }
+}
+
+fn clash(graph: &Graph, pair: [NodeId; 2], set: u32, binding: u32) -> Diagnostic {
+    let [a, b] = pair.map(|node| graph.quoted_label(node));
+    let (what, help) = if a == b && graph.label(pair[0]).is_some() {
+        (format!("{a} has two types or layouts"), "declare it alike in both, as from one header")
+    } else {
+        let help = "give them explicit bindings; a compiler numbers each module's from 0";
+        (format!("{a} and {b} are different resources"), help)
+    };
+    let message = format!("{what} on set {set}, binding {binding}");
+    Diagnostic::warning(Problem::SharedState, message).with_help(help)
+}
+
+/// Vulkan ignores an image type's Depth, which DXC and Slang leave open and glslang does not. The
+/// two variables stay, and name one descriptor.
+fn differ_only_in_depth(graph: &Graph, variables: [NodeId; 2]) -> bool {
+    const DEPTH: usize = 4;
+    let [a, b] = variables.map(|variable| {
+        let mut image = graph.canonical(graph.first(graph.data_type(variable)));
+        image.set_literal(DEPTH, 0);
+        image
+    });
+    a.op == Op::TypeImage && a == b
 }
 
 /// Two resources of one type can be told apart only by name: that of the variable or of its block.
