@@ -1,7 +1,10 @@
 //! Different resources that two modules put on one binding.
 
 use foldhash::HashMap;
-use spvld_grammar::{Op, enums::{Decoration, StorageClass}};
+use spvld_grammar::{
+    Op,
+    enums::{Decoration, StorageClass},
+};
 
 use super::{
     about_both,
@@ -37,7 +40,8 @@ pub(super) fn warn_of_clashes(
         let is_same = |&first: &NodeId| {
             !are_named_apart(graph, first, variable)
                 && (differ_only_in_depth(graph, [first, variable])
-                    || unite::plan(graph, first, variable, Slot::Binding { set, binding }).is_some())
+                    || unite::plan(graph, first, variable, Slot::Binding { set, binding })
+                        .is_some())
         };
         if !firsts.iter().take(MOST_ALIASES).any(is_same) {
             let pair = [firsts[0], variable];
