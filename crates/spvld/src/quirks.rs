@@ -34,6 +34,14 @@ pub(crate) fn argument_string_readings(text: &str) -> impl Iterator<Item = (&str
     })
 }
 
+/// clspv describes each kernel by an extended instruction that repeats the entry point's name.
+pub(crate) fn is_kernel_reflection(set: &str, instruction: u32) -> bool {
+    set.starts_with("NonSemantic.ClspvReflection.") && instruction == 1
+}
+
+/// The position of that name.
+pub(crate) const REFLECTED_NAME: usize = 6;
+
 /// SPIR-V has modes only on entry points, so a library that spvld writes notes those that an
 /// export requires as `OpString "spvld.mode.WORD,WORD.NAME"`.
 const REQUIRED_MODE: &str = "spvld.mode.";

@@ -44,9 +44,27 @@ pub(super) fn rename(graph: &mut Graph, program: &mut Program, log: &mut Log) {
             }
         }
         graph.replace(entry, &draft);
+        rename_in_reflection(graph, function, &old, &new);
         if graph.name(function) == Some(old) {
             graph.edit(function, |draft| draft.set_name(&new));
         }
+    }
+}
+
+fn rename_in_reflection(graph: &mut Graph, function: NodeId, old: &str, new: &str) {
+    let kept = graph.notes(function).filter(|note| note.op() == KEEP);
+    let names_kernel = |&node: &NodeId| {
+        let inst = graph.first(node);
+        graph.kind(node) == Kind::NonSemantic
+            && quirks::is_kernel_reflection(&graph.definition(inst.word(3)).string(2), inst.word(4))
+            && graph.definition(inst.word(quirks::REFLECTED_NAME)).string(2) == old
+    };
+    let reflections: Vec<NodeId> =
+        kept.map(|note| graph.resolve(note.word(1))).filter(names_kernel).collect();
+    for node in reflections {
+        let name = graph.string(graph.unit(node), new);
+        graph
+            .edit(node, |draft| draft.edit_first(|inst| inst.set_id(quirks::REFLECTED_NAME, name)));
     }
 }
 

@@ -171,7 +171,7 @@ impl<'a> Reacher<'a> {
 
     /// If not, `found` has what does.
     fn wins(&mut self, unit: UnitId, name: &[u32], linkage: Linkage) -> Fatal<bool> {
-        if !self.symbols.can_lose(linkage) {
+        if !self.symbols.can_lose(unit, name, linkage) {
             return Ok(true);
         }
         self.symbols.winners(name, &mut self.found)?;

@@ -104,8 +104,8 @@ pub(super) fn resolve<'a>(
         }
     }
     symbols.placeholders = placeholders::find(&symbols, options, log)?;
+    symbols.withdrawn = renamed::withdrawn_exports(&symbols, options)?;
     if !options.allow_multiple_definition {
-        symbols.withdrawn = renamed::withdrawn_exports(&symbols, options)?;
         duplicates::report(&symbols, log)?;
     }
     Ok(symbols)
@@ -152,17 +152,20 @@ impl<'a> Symbols<'a> {
         Ok(())
     }
 
-    /// Whether a definition with this linkage may be replaced by another.
-    pub fn can_lose(&self, linkage: Linkage) -> bool {
-        linkage != Linkage::Export || self.exports_can_lose
+    /// Whether this definition may be replaced by another.
+    pub fn can_lose(&self, unit: UnitId, name: &[u32], linkage: Linkage) -> bool {
+        linkage != Linkage::Export || self.exports_can_lose && !self.is_withdrawn(unit, name)
+    }
+
+    #[inline]
+    fn is_withdrawn(&self, unit: UnitId, name: &[u32]) -> bool {
+        !self.withdrawn.is_empty() && self.withdrawn.contains(&(unit, name.to_vec()))
     }
 
     /// Whether other modules can mean this definition by `name`.
     #[inline]
     fn counts(&self, name: &[u32], Definition { unit, atom, .. }: Definition) -> bool {
-        let is_withdrawn =
-            !self.withdrawn.is_empty() && self.withdrawn.contains(&(unit, name.to_vec()));
-        !is_withdrawn && self.placeholder(unit, atom).is_none()
+        !self.is_withdrawn(unit, name) && self.placeholder(unit, atom).is_none()
     }
 
     /// As [`winners`](Self::winners), but a call to a kernel finds it by any compiler's convention.
