@@ -2,8 +2,8 @@
 #                    [PACK] [OPTIONS <flag>...] [DEPENDS <file or target>...])
 #
 # Adds <target> to the default build. It links the inputs into <file>, or with PACK packs them into
-# a .spvlib. It runs again when the inputs, the options or spvld change, and a link also when any
-# other file that it read does, such as a library found by -l. DEPENDS adds to those.
+# a .spvlib. It runs again when the options or spvld change, or any file that spvld read, such as a
+# library found by -l. DEPENDS adds to those.
 #
 # A target must be that of an earlier call. A relative file is in the current source directory if it
 # exists there. Otherwise it is in the current binary directory, as are the output and any path among
@@ -27,20 +27,18 @@ function(spvld_link_shaders target)
   cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
     OUTPUT_VARIABLE output)
   cmake_path(GET output PARENT_PATH folder)
+  set(subcommand "")
   if(arg_PACK)
-    set(action pack)
-    set(depfile "")
-  else()
-    set(action --depfile "${output}.d")
-    set(depfile DEPFILE "${output}.d")
+    set(subcommand pack)
   endif()
 
   add_custom_command(OUTPUT "${output}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-    COMMAND "${SPVLD_EXECUTABLE}" ${action} ${inputs} ${arg_OPTIONS} -o "${output}"
+    COMMAND "${SPVLD_EXECUTABLE}" ${subcommand} ${inputs} ${arg_OPTIONS} -o "${output}"
+      --depfile "${output}.d"
     # The files make it run again. The targets keep Make from building one file twice at once.
     DEPENDS "${SPVLD_EXECUTABLE}" ${inputs} ${others} ${input_targets} ${other_targets}
-    ${depfile}
+    DEPFILE "${output}.d"
     COMMENT "Linking SPIR-V ${arg_OUTPUT}"
     VERBATIM)
   add_custom_target("${target}" ALL DEPENDS "${output}")

@@ -49,7 +49,7 @@ enum Command {
 fn run(line: CommandLine, report: &mut Report) -> Outcome {
     match line.command {
         None => link::run(line.link, line.response_files, report),
-        Some(Command::Pack(args)) => pack::run(*args, report),
+        Some(Command::Pack(args)) => pack::run(*args, &line.response_files, report),
         Some(Command::Batch(args)) => batch::run(args, report),
         Some(Command::Test(args)) => test::run(*args, report),
         Some(Command::Inspect(args)) => inspect::run(args),

@@ -1,6 +1,7 @@
 //! Reading and writing files, for every subcommand.
 
 mod contents;
+pub mod depfile;
 pub mod inputs;
 pub mod names;
 pub mod output;

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, ValueHint};
 use spvld::{Options, TargetEnv};
 
-use crate::files::{output, search::InputArgs};
+use crate::files::{names, output, search::InputArgs};
 use crate::report::{Message, Outcome};
 
 #[derive(clap::Args)]
@@ -219,14 +219,7 @@ impl Args {
         if self.direct3d.dxil.is_some() && self.keep.entries.len() > 1 {
             return Err(Message::usage("--dxil links one entry point at a time").into());
         }
-        let outputs: Vec<_> = self.outputs().collect();
-        let is_repeated = |&at: &usize| outputs[..at].contains(&outputs[at]);
-        match (0..outputs.len()).find(is_repeated).map(|at| outputs[at]) {
-            Some(path) if path != Path::new(output::NOWHERE) => {
-                Err(Message::usage(format!("two outputs would go to {}", path.display())).into())
-            }
-            _ => Ok(()),
-        }
+        names::check_distinct(self.outputs())
     }
 
     pub fn output(&self) -> &Path {

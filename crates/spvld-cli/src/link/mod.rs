@@ -1,7 +1,6 @@
 //! The link, which is the default command.
 
 mod args;
-mod depfile;
 mod dxil;
 mod explain;
 mod times;
@@ -14,6 +13,7 @@ use spvld::{Input, Linked};
 
 pub use self::args::{Args, target_env};
 use self::times::Times;
+use crate::files::depfile;
 use crate::files::inputs::{self, Source};
 use crate::files::names::FileNames;
 use crate::files::output::{self, Outputs};
@@ -65,7 +65,7 @@ impl Job {
         if let Some(profile) = &self.args.direct3d.dxil {
             let shader = dxil::link(&self.args, profile, &inputs, report)?;
             times.lap("dxc");
-            self.add_depfile(&mut outputs, [self.args.output()].into_iter())?;
+            self.add_depfile(&mut outputs, [self.args.output()])?;
             outputs.add_bytes(self.args.output(), shader)?;
         } else {
             modules = self.link(&inputs, &options)?;
@@ -107,12 +107,10 @@ impl Job {
     fn add_depfile<'a>(
         &'a self,
         outputs: &mut Outputs,
-        targets: impl Iterator<Item = &'a Path>,
+        targets: impl IntoIterator<Item = &'a Path>,
     ) -> Outcome {
-        let Some(path) = &self.args.depfile else { return Ok(()) };
-        let inputs = self.sources.iter().flatten().map(|source| source.file.path());
-        let read = inputs.chain(self.response_files.iter().map(PathBuf::as_path));
-        outputs.add_bytes(path, depfile::rule(targets, read)?)
+        let path = self.args.depfile.as_deref();
+        depfile::add(outputs, path, targets, &self.sources, &self.response_files)
     }
 }
 

@@ -6,10 +6,11 @@ mod precompile;
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
-use spvld::{Input, Pack, PartKind, TargetEnv};
+use spvld::{Input, Pack, Part, PartKind, TargetEnv};
 
+use crate::files::depfile;
 use crate::files::inputs::{self, InputFile};
-use crate::files::names::FileNames;
+use crate::files::names::{self, FileNames};
 use crate::files::output::{self, Outputs};
 use crate::files::search::InputArgs;
 use crate::report::{self, Message, Outcome, Report};
@@ -27,6 +28,9 @@ pub struct Args {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     #[arg(conflicts_with_all = ["output", "embed_spirv", "embed_dxil"])]
     extract: Option<PathBuf>,
+    /// Write the files that were read as a rule for Make or Ninja
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
     /// Also hold the code linked and optimised for ENV
     #[arg(long, value_name = "ENV", value_parser = link::target_env(), hide_possible_values = true)]
     embed_spirv: Vec<TargetEnv>,
@@ -47,25 +51,38 @@ pub struct Args {
     dxc: Option<PathBuf>,
 }
 
-pub fn run(args: Args, report: &mut Report) -> Outcome {
+pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outcome {
     if args.inputs.is_empty() && args.embed_dxil.is_empty() {
         return Err(Message::usage("no input files").with_help("see `spvld pack --help`").into());
     }
+    let depfile = args.depfile.as_deref();
+    names::check_distinct(depfile.into_iter().chain([&*args.output]))?;
     // Assembly without a version must fit every environment that it is precompiled for.
     let lowest = args.embed_spirv.iter().copied().min_by_key(|target| target.version());
-    let opened = inputs::open_all(&args.inputs.locate(), lowest);
-    if let Some(folder) = &args.extract {
-        return extract(&opened?, folder);
-    }
-    let dxil = report::all(args.embed_dxil.iter().map(|path| open_dxil(path, &args, report)));
+    let sources = args.inputs.locate();
+    let opened = inputs::open_all(&sources, lowest);
+    let files = match &args.extract {
+        Some(folder) => extract(&opened?, folder)?,
+        None => vec![(args.output.clone(), library(opened, &args, report)?)],
+    };
+    let mut outputs = Outputs::default();
+    let targets = files.iter().map(|(path, _)| &**path);
+    let others = [&args.embed_dxil, response_files].concat();
+    depfile::add(&mut outputs, depfile, targets, &sources, &others)?;
+    files.iter().try_for_each(|(path, bytes)| outputs.add_bytes(path, bytes))?;
+    outputs.commit()
+}
+
+/// It takes the inputs' failures too, so that they are reported together with those of the DXIL.
+fn library(opened: Outcome<Vec<Input>>, args: &Args, report: &mut Report) -> Outcome<Vec<u8>> {
+    let dxil = report::all(args.embed_dxil.iter().map(|path| open_dxil(path, args, report)));
     let mut pack = Pack::new();
     report::all(report::all([opened, dxil])?.concat().iter().map(|input| Ok(pack.add(input)?)))?;
     for &target in &args.embed_spirv {
         let module = precompile::module(pack.modules(), target, args.spirv_opt.as_deref(), report)?;
         pack.embed_spirv(target, &module)?;
     }
-    let library = pack.finish()?;
-    output::write(&args.output, |out| out.write_all(&library))
+    Ok(pack.finish()?)
 }
 
 fn open_dxil(path: &Path, args: &Args, report: &mut Report) -> Outcome<Input> {
@@ -84,14 +101,15 @@ fn open_dxil(path: &Path, args: &Args, report: &mut Report) -> Outcome<Input> {
     Ok(Input::new(name, dxc::compile(dxc, (path, bytes), profile, &args.dxc_arg, report)?)?)
 }
 
-fn extract(inputs: &[Input], folder: &Path) -> Outcome {
+/// Creates `folder`, and gives each part with its place in there.
+fn extract(inputs: &[Input], folder: &Path) -> Outcome<Vec<(PathBuf, Vec<u8>)>> {
     let parts = report::all(inputs.iter().map(|input| Ok(input.parts()?)))?;
-    let (mut names, mut outputs) = (FileNames::default(), Outputs::default());
     output::create_folder(folder)?;
-    for part in parts.into_iter().flatten() {
+    let mut names = FileNames::default();
+    let place = |part: Part| {
         let stem = Path::new(&part.name).file_stem().unwrap_or_default().to_string_lossy();
         let extension = if part.kind == PartKind::Dxil { "dxil" } else { "spv" };
-        outputs.add_bytes(&folder.join(names.make(&stem, extension)), &part.bytes)?;
-    }
-    outputs.commit()
+        (folder.join(names.make(&stem, extension)), part.bytes)
+    };
+    Ok(parts.into_iter().flatten().map(place).collect())
 }

@@ -10,6 +10,7 @@ pub fn tests() -> Vec<Test> {
         spirv_link_has_no_subcommands,
         make_reads_the_depfile: Make,
         ninja_reads_the_depfile: CMake,
+        pack_writes_a_depfile,
         depfile_refuses_what_it_cannot_spell,
     ]
 }
@@ -77,6 +78,19 @@ fn make_reads_the_depfile() {
 fn ninja_reads_the_depfile() {
     let rules = "rule link\n command = spvld @args\n depfile = deps\nbuild my$ out.spv: link\n";
     follows_the_depfile(("build.ninja", rules), "ninja");
+}
+
+fn pack_writes_a_depfile() {
+    let scratch = Scratch::hello();
+    scratch.copy("tests/fixtures/dxil");
+    scratch.write("args", "-L. -l:scale.spvasm --embed-dxil lib.dxil");
+    let rule = |arguments: &str| {
+        scratch.sh(&format!("spvld pack {arguments} --depfile deps")).ok();
+        scratch.text("deps").replace("\\\n  ", "").lines().next().unwrap().to_owned()
+    };
+    assert_eq!(rule("@args -o both"), "both: ./scale.spvasm lib.dxil args");
+    assert_eq!(rule("both --extract parts"), "parts/scale.spv parts/lib.dxil: both");
+    scratch.sh("spvld pack both -o same --depfile same").exits(2).says(&["two outputs"]);
 }
 
 fn depfile_refuses_what_it_cannot_spell() {

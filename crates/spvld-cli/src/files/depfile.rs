@@ -1,12 +1,28 @@
 //! `--depfile`, in the syntax that Make and Ninja share.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::inputs::Source;
+use super::output::Outputs;
 use crate::report::{self, Message, Outcome};
 
+/// Adds the depfile at `path`, if there is one: `targets` are made from `sources` and `others`.
+pub fn add<'a>(
+    outputs: &mut Outputs,
+    path: Option<&Path>,
+    targets: impl IntoIterator<Item = &'a Path>,
+    sources: &'a [Outcome<Source>],
+    others: &'a [PathBuf],
+) -> Outcome {
+    let Some(path) = path else { return Ok(()) };
+    let inputs = sources.iter().flatten().map(|source| source.file.path());
+    let read = inputs.chain(others.iter().map(PathBuf::as_path));
+    outputs.add_bytes(path, rule(targets.into_iter(), read)?)
+}
+
 /// `targets: read`, and an empty rule for each file read, so that Make survives its removal.
-pub fn rule<'a>(
+fn rule<'a>(
     targets: impl Iterator<Item = &'a Path>,
     read: impl Iterator<Item = &'a Path>,
 ) -> Outcome<Vec<u8>> {
