@@ -74,21 +74,14 @@ pub struct Keep {
 #[group(skip)]
 #[command(next_help_heading = "How to link")]
 struct Rules {
-    /// The environment that the output must fit; it also selects precompiled code
-    #[arg(long, value_name = "ENV", value_parser = target_env(), hide_possible_values = true)]
-    target_env: Option<TargetEnv>,
+    #[command(flatten)]
+    common: CommonRules,
     /// Use a library's portable code even if it has precompiled code for the target
     #[arg(long)]
     no_precompiled: bool,
-    /// Replace this placeholder function by another input's definition
-    #[arg(long = "import", value_name = "NAME")]
-    imports: Vec<String>,
     /// Keep the imports that no input defines
     #[arg(long)]
     allow_partial_linkage: bool,
-    /// Of several exports of one name, take the first
-    #[arg(long)]
-    allow_multiple_definition: bool,
     /// Refuse what spirv-link refuses, instead of bridging it
     #[arg(long)]
     strict: bool,
@@ -98,6 +91,32 @@ struct Rules {
     /// With --strict, still cast pointers whose pointees differ
     #[arg(long)]
     allow_pointer_mismatch: bool,
+}
+
+// The flags that `spvld test` has too. A doc comment here would become the commands' description.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct CommonRules {
+    /// The environment that the output must fit; it also selects precompiled code
+    #[arg(long, value_name = "ENV", value_parser = target_env(), hide_possible_values = true)]
+    pub target_env: Option<TargetEnv>,
+    /// Replace this placeholder function by another input's definition
+    #[arg(long = "import", value_name = "NAME")]
+    imports: Vec<String>,
+    /// Of several exports of one name, take the first
+    #[arg(long)]
+    allow_multiple_definition: bool,
+}
+
+impl CommonRules {
+    pub fn options(&self, inputs: &InputArgs) -> Options {
+        let mut options = Options::default();
+        options.target_env = self.target_env;
+        options.imports.clone_from(&self.imports);
+        options.allow_multiple_definition = self.allow_multiple_definition;
+        options.whole_archive = inputs.all_archives_are_whole();
+        options
+    }
 }
 
 /// DXC's linker would pass over these in silence.
@@ -237,7 +256,7 @@ impl Args {
 
     pub fn options(&self) -> Options {
         let Self { keep, rules, checks, .. } = self;
-        let mut options = Options::default();
+        let mut options = rules.common.options(&self.inputs);
         options.entries.clone_from(&keep.entries);
         options.rename_entries.clone_from(&keep.rename_entries);
         options.exports.clone_from(&keep.exports);
@@ -246,15 +265,11 @@ impl Args {
         options.no_gc = keep.no_gc;
         options.fold_wrappers = keep.fold_wrappers;
         options.strip_debug = keep.strip_debug;
-        options.target_env = rules.target_env;
         options.no_precompiled = rules.no_precompiled;
-        options.imports.clone_from(&rules.imports);
         options.allow_partial_linkage = rules.allow_partial_linkage || keep.relocatable;
-        options.allow_multiple_definition = rules.allow_multiple_definition;
         options.strict = rules.strict;
         options.use_highest_version = rules.use_highest_version;
         options.allow_pointer_mismatch = rules.allow_pointer_mismatch;
-        options.whole_archive = self.inputs.all_archives_are_whole();
         options.verify_ids = checks.verify_ids;
         options.fatal_warnings = checks.fatal_warnings;
         options.time = self.explain.time;

@@ -33,7 +33,7 @@ pub fn run(device: &Choice, dispatch: &Dispatch, limit: Duration) -> io::Result<
     fs::write(folder.path().join(REQUEST), request)?;
     let printed = tempfile::tempfile()?;
     let mut command = Command::new(env::current_exe()?);
-    command.args(["test", "--serve"]).arg(folder.path()).stdin(Stdio::piped());
+    command.args(["test", "--internal-serve"]).arg(folder.path()).stdin(Stdio::piped());
     let mut child = command.stdout(printed.try_clone()?).stderr(printed.try_clone()?).spawn()?;
     let _sign_of_life = child.stdin.take();
     let status = child.wait_timeout(limit)?;

@@ -13,13 +13,12 @@ mod verdict;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use spvld::{Options, TargetEnv};
-
 use self::console::Tally;
 use self::discover::{Described, Test};
 use self::program::Program;
 use self::verdict::Runner;
 use crate::files::{inputs, output, search::InputArgs};
+use crate::link::CommonRules;
 use crate::report::{self, Failure, Message, Outcome, Report};
 
 #[derive(clap::Args)]
@@ -47,19 +46,11 @@ pub struct Args {
     /// Run on the device with this number in --list-devices, or with this text in its line
     #[arg(long, value_name = "DEVICE")]
     device: Option<String>,
-    /// Replace this placeholder function by another input's definition
-    #[arg(long = "import", value_name = "NAME")]
-    imports: Vec<String>,
-    /// The environment that each test must fit; it also selects precompiled code
-    #[arg(long, value_name = "ENV", value_parser = crate::link::target_env())]
-    #[arg(hide_possible_values = true)]
-    target_env: Option<TargetEnv>,
-    /// Of several exports of one name, take the first
-    #[arg(long)]
-    allow_multiple_definition: bool,
+    #[command(flatten)]
+    rules: CommonRules,
     // Makes this process the child that runs one dispatch.
     #[arg(long, hide = true)]
-    serve: Option<PathBuf>,
+    internal_serve: Option<PathBuf>,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -68,21 +59,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Args {
-    fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.imports.clone_from(&self.imports);
-        options.target_env = self.target_env;
-        options.allow_multiple_definition = self.allow_multiple_definition;
-        options.whole_archive = self.inputs.all_archives_are_whole();
-        options
-    }
-
     fn open(&self) -> Outcome<Vec<Described>> {
         if self.inputs.is_empty() {
             let message = Message::usage("no input files").with_help("see `spvld test --help`");
             return Err(message.into());
         }
-        let inputs = inputs::open_all(&self.inputs.locate(), self.target_env)?;
+        let inputs = inputs::open_all(&self.inputs.locate(), self.rules.target_env)?;
         let describe =
             |input: spvld::Input| Ok(Described { description: input.describe()?, input });
         report::all(inputs.into_iter().map(describe))
@@ -94,7 +76,7 @@ impl Args {
 }
 
 pub fn run(args: Args, report: &mut Report) -> Outcome {
-    if let Some(folder) = &args.serve {
+    if let Some(folder) = &args.internal_serve {
         return child::serve(folder).map_err(|error| Message::cannot("use", folder, error).into());
     }
     if args.list_devices {
@@ -107,7 +89,7 @@ pub fn run(args: Args, report: &mut Report) -> Outcome {
     if args.list {
         return console::list(&tests);
     }
-    let program = Program::new(&files, args.options());
+    let program = Program::new(&files, args.rules.options(&args.inputs));
     match &args.emit {
         Some(_) if tests.is_empty() => Err(no_test("to emit", filtered_out.len(), 0)),
         Some(path) => emit(&program, &tests, path, report),
