@@ -16,7 +16,7 @@ const MAX_NESTING: usize = 16;
 
 /// A fast, correct linker for SPIR-V
 #[derive(Parser)]
-#[command(name = "spvld", version, args_override_self = true, disable_help_subcommand = true)]
+#[command(name = "spvld", version, args_override_self = true)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 #[command(after_help = "@FILE stands for the arguments in FILE, quoted as in a shell.")]
 pub struct CommandLine {

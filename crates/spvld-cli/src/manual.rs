@@ -22,7 +22,7 @@ pub fn man_page() -> Outcome {
 
 /// One page, with a section for each subcommand.
 fn write_man_page(out: &mut dyn Write) -> io::Result<()> {
-    let mut command = CommandLine::command();
+    let mut command = CommandLine::command().disable_help_subcommand(true);
     command.build();
     let page = Man::new(command.clone());
     page.render_title(out)?;

@@ -16,6 +16,7 @@ pub fn tests() -> Vec<Test> {
         fatal_warnings_write_nothing,
         split_names_are_safe_and_distinct: SpirvTools Lavapipe,
         validate_guards_the_output: SpirvTools,
+        help_is_a_command_too,
         completions_offer_flags,
         man_page_has_every_command: Groff,
     ]
@@ -169,6 +170,12 @@ fn validate_guards_the_output() {
     scratch.sh("spvld unbound scale.spvasm --validate").ok();
     let for_vulkan = scratch.sh("spvld unbound scale.spvasm --validate --target-env vulkan1.3");
     for_vulkan.exits(1).says(&["Binding"]);
+}
+
+fn help_is_a_command_too() {
+    let help = |arguments: &str| Scratch::new().sh(&format!("spvld {arguments}")).ok().text();
+    assert_eq!(help("help"), help("--help"));
+    assert_eq!(help("help pack"), help("pack --help"));
 }
 
 fn completions_offer_flags() {
