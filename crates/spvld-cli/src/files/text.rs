@@ -7,9 +7,6 @@ use std::{fs, io};
 pub fn read(path: &Path) -> io::Result<String> {
     let is_stdin = path == Path::new(super::contents::STDIN);
     let text = if is_stdin { io::read_to_string(io::stdin()) } else { fs::read_to_string(path) }?;
-    if text.contains('\0') {
-        return Err(io::Error::other("it has zero bytes, so it is not UTF-8 text"));
-    }
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 

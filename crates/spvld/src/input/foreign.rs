@@ -4,12 +4,10 @@ const BY_MAGIC: &[(&[u8], &str)] = &[
     (b"BC\xC0\xDE", LLVM_BITCODE),
     (b"\xDE\xC0\x17\x0B", LLVM_BITCODE),
     (b"\x7FELF", "an ELF file, not SPIR-V; compile for a SPIR-V target"),
-    (b"\xFF\xFE", UTF_16),
-    (b"\xFE\xFF", UTF_16),
     (b"version https://git-lfs", "a Git LFS pointer; run `git lfs pull` to get the file"),
 ];
 const LLVM_BITCODE: &str = "LLVM bitcode, not SPIR-V; translate it with llvm-spirv";
-const UTF_16: &str = "UTF-16 text, not SPIR-V; save assembly as UTF-8";
+const UNKNOWN: &str = "neither a SPIR-V module nor its assembly";
 
 const BY_WORD: &[(&[&str], &str)] = &[
     (&["#version"], "GLSL source, not SPIR-V; compile it with `glslang -V`"),
@@ -17,34 +15,45 @@ const BY_WORD: &[(&[&str], &str)] = &[
     (&["kernel void"], "OpenCL C source, not SPIR-V; compile it with `clang --target=spirv64 -c`"),
     (
         &["numthreads", "SV_", "cbuffer", "StructuredBuffer"],
-        "HLSL or Slang source, not SPIR-V; compile it with `dxc -spirv` or slangc",
+        "HLSL or Slang source, not SPIR-V; compile it with `dxc -spirv` or slangc, or to DXIL with \
+         `spvld pack --embed-dxil`",
     ),
 ];
 
 pub(super) fn describe(bytes: &[u8]) -> String {
-    const SEARCHED: usize = 1 << 16;
     if bytes.is_empty() {
         return "the file is empty".into();
     }
     if let Some((_, what)) = BY_MAGIC.iter().find(|(magic, _)| bytes.starts_with(magic)) {
         return format!("this is {what}");
     }
-    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(SEARCHED)]);
-    if let Err(error) = std::str::from_utf8(bytes)
-        && spvld_asm::looks_like_assembly(&text)
-    {
-        return format!("the assembly is not UTF-8 text: {error}");
-    }
-    if !text.contains(|c: char| c.is_control() && !c.is_whitespace()) {
-        let known = BY_WORD.iter().find(|(words, _)| words.iter().any(|word| text.contains(word)));
-        let what = known.map_or("text, but not SPIR-V assembly", |(_, what)| what);
-        return format!("this is {what}");
-    }
-    match bytes.first_chunk() {
-        Some(&word) => {
-            let word = u32::from_le_bytes(word);
-            format!("not SPIR-V: it starts with {word:#010x}, not the magic number 0x07230203")
+    match str::from_utf8(bytes) {
+        Ok(text) => {
+            let known =
+                BY_WORD.iter().find(|(words, _)| words.iter().any(|word| text.contains(word)));
+            format!("this is {}", known.map_or(UNKNOWN, |(_, what)| what))
         }
-        None => format!("truncated: the file has only {} bytes", bytes.len()),
+        Err(error) => {
+            format!("this is {UNKNOWN}, which must be UTF-8: byte {} is not", error.valid_up_to())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_file_that_cannot_be_linked_is_named_for_what_it_is() {
+        for (bytes, words) in [
+            (&b""[..], "the file is empty"),
+            (b"BC\xC0\xDE5\x14", "LLVM bitcode"),
+            (b"\xEF\xBB\xBF#version 460\r\n", "GLSL source"),
+            (b"[numthreads(1, 1, 1)] void main() {}", "--embed-dxil"),
+            (b"uint scale(uint x);", "neither a SPIR-V module nor its assembly"),
+            (b"; caf\xE9\nOpCapability Shader", "must be UTF-8: byte 5 is not"),
+            (b"\xFF\xFEO\0p\0", "must be UTF-8: byte 0 is not"),
+        ] {
+            let error = crate::Input::new("file", bytes).unwrap_err().to_string();
+            assert!(error.contains(words), "{error}");
+        }
     }
 }
