@@ -29,6 +29,7 @@ fn the_way_a_file_is_saved_makes_no_difference() {
         format!("\u{FEFF}{}", MODULE.replace('\n', "\r\n")),
         format!("\n\n{}", MODULE.replace(" = ", "\t=\t").replace("\nOp", "\n\n\tOp")),
         MODULE.trim_end().into(),
+        MODULE.replace('\n', "\r").replace("two\r", "two\n"),
     ] {
         assert!(looks_like_assembly(&saved));
         assert_eq!(words(&saved), words(MODULE), "{saved:?}");

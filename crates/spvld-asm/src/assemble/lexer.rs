@@ -91,7 +91,7 @@ impl<'t> Lexer<'t> {
 
     /// The version in a `; Version: 1.3` comment. Only valid before the first token is taken.
     pub fn header_version(&self) -> Option<Version> {
-        let mut comments = self.text[..self.next.at].lines();
+        let mut comments = self.text[..self.next.at].split(['\n', '\r']);
         let rest = comments.find_map(|line| line.trim_start().strip_prefix("; Version: 1."))?;
         Version::new(1, rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?)
     }
@@ -143,7 +143,9 @@ fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
                     at += others.trailing_zeros() as usize / 8;
                 }
             }
-            Some(b';') => at += bytes[at..].iter().take_while(|&&byte| byte != b'\n').count(),
+            Some(b';') => {
+                at += bytes[at..].iter().take_while(|byte| !matches!(byte, b'\n' | b'\r')).count()
+            }
             _ => return at,
         }
     }
