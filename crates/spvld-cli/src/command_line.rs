@@ -5,14 +5,11 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, ValueEnum};
 
-use crate::files::{output, text};
+use crate::files::{output, response::Expanded};
 use crate::report::{Failure, Format, Message, Outcome, Report};
 use crate::{Command, link};
 
 const FORMAT_FLAG: &str = "--message-format";
-
-/// Deeper than this, a response file is taken to include itself.
-const MAX_NESTING: usize = 16;
 
 /// A fast, correct linker for SPIR-V
 #[derive(Parser)]
@@ -89,36 +86,6 @@ fn format_among(words: &[OsString]) -> Format {
     };
     let value = (0..words.len()).rev().find_map(value_at);
     value.and_then(|value| Format::from_str(value, false).ok()).unwrap_or_default()
-}
-
-/// Arguments, with each `@FILE` replaced by the words in that file.
-#[derive(Default)]
-pub struct Expanded {
-    pub words: Vec<OsString>,
-    pub response_files: Vec<PathBuf>,
-}
-
-impl Expanded {
-    pub fn new(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Outcome<Self> {
-        let mut expanded = Self::default();
-        arguments.into_iter().try_for_each(|argument| expanded.add(argument.into(), 0))?;
-        Ok(expanded)
-    }
-
-    fn add(&mut self, word: OsString, depth: usize) -> Outcome {
-        let Some(name) = word.to_str().and_then(|word| word.strip_prefix('@')) else {
-            self.words.push(word);
-            return Ok(());
-        };
-        let wrong = |what: &str| Message::usage(format!("@{name}: {what}"));
-        if depth == MAX_NESTING {
-            return Err(wrong("response files include each other without end").into());
-        }
-        let text = text::read(Path::new(name)).map_err(|error| wrong(&error.to_string()))?;
-        self.response_files.push(name.into());
-        let words = text::words(&text).map_err(wrong)?;
-        words.into_iter().try_for_each(|word| self.add(word.into(), depth + 1))
-    }
 }
 
 impl From<clap::Error> for Failure {

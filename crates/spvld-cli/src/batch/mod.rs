@@ -12,8 +12,8 @@ use clap::FromArgMatches;
 
 use self::claims::Claims;
 use self::progress::Progress;
-use crate::command_line::{Expanded, link_parser};
-use crate::files::{inputs::InputFile, text};
+use crate::command_line::link_parser;
+use crate::files::{inputs::InputFile, response::Expanded, text};
 use crate::link::{self, Job};
 use crate::parallel;
 use crate::report::{JobLine, Message, Outcome, Report};

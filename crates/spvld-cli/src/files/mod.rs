@@ -5,5 +5,6 @@ pub mod depfile;
 pub mod inputs;
 pub mod names;
 pub mod output;
+pub mod response;
 pub mod search;
 pub mod text;

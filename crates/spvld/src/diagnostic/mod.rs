@@ -1,6 +1,16 @@
 //! Errors and warnings.
 
-use std::fmt::{self, Write};
+mod budget;
+mod log;
+mod printable;
+
+use std::fmt;
+
+pub use self::printable::Printable;
+pub(crate) use self::{
+    budget::Budget,
+    log::{Fatal, Log},
+};
 
 /// What a [`Diagnostic`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -159,26 +169,6 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Shows text from an input with its control characters escaped, so that it is safe on a terminal.
-///
-/// ```
-/// assert_eq!(spvld::Printable("a\u{1b}[2J").to_string(), "a\\u{1b}[2J");
-/// ```
-#[derive(Clone, Copy, Debug)]
-pub struct Printable<'a>(pub &'a str);
-
-impl fmt::Display for Printable<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| {
-            let reorders_text = matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-            match c.is_control() || reorders_text {
-                true => write!(f, "{}", c.escape_default()),
-                false => f.write_char(c),
-            }
-        })
-    }
-}
-
 /// Why an operation failed: every error that was found, and the warnings beside them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
@@ -210,83 +200,3 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-/// Collects the problems after which work can go on, so that one run reports them all.
-/// A problem after which it cannot is returned as a [`Fatal`] error instead.
-#[derive(Default)]
-pub(crate) struct Log {
-    diagnostics: Vec<Diagnostic>,
-    has_errors: bool,
-    is_quiet: bool,
-}
-
-pub(crate) type Fatal<T> = Result<T, Diagnostic>;
-
-impl Log {
-    /// A log that nobody will read.
-    pub fn quiet() -> Self {
-        Self { is_quiet: true, ..Self::default() }
-    }
-
-    pub fn has_errors(&self) -> bool {
-        self.has_errors
-    }
-
-    /// Keeps the first of each set of equal diagnostics.
-    pub fn forget_repeats(&mut self) {
-        let mut seen = foldhash::HashSet::default();
-        self.diagnostics.retain(|diagnostic| seen.insert(diagnostic.to_string()));
-    }
-
-    pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.has_errors |= diagnostic.is_error();
-        self.diagnostics.push(diagnostic);
-    }
-
-    /// Whether the next diagnostic is worth a search of the whole program, for a near name or a
-    /// call chain. Doing that for each of many thousands would take quadratic time.
-    pub fn wants_detail(&self) -> bool {
-        !self.is_quiet && self.diagnostics.len() < 32
-    }
-
-    /// The value and the warnings, or else everything that went wrong.
-    pub fn finish<T>(
-        mut self,
-        outcome: Fatal<T>,
-        fatal_warnings: bool,
-    ) -> Result<(T, Vec<Diagnostic>), Error> {
-        if fatal_warnings {
-            self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.0.is_error = true);
-            self.has_errors = !self.diagnostics.is_empty();
-        }
-        match outcome {
-            Ok(value) if !self.has_errors => return Ok((value, self.diagnostics)),
-            Ok(_) => {}
-            Err(fatal) => self.diagnostics.push(fatal),
-        }
-        Err(Error { diagnostics: self.diagnostics })
-    }
-}
-
-/// Bounds work that a crafted input could make quadratic or worse.
-pub(crate) struct Budget {
-    left: usize,
-    task: &'static str,
-}
-
-impl Budget {
-    pub fn new(steps: usize, task: &'static str) -> Self {
-        Self { left: steps, task }
-    }
-
-    #[inline]
-    pub fn spend(&mut self, steps: usize) -> Fatal<()> {
-        self.left = self.left.checked_sub(steps).ok_or_else(|| self.exhausted())?;
-        Ok(())
-    }
-
-    #[cold]
-    fn exhausted(&self) -> Diagnostic {
-        Diagnostic::error(Problem::Limit, format!("{} passes spvld's limit on work", self.task))
-    }
-}

@@ -1,21 +1,13 @@
-//! Errors, warnings and notes, and how they are printed.
+//! One error, warning or note.
 
-use std::io::{self, IsTerminal, Write};
+use std::fmt;
+use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
-use std::{env, fmt};
 
 use serde::Serialize;
 use spvld::{Diagnostic, Printable};
 
 const USAGE: &str = "usage";
-
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-pub enum Format {
-    #[default]
-    Human,
-    Json,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -62,6 +54,10 @@ impl Message {
         Self::error(USAGE, message)
     }
 
+    pub(super) fn is_usage(&self) -> bool {
+        self.code == USAGE
+    }
+
     /// An error that reads `cannot VERB PATH: WHY`.
     pub fn cannot(verb: &str, path: &Path, why: impl fmt::Display) -> Self {
         Self::error("io", format!("cannot {verb} {}: {why}", path.display()))
@@ -83,7 +79,7 @@ impl Message {
         self
     }
 
-    fn write_for_people(&self, out: &mut impl Write, colour: bool) -> io::Result<()> {
+    pub(super) fn write_for_people(&self, out: &mut impl Write, colour: bool) -> io::Result<()> {
         let (label, style) = match self.severity {
             Severity::Error => ("error", "1;31"),
             Severity::Warning => ("warning", "1;33"),
@@ -113,94 +109,5 @@ impl From<&Diagnostic> for Message {
             symbol: diagnostic.symbol().map(Into::into),
             ..Self::new(severity, diagnostic.problem().code(), diagnostic.message())
         }
-    }
-}
-
-/// Compact JSON that is safe on a terminal: JSON itself escapes only the controls below U+0020.
-pub fn json(value: &impl Serialize) -> String {
-    let text = serde_json::to_string(value).expect("the value has only strings for keys");
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c > '~' && Printable(c.encode_utf8(&mut [0; 4])).to_string().starts_with('\\') {
-            safe += &format!("\\u{:04x}", u32::from(c));
-        } else {
-            safe.push(c);
-        }
-    }
-    safe
-}
-
-/// Why a command failed. It is empty if the reasons have been printed already.
-#[derive(Clone, Default)]
-pub struct Failure(pub Vec<Message>);
-
-pub type Outcome<T = ()> = Result<T, Failure>;
-
-impl From<Message> for Failure {
-    fn from(message: Message) -> Self {
-        Self(vec![message])
-    }
-}
-
-impl From<spvld::Error> for Failure {
-    fn from(error: spvld::Error) -> Self {
-        Self(error.diagnostics().iter().map(Message::from).collect())
-    }
-}
-
-/// Every value, or else every failure, so that one run reports all its problems.
-pub fn all<T>(outcomes: impl IntoIterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
-    let (mut values, mut failure) = (Vec::new(), None::<Failure>);
-    for outcome in outcomes {
-        match outcome {
-            Ok(value) => values.push(value),
-            Err(Failure(messages)) => failure.get_or_insert_default().0.extend(messages),
-        }
-    }
-    failure.map_or(Ok(values), Err)
-}
-
-/// Whether standard error is a terminal that understands escape sequences.
-pub fn is_terminal() -> bool {
-    io::stderr().is_terminal() && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
-}
-
-/// Gathers messages for standard error.
-#[derive(Default)]
-pub struct Report {
-    pub format: Format,
-    pub messages: Vec<Message>,
-}
-
-impl Report {
-    pub fn add(&mut self, message: Message) {
-        self.messages.push(message);
-    }
-
-    /// Prints what has gathered, in one piece.
-    pub fn flush(&mut self) {
-        if self.messages.is_empty() {
-            return;
-        }
-        let colour = is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        let mut out = io::BufWriter::new(io::stderr().lock());
-        // If standard error is closed, there is nowhere to say so.
-        let _ = self.messages.drain(..).try_for_each(|message| match self.format {
-            Format::Human => message.write_for_people(&mut out, colour),
-            Format::Json => writeln!(out, "{}", json(&message)),
-        });
-    }
-
-    pub fn finish(mut self, outcome: Outcome) -> ExitCode {
-        let status = match outcome {
-            Ok(()) => 0,
-            Err(Failure(messages)) => {
-                let is_usage = messages.iter().any(|message| message.code == USAGE);
-                self.messages.extend(messages);
-                if is_usage { 2 } else { 1 }
-            }
-        };
-        self.flush();
-        status.into()
     }
 }
