@@ -170,7 +170,7 @@ impl fmt::Display for Diagnostic {
 }
 
 /// Why an operation failed: every error that was found, and the warnings beside them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     diagnostics: Vec<Diagnostic>,
 }
@@ -196,6 +196,13 @@ impl fmt::Display for Error {
             write!(f, "{separator}{severity}: {diagnostic}")?;
         }
         Ok(())
+    }
+}
+
+/// As `Display`, because this is what `unwrap` and a `main` that returns an error print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -191,3 +191,9 @@ fn decorating_what_is_shared() {
         _ = body.decorated(ty, &[Decoration::Block]);
     });
 }
+
+#[test]
+fn an_error_that_leaves_main_reads_as_a_message() {
+    let error = with_main("vulkan1.1").0.finish().unwrap_err();
+    assert_eq!(format!("{error:?}"), "error: test: function `main` is declared but never defined");
+}
