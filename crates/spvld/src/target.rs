@@ -66,6 +66,11 @@ impl TargetEnv {
         self.version
     }
 
+    /// Whether it runs kernels and no shaders, or the other way round; `None` if it runs either.
+    pub(crate) fn is_for_kernels(self) -> Option<bool> {
+        (!self.name.starts_with("spv")).then(|| self.name.starts_with("opencl"))
+    }
+
     /// Vulkan has `LocalSizeId` from 1.3 on, though SPIR-V has it from 1.2.
     pub(crate) fn has_local_size_id(self) -> bool {
         self.version >= if self.name.starts_with("vulkan") { Version::V1_6 } else { Version::V1_2 }

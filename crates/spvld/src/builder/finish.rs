@@ -32,6 +32,7 @@ impl Builder {
     /// The module as an input for any number of links. Nothing is serialised on the way.
     pub fn into_input(mut self) -> Result<Input, Error> {
         self.settle_declarations();
+        self.check_stages();
         self.add_default_modes();
         self.add_models();
         self.settle_blocks();

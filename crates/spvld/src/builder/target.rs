@@ -2,7 +2,9 @@
 
 use spvld_grammar::{Item, Kind, Op};
 
-use super::{AddressingModel, Builder, Capability, MemoryModel, slots::FunctionIndex};
+use super::{
+    AddressingModel, Builder, Capability, ExecutionModel, MemoryModel, slots::FunctionIndex,
+};
 use crate::{Problem, TargetEnv};
 
 #[derive(Default)]
@@ -27,8 +29,7 @@ impl Models {
     }
 
     pub fn choose(&self, target: TargetEnv) -> (AddressingModel, MemoryModel) {
-        let is = |family| target.name().starts_with(family);
-        let derived = if is("opencl") || is("spv") && self.is_kernel {
+        let derived = if target.is_for_kernels().unwrap_or(self.is_kernel) {
             (AddressingModel::Physical64, MemoryModel::OpenCL)
         } else {
             let addressing = match self.has_buffer_addresses {
@@ -44,6 +45,17 @@ impl Models {
 }
 
 impl Builder {
+    pub(super) fn check_stages(&mut self) {
+        let Some(is_for_kernels) = self.target.is_for_kernels() else { return };
+        for (stage, function) in self.entry_points.clone() {
+            if (stage == ExecutionModel::Kernel) != is_for_kernels {
+                let user = self.function_index(self.handle(function));
+                let what = format!("{} runs no {stage} entry point", self.target);
+                self.misuse(user, what);
+            }
+        }
+    }
+
     #[inline]
     pub(super) fn check_instruction(&mut self, op: Op, user: FunctionIndex) {
         // Up to here, every opcode but two is in every version.

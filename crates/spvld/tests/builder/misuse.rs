@@ -197,3 +197,15 @@ fn an_error_that_leaves_main_reads_as_a_message() {
     let error = with_main("vulkan1.1").0.finish().unwrap_err();
     assert_eq!(format!("{error:?}"), "error: test: function `main` is declared but never defined");
 }
+
+#[test]
+fn a_stage_that_the_target_does_not_run() {
+    misuse("in function `main`: vulkan1.1 runs no Kernel entry point", |body| {
+        let main = body.function();
+        body.entry_point(main, ExecutionModel::Kernel, "run");
+    });
+    let (mut builder, main) = with_main("opencl2.2");
+    builder.body(main).return_void();
+    let error = builder.finish().unwrap_err().to_string();
+    assert!(error.contains("opencl2.2 runs no GLCompute entry point"), "{error}");
+}
