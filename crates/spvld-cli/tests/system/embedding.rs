@@ -80,10 +80,12 @@ fn pkg_config_serves_a_static_link() {
     let scratch = Scratch::new();
     let prefix = install(&scratch);
     fs::remove_file(prefix.join("lib/libspvld.so")).unwrap();
-    let mut flags = pkg_config(&prefix, &["--static", "--cflags", "--libs"]);
-    // So that the link fails unless the file names every library that is needed.
-    flags.push("-nodefaultlibs".into());
-    c_test(&scratch, &flags, &[]).run().ok().says(&[env!("CARGO_PKG_VERSION")]);
+    // The second link fails unless the file names every library but the compiler's own.
+    for more in [&["-static"][..], &["-nodefaultlibs", "-lgcc_s"]] {
+        let mut flags = pkg_config(&prefix, &["--static", "--cflags", "--libs"]);
+        flags.extend(more.iter().map(ToString::to_string));
+        c_test(&scratch, &flags, &[]).run().ok().says(&[env!("CARGO_PKG_VERSION")]);
+    }
 }
 
 fn code_in_the_manual(language: &str) -> String {
