@@ -1,6 +1,6 @@
 //! SPIR-V assembly, in the syntax of `spirv-as` and `spirv-dis`.
 //!
-//! This crate serves the other spvld crates and changes with them. Depend on `spvld`.
+//! This crate is internal to spvld, and any release may change it. Depend on `spvld`.
 //!
 //! ```
 //! use spvld_asm::{assemble, disassemble};

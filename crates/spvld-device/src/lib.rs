@@ -1,5 +1,7 @@
 //! Runs one compute dispatch of a SPIR-V module on a Vulkan or OpenCL driver.
 //!
+//! This crate is internal to spvld, and any release may change it.
+//!
 //! Both APIs are loaded at run time, so a program that uses this crate starts on a machine with
 //! neither.
 //!

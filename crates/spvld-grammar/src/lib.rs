@@ -1,7 +1,7 @@
 //! The SPIR-V grammar as dense tables: opcodes, operand kinds, enumerants and extended
 //! instruction sets, and the code that finds the operands of an instruction.
 //!
-//! This crate serves the other spvld crates and changes with them. Depend on `spvld`, which
+//! This crate is internal to spvld, and any release may change it. Depend on `spvld`, which
 //! re-exports the stable part.
 //!
 //! ```
