@@ -39,6 +39,7 @@ mod globals;
 mod id;
 mod methods;
 mod misuse;
+mod models;
 mod notes;
 mod number;
 mod place;
@@ -56,7 +57,7 @@ use std::{
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::ExtSet;
 
-use self::{blocks::BlockRecord, functions::FunctionRecord, slots::Slots, target::Models};
+use self::{blocks::BlockRecord, functions::FunctionRecord, models::Models, slots::Slots};
 pub use self::{
     body::Body,
     enumerants::*,
