@@ -10,6 +10,7 @@ pub fn tests() -> Vec<Test> {
         packed_libclc_gives_the_same_bytes: Libclc,
         archive_members_are_taken_when_needed: Ar,
         a_packed_library_is_found_before_an_archive: Ar,
+        an_archive_of_assembly_is_refused: Ar,
         modules_come_out_as_they_went_in: Ar,
         slang_modules_are_inputs,
         damage_is_an_error_or_harmless,
@@ -83,6 +84,11 @@ fn a_packed_library_is_found_before_an_archive() {
     scratch.sh("mkdir a b; ar rc a/libx.a scale; cp a/libx.a b; spvld pack scale -o b/libx.spvlib").ok();
     scratch.sh("spvld main -lx -Lb -La --map -").ok().says(&["b/libx.spvlib"]);
     scratch.sh("spvld main -lx -La -Lb --map -").ok().says(&["a/libx.a"]);
+}
+
+fn an_archive_of_assembly_is_refused() {
+    let said = Scratch::hello().sh("ar rc lib.a scale.spvasm; spvld main.spvasm lib.a");
+    said.exits(1).says(&["lib.a(scale.spvasm): this is assembly", "spvld pack"]);
 }
 
 fn modules_come_out_as_they_went_in() {

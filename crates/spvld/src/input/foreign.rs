@@ -28,6 +28,9 @@ pub(super) fn describe(bytes: &[u8]) -> String {
         return format!("this is {what}");
     }
     match str::from_utf8(bytes) {
+        Ok(text) if spvld_asm::looks_like_assembly(text) => {
+            "this is assembly, and only a module can stand here; `spvld pack` takes both".into()
+        }
         Ok(text) => {
             let known =
                 BY_WORD.iter().find(|(words, _)| words.iter().any(|word| text.contains(word)));
