@@ -70,6 +70,20 @@ pub struct Keep {
     strip_debug: bool,
 }
 
+impl Keep {
+    fn add_to(&self, options: &mut Options) {
+        options.entries.clone_from(&self.entries);
+        options.rename_entries.clone_from(&self.rename_entries);
+        options.exports.clone_from(&self.exports);
+        options.create_library = self.create_library || self.relocatable;
+        options.allow_partial_linkage |= self.relocatable;
+        options.stub_entry = self.stub_entry;
+        options.no_gc = self.no_gc;
+        options.fold_wrappers = self.fold_wrappers;
+        options.strip_debug = self.strip_debug;
+    }
+}
+
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(next_help_heading = "How to link")]
@@ -91,6 +105,18 @@ struct Rules {
     /// With --strict, still cast pointers whose pointees differ
     #[arg(long)]
     allow_pointer_mismatch: bool,
+}
+
+impl Rules {
+    fn options(&self, inputs: &InputArgs) -> Options {
+        let mut options = self.common.options(inputs);
+        options.no_precompiled = self.no_precompiled;
+        options.allow_partial_linkage = self.allow_partial_linkage;
+        options.strict = self.strict;
+        options.use_highest_version = self.use_highest_version;
+        options.allow_pointer_mismatch = self.allow_pointer_mismatch;
+        options
+    }
 }
 
 // The flags that `spvld test` has too. A doc comment here would become the commands' description.
@@ -255,23 +281,10 @@ impl Args {
     }
 
     pub fn options(&self) -> Options {
-        let Self { keep, rules, checks, .. } = self;
-        let mut options = rules.common.options(&self.inputs);
-        options.entries.clone_from(&keep.entries);
-        options.rename_entries.clone_from(&keep.rename_entries);
-        options.exports.clone_from(&keep.exports);
-        options.create_library = keep.create_library || keep.relocatable;
-        options.stub_entry = keep.stub_entry;
-        options.no_gc = keep.no_gc;
-        options.fold_wrappers = keep.fold_wrappers;
-        options.strip_debug = keep.strip_debug;
-        options.no_precompiled = rules.no_precompiled;
-        options.allow_partial_linkage = rules.allow_partial_linkage || keep.relocatable;
-        options.strict = rules.strict;
-        options.use_highest_version = rules.use_highest_version;
-        options.allow_pointer_mismatch = rules.allow_pointer_mismatch;
-        options.verify_ids = checks.verify_ids;
-        options.fatal_warnings = checks.fatal_warnings;
+        let mut options = self.rules.options(&self.inputs);
+        self.keep.add_to(&mut options);
+        options.verify_ids = self.checks.verify_ids;
+        options.fatal_warnings = self.checks.fatal_warnings;
         options.time = self.explain.time;
         options
     }
