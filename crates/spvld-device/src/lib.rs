@@ -106,11 +106,6 @@ impl Device {
         &self.driver
     }
 
-    /// Whether the device is a GPU, as opposed to a CPU implementation.
-    pub fn is_gpu(&self) -> bool {
-        self.is_gpu
-    }
-
     /// Runs the dispatch, waits for it and returns the buffers. The module must be valid.
     ///
     /// # Errors

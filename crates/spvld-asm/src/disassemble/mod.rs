@@ -18,13 +18,6 @@ pub struct DisassemblyError {
     message: String,
 }
 
-impl DisassemblyError {
-    /// Where the faulty instruction starts, in words from the start of the module.
-    pub fn word_offset(&self) -> usize {
-        self.word_offset
-    }
-}
-
 impl fmt::Display for DisassemblyError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "word {}: {}", self.word_offset, self.message)
