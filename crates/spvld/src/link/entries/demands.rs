@@ -1,6 +1,6 @@
 //! Walks each entry point's calls once, for all that depends on what it reaches.
 
-use super::{interface, needed_modes, reached::Reached, stage};
+use super::{feedback, interface, needed_modes, reached::Reached, stage, task_payload};
 use crate::{
     diagnostic::{Fatal, Log},
     graph::Graph,
@@ -24,6 +24,8 @@ pub(super) fn meet(
     for &entry in &program.entries {
         reached.walk(graph, entry)?;
         stage::check(graph, &reached, log);
+        feedback::check(graph, &reached, log);
+        task_payload::pass_on(graph, &reached, &program.entries, log);
         needed_modes::add(graph, &mut reached, program, log)?;
         interface::list(graph, &mut reached, log)?;
     }

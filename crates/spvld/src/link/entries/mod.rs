@@ -1,6 +1,7 @@
 //! Completes each entry point: its name, workgroup size, modes, interface and wrapper.
 
 mod demands;
+mod feedback;
 mod interface;
 mod interpolation;
 mod modes;
@@ -8,6 +9,7 @@ mod naming;
 mod needed_modes;
 mod reached;
 mod stage;
+mod task_payload;
 mod workgroup;
 mod wrappers;
 
@@ -30,7 +32,10 @@ pub(super) fn complete<'a>(
     naming::merge_repeats(graph, program, job, log);
     job.target.version = workgroup::confine_sizes(graph, &program.entries, job, log);
     demands::meet(graph, program, job, log)?;
-    interpolation::fit_stages(graph, &program.entries, job, log);
+    // What one compiler wrote into one module is taken as meant.
+    if job.units.len() > 1 || job.units.iter().any(|(_, unit)| unit.is_built()) {
+        interpolation::fit_stages(graph, &program.entries, job, log);
+    }
     wrappers::wrap(graph, program);
     if job.options.fold_wrappers {
         wrappers::fold(graph, program);

@@ -7,15 +7,16 @@ use spvld_grammar::{
     enums::{BuiltIn, Capability, ExecutionMode as M, ExecutionModel},
 };
 
-use super::{modes, reached::Reached, workgroup};
+use super::{feedback, modes, reached::Reached, workgroup};
 use crate::{
     Diagnostic, Problem,
     diagnostic::{Fatal, Log},
     graph::{Graph, Instruction, NodeId},
     link::{
         reach::Program,
-        usage::{Restriction, Stages},
+        usage::{Restriction, Stages, arrayed},
     },
+    object::Kind,
     quirks,
 };
 
@@ -71,10 +72,11 @@ pub(super) fn add(
         }
     } else if model == ExecutionModel::Fragment {
         INTERLOCK.make(graph, reached, program, notes, log);
-        if reached.walker.reached().any(|node| reached.is_foreign(graph, node)) {
-            let built_ins = reached.walker.reached().filter_map(|node| graph.built_in(node));
-            notes.extend(built_ins.filter_map(mode_for_writing).map(modes::plain));
-        }
+    }
+    if reached.walker.reached().any(|node| reached.is_foreign(graph, node)) {
+        let shown =
+            reached.walker.reached().filter_map(|node| mode_for_writing(graph, node, model));
+        notes.extend(shown.map(modes::plain));
     }
     if notes.len() > own {
         graph.replace(entry, &draft);
@@ -82,10 +84,16 @@ pub(super) fn add(
     Ok(())
 }
 
-fn mode_for_writing(built_in: BuiltIn) -> Option<M> {
-    match built_in {
-        BuiltIn::FragDepth => Some(M::DepthReplacing),
-        BuiltIn::FragStencilRefEXT => Some(M::StencilRefReplacingEXT),
+fn mode_for_writing(graph: &Graph, output: NodeId, model: ExecutionModel) -> Option<M> {
+    use ExecutionModel as Model;
+    (graph.kind(output) == Kind::Variable).then_some(())?;
+    match (model, graph.built_in(output)) {
+        (Model::Fragment, Some(BuiltIn::FragDepth)) => Some(M::DepthReplacing),
+        (Model::Fragment, Some(BuiltIn::FragStencilRefEXT)) => Some(M::StencilRefReplacingEXT),
+        (Model::MeshEXT, Some(built_in)) => arrayed::topology(built_in),
+        (Model::Vertex | Model::TessellationEvaluation | Model::Geometry, _) => {
+            feedback::buffer(graph, output).map(|_| M::Xfb)
+        }
         _ => None,
     }
 }

@@ -1,39 +1,137 @@
-//! Reports what an entry point reaches and its stage forbids.
+//! Reports what an entry point reaches and its stage or its modes forbid.
 
 use foldhash::HashSet;
+use spvld_grammar::{
+    Op,
+    enums::{ExecutionMode, ExecutionModel, StorageClass},
+};
 
 use super::reached::Reached;
 use crate::{
     Diagnostic, Problem,
     diagnostic::Log,
-    graph::{Graph, NodeId},
-    link::usage::{self, Restriction},
+    graph::{Graph, LocalTypes, NodeId},
+    link::usage::{self, arrayed},
+    object::Kind,
 };
 
 const MOST_REPORTED: usize = 8;
 
 pub(super) fn check(graph: &Graph, reached: &Reached<'_>, log: &mut Log) {
-    let model = graph.entry_model(reached.root);
-    let error = |what: String, node, log: &Log| {
-        let message = format!("{} reaches {what}", graph.quoted_label(reached.root));
-        reached.with_chain(Diagnostic::error(Problem::Stage, message), graph, node, log)
-    };
-    let broken = reached.restricted().filter(|&(node, restriction)| {
-        restriction.stages.forbids(model)
-            && (restriction.is_universal() || reached.is_foreign(graph, node))
-    });
-    for (node, Restriction { stages, cause }) in broken.take(MOST_REPORTED) {
-        let allowed: Vec<String> = stages.models().map(|model| model.to_string()).collect();
-        let error = error(format!("{cause}, which the {model} stage forbids"), node, log);
-        log.report(error.with_help(format!("it is for {}", allowed.join(", "))));
+    let mut checker = Checker { graph, reached, model: graph.entry_model(reached.root), log };
+    checker.restrictions();
+    checker.reconvergence();
+    checker.hit_attribute();
+    checker.array_lengths();
+    checker.recursion();
+}
+
+struct Checker<'a> {
+    graph: &'a Graph,
+    reached: &'a Reached<'a>,
+    model: ExecutionModel,
+    log: &'a mut Log,
+}
+
+impl<'a> Checker<'a> {
+    fn error(&self, what: &str, node: NodeId) -> Diagnostic {
+        let message = format!("{} reaches {what}", self.graph.quoted_label(self.reached.root));
+        let error = Diagnostic::error(Problem::Stage, message);
+        self.reached.with_chain(error, self.graph, node, self.log)
     }
-    if let Some(function) = reached.walker.reached().find(|node| reached.recursive.contains(node)) {
+
+    fn foreign(&self, kind: Kind) -> impl Iterator<Item = NodeId> + use<'a> {
+        let Self { graph, reached, .. } = *self;
+        let nodes = reached.walker.reached();
+        nodes.filter(move |&node| graph.kind(node) == kind && reached.is_foreign(graph, node))
+    }
+
+    fn restrictions(&mut self) {
+        let Self { graph, reached, model, .. } = *self;
+        let memory = reached.job.target.memory;
+        // A variable is reported once, with the stages that all its restrictions leave.
+        let mut variables = HashSet::default();
+        let broken = reached.restricted().filter(|&(node, restriction)| {
+            restriction.stages_under(memory).forbids(model)
+                && (restriction.is_universal() || reached.is_foreign(graph, node))
+                && (graph.kind(node) != Kind::Variable || variables.insert(node))
+        });
+        for (node, restriction) in broken.take(MOST_REPORTED) {
+            let (cause, mut stages) = (restriction.cause, restriction.stages_under(memory));
+            if graph.kind(node) == Kind::Variable {
+                let all = usage::restrictions(graph, node);
+                stages = all.iter().fold(stages, |stages, one| stages & one.stages);
+            }
+            let allowed: Vec<String> = stages.models().map(|model| model.to_string()).collect();
+            let error = self.error(&format!("{cause}, which the {model} stage forbids"), node);
+            self.log.report(error.with_help(format!("it is for {}", allowed.join(", "))));
+        }
+    }
+
+    fn reconvergence(&mut self) {
+        let mode = ExecutionMode::MaximallyReconvergesKHR;
+        if self.graph.modes(self.reached.root).any(|own| own.word(2) == mode.0)
+            && let Some((node, repack)) = self.reached.restricted().find(|(_, one)| one.repacks())
+        {
+            let what = format!("{}, which its mode {mode} forbids", repack.cause);
+            self.log.report(self.error(&what, node));
+        }
+    }
+
+    fn hit_attribute(&mut self) {
+        let Self { graph, model, .. } = *self;
+        let writes_it = |&function: &NodeId| {
+            let types = LocalTypes::new(graph, function);
+            graph.instructions(function).filter(|inst| inst.op() == Op::Store).any(|store| {
+                let pointer = types.of(graph, store.word(1));
+                graph.pointer_class(pointer) == Some(StorageClass::HitAttributeKHR)
+            })
+        };
+        if matches!(model, ExecutionModel::AnyHitKHR | ExecutionModel::ClosestHitKHR)
+            && let Some(function) = self.foreign(Kind::Function).find(writes_it)
+        {
+            let what = format!("a write to a hit attribute, which the {model} stage forbids");
+            self.log.report(self.error(&what, function));
+        }
+    }
+
+    fn array_lengths(&mut self) {
+        let Self { graph, reached, .. } = *self;
+        let misfit = |node| Some((node, misfit(graph, reached.root, node)?));
+        let misfits = self.foreign(Kind::Variable).filter_map(misfit);
+        for (node, [length, wanted]) in misfits.take(MOST_REPORTED) {
+            let name = graph.quoted_label(node);
+            let what = format!("the array {name} of {length}, where its modes ask for {wanted}");
+            let help = "give both modules the same layout qualifiers";
+            self.log.report(self.error(&what, node).with_help(help));
+        }
+    }
+
+    fn recursion(&mut self) {
+        let Self { graph, reached, .. } = *self;
+        let is_recursive = |node: &NodeId| reached.recursive.contains(node);
+        let Some(function) = reached.walker.reached().find(is_recursive) else { return };
         let name = graph.quoted_label(function);
         let what = format!("recursion through {name}, which a shader cannot have");
-        let cycle = log.wants_detail().then(|| cycle_from(graph, &reached.recursive, function));
-        let error = error(what, function, log);
-        log.report(reached.with_steps(error, graph, &cycle.unwrap_or_default()));
+        let cycle =
+            self.log.wants_detail().then(|| cycle_from(graph, &reached.recursive, function));
+        let error = self.error(&what, function);
+        self.log.report(reached.with_steps(error, graph, &cycle.unwrap_or_default()));
     }
+}
+
+/// The length of an array over vertices or primitives that does not suit the entry point, and the
+/// one that would. Only a mesh shader's cannot be too long.
+fn misfit(graph: &Graph, entry: NodeId, node: NodeId) -> Option<[u64; 2]> {
+    let wanted = u64::from(arrayed::length_by_modes(graph, entry, node)?);
+    let length = graph.integer(graph.resolve(graph.first(graph.data_type(node)).word(3)))?;
+    let fits = match graph.entry_model(entry) {
+        ExecutionModel::MeshEXT => length == wanted,
+        // Its indices are one flat array.
+        ExecutionModel::MeshNV if graph.built_in(node).is_some() => true,
+        _ => length >= wanted,
+    };
+    (!fits).then_some([length, wanted])
 }
 
 /// The calls that lead from `start` round to a function met before.

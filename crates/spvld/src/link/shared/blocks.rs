@@ -30,8 +30,9 @@ impl Member {
         self.decorations.iter().find(|(kind, _)| *kind == wanted).map(|(_, note)| note.word(4))
     }
 
+    /// A built-in's offset is its place in a transform-feedback buffer, not in the block.
     fn key(&self) -> Option<u32> {
-        self.value(Decoration::Offset).or_else(|| self.value(Decoration::BuiltIn))
+        self.value(Decoration::BuiltIn).or_else(|| self.value(Decoration::Offset))
     }
 }
 
@@ -139,7 +140,7 @@ fn members(graph: &Graph, ty: NodeId) -> Option<Vec<Member>> {
 }
 
 fn has_overlap(graph: &Graph, members: &BTreeMap<u32, Member>) -> bool {
-    let laid_out = members.iter().filter(|(_, member)| member.value(Decoration::Offset).is_some());
+    let laid_out = members.iter().filter(|(_, member)| member.value(Decoration::BuiltIn).is_none());
     laid_out.clone().zip(laid_out.skip(1)).any(|((&offset, member), (&next, _))| {
         size(graph, member, 0)
             .is_none_or(|size| u64::from(offset).saturating_add(size) > next.into())

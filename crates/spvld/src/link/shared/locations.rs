@@ -1,11 +1,15 @@
 //! Finds the stage variables of an entry point that take some of the same locations.
 
+use foldhash::HashMap;
 use spvld_grammar::{
     Op,
-    enums::{Decoration, ExecutionModel, StorageClass},
+    enums::{Decoration, StorageClass},
 };
 
-use crate::graph::{DEEPEST_TYPE, Graph, NodeId};
+use crate::{
+    graph::{DEEPEST_TYPE, Graph, NodeId},
+    link::usage::arrayed::{has_anywhere, is_arrayed},
+};
 
 /// More than any device has.
 const MOST_LOCATIONS: u64 = 4096;
@@ -15,35 +19,34 @@ pub(super) fn overlaps(graph: &Graph, entry: NodeId, variables: &[NodeId]) -> Ve
     // For each space of locations and each component: where each variable starts and ends.
     let mut spans = Vec::new();
     for (position, &variable) in variables.iter().enumerate() {
-        let value = |decoration| graph.decoration_value(variable, decoration);
         let class = graph.storage_class(variable);
+        let has = |decoration| has_anywhere(graph, variable, decoration);
         let is_stage_variable =
             graph.is_canon(variable) && matches!(class, StorageClass::Input | StorageClass::Output);
-        let Some(start) = value(Decoration::Location).filter(|_| is_stage_variable) else {
-            continue;
-        };
-        let mut ty = graph.data_type(variable);
         // Arrays over views take no locations either, and may stand at any depth.
-        let mut notes = graph.notes(variable).chain(graph.notes(graph.element_type(ty)));
-        if notes.any(|note| note.decoration() == Some(Decoration::PerViewNV)) {
+        if !is_stage_variable || has(Decoration::PerViewNV) {
             continue;
         }
-        if is_per_vertex(graph, graph.entry_model(entry), variable) {
+        let mut ty = graph.data_type(variable);
+        if is_arrayed(graph, graph.entry_model(entry), variable) {
             ty = graph.resolve(graph.first(ty).word(2));
         }
-        let end = u64::from(start) + locations(graph, ty, 0, &mut { MOST_LOCATIONS });
-        let space =
-            (class, value(Decoration::Patch).is_some(), value(Decoration::Index).unwrap_or(0));
-        let first = value(Decoration::Component).unwrap_or(0);
-        let taken = first..first.saturating_add(components(graph, graph.element_type(ty))).min(4);
-        spans.extend(taken.map(|component| (space, component, u64::from(start), end, position)));
+        let index = graph.decoration_value(variable, Decoration::Index).unwrap_or(0);
+        let (space, mut steps_left) = ((class, has(Decoration::Patch), index), MOST_LOCATIONS);
+        for Part { ty, location, component } in parts(graph, variable, ty) {
+            let start = u64::from(location);
+            let end = start + locations(graph, ty, 0, &mut steps_left);
+            let count = components(graph, graph.element_type(ty));
+            let taken = component..component.saturating_add(count).min(4);
+            spans.extend(taken.map(|component| (space, component, start, end, position)));
+        }
     }
     spans.sort_unstable();
     let mut found = Vec::new();
     for row in spans.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
         let mut furthest = row[0];
         for &span in &row[1..] {
-            if span.2 < furthest.3 {
+            if span.2 < furthest.3 && span.4 != furthest.4 {
                 found
                     .push([span.4.min(furthest.4), span.4.max(furthest.4)].map(|at| variables[at]));
             }
@@ -53,18 +56,31 @@ pub(super) fn overlaps(graph: &Graph, entry: NodeId, variables: &[NodeId]) -> Ve
     found
 }
 
-/// Whether its outermost array is over vertices, and so takes no locations.
-pub(super) fn is_per_vertex(graph: &Graph, model: ExecutionModel, variable: NodeId) -> bool {
-    let is_input = graph.storage_class(variable) == StorageClass::Input;
-    let is_arrayed = match model {
-        ExecutionModel::TessellationControl => true,
-        ExecutionModel::TessellationEvaluation | ExecutionModel::Geometry => is_input,
-        ExecutionModel::MeshEXT | ExecutionModel::MeshNV => !is_input,
-        _ => graph.has_decoration(variable, Decoration::PerVertexKHR),
+struct Part {
+    ty: NodeId,
+    location: u32,
+    component: u32,
+}
+
+/// The whole variable, or else the members of its block, if they have the locations.
+fn parts(graph: &Graph, variable: NodeId, ty: NodeId) -> Vec<Part> {
+    if let Some(location) = graph.decoration_value(variable, Decoration::Location) {
+        let component = graph.decoration_value(variable, Decoration::Component).unwrap_or(0);
+        return vec![Part { ty, location, component }];
+    }
+    let of_members = |wanted| {
+        let notes = graph.notes(ty).filter(|note| note.decorates_member());
+        notes
+            .filter(move |note| note.decoration() == Some(wanted))
+            .map(|note| (note.word(2), note.word(4)))
     };
-    is_arrayed
-        && !graph.has_decoration(variable, Decoration::Patch)
-        && matches!(graph.op(graph.data_type(variable)), Op::TypeArray | Op::TypeRuntimeArray)
+    let components: HashMap<u32, u32> = of_members(Decoration::Component).collect();
+    let part = |(member, location): (u32, u32)| Part {
+        ty: graph.resolve(graph.first(ty).word((member as usize).saturating_add(2))),
+        location,
+        component: components.get(&member).copied().unwrap_or(0),
+    };
+    of_members(Decoration::Location).take(MOST_LOCATIONS as usize).map(part).collect()
 }
 
 fn components(graph: &Graph, ty: NodeId) -> u32 {

@@ -20,11 +20,14 @@ const PROMISES: [Decoration; 4] = [
     Decoration::RelaxedPrecision,
 ];
 /// Demands on the driver, which hold if either module makes them.
-const DEMANDS: [Decoration; 7] = [
+const DEMANDS: [Decoration; 10] = [
     Decoration::Coherent,
     Decoration::Volatile,
     Decoration::Aliased,
     Decoration::Invariant,
+    Decoration::Offset,
+    Decoration::XfbBuffer,
+    Decoration::XfbStride,
     Decoration::WeightTextureQCOM,
     Decoration::BlockMatchTextureQCOM,
     Decoration::BlockMatchSamplerQCOM,
@@ -53,6 +56,8 @@ pub(super) fn join_decorations(
                 is_first
             } else if PROMISES.contains(kind) {
                 false
+            } else if theirs.iter().any(|(their_kind, _)| their_kind == kind) {
+                return None;
             } else if DEMANDS.contains(kind) || all_are_demands {
                 true
             } else {

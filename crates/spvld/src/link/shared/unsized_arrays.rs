@@ -1,23 +1,25 @@
 //! Gives a length to the arrays that GLSL sizes implicitly, such as `gl_ClipDistance` and `gl_in`.
 //!
 //! glslang does that when it links, so its libraries have runtime arrays where no shader may. An
-//! array over vertices gets the stage's count. Any other holds the highest index that is used, and
-//! GLSL allows only constant ones.
+//! array over vertices or primitives gets the stage's count. Any other holds the highest index that
+//! is used, and GLSL allows only constant ones.
 
 use foldhash::HashMap;
 use spvld_grammar::{
     Op,
-    enums::{ExecutionMode as M, ExecutionModel, StorageClass},
+    enums::{ExecutionModel, StorageClass},
 };
 
-use super::locations::is_per_vertex;
 use crate::{
     diagnostic::{Fatal, Log},
     graph::{Graph, Instruction, NodeId},
     link::{
         Job,
         adapt::Retyper,
-        usage::{self, Walker},
+        usage::{
+            self, Walker,
+            arrayed::{is_array, is_arrayed, length_by_modes},
+        },
     },
     object::{Id, Kind},
 };
@@ -49,7 +51,7 @@ pub(super) fn give_lengths(
         walker.walk(graph, graph.entry_function(entry))?;
         for variable in walker.reached() {
             if let Some(highest) = highest.get_mut(&variable) {
-                let count = vertex_count(graph, entry, variable).unwrap_or(0);
+                let count = length_in_stage(graph, entry, variable).unwrap_or(0);
                 highest.outer = highest.outer.max(count.saturating_sub(1));
             }
         }
@@ -61,10 +63,6 @@ pub(super) fn give_lengths(
         retyper.change(graph, variable, pointer, Vec::new());
     }
     retyper.finish(graph, Vec::new(), log)
-}
-
-fn is_array(graph: &Graph, ty: NodeId) -> bool {
-    matches!(graph.op(ty), Op::TypeArray | Op::TypeRuntimeArray)
 }
 
 fn is_unsized(graph: &Graph, variable: NodeId) -> bool {
@@ -100,23 +98,12 @@ fn highest_indices(graph: &Graph, variables: &[NodeId]) -> HashMap<NodeId, Highe
     all
 }
 
-fn vertex_count(graph: &Graph, entry: NodeId, variable: NodeId) -> Option<u32> {
+fn length_in_stage(graph: &Graph, entry: NodeId, variable: NodeId) -> Option<u32> {
     let model = graph.entry_model(entry);
-    is_per_vertex(graph, model, variable).then_some(())?;
+    let fixed = if model == ExecutionModel::Fragment { 3 } else { PATCH_VERTICES };
     let is_input = graph.storage_class(variable) == StorageClass::Input;
-    if is_input && model != ExecutionModel::Geometry {
-        return Some(if model == ExecutionModel::Fragment { 3 } else { PATCH_VERTICES });
-    }
-    let counts = graph.modes(entry).filter_map(|mode| match (M(mode.word(2)), is_input) {
-        (M::InputPoints, true) => Some(1),
-        (M::InputLines, true) => Some(2),
-        (M::Triangles, true) => Some(3),
-        (M::InputLinesAdjacency, true) => Some(4),
-        (M::InputTrianglesAdjacency, true) => Some(6),
-        (M::OutputVertices, false) => Some(mode.word(3)),
-        _ => None,
-    });
-    counts.max()
+    length_by_modes(graph, entry, variable)
+        .or_else(|| (is_input && is_arrayed(graph, model, variable)).then_some(fixed))
 }
 
 /// The variable's type, with lengths for its own array and for those in its block.

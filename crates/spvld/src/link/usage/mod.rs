@@ -1,5 +1,6 @@
 //! What an entry point or an export uses: the walk of its call graph.
 
+pub(super) mod arrayed;
 mod stages;
 
 pub(crate) use self::stages::Stages;

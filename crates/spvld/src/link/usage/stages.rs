@@ -1,12 +1,16 @@
 //! Which shader stages may use an instruction, a storage class or a built-in.
 
-use std::{fmt, ops::BitAnd};
+use std::{
+    fmt,
+    ops::{BitAnd, RangeInclusive},
+};
 
 use spvld_grammar::{
     Class, Op,
-    enums::{BuiltIn, Decoration, ExecutionModel, Scope, StorageClass},
+    enums::{BuiltIn, Decoration, ExecutionModel, MemoryModel, Scope, StorageClass},
 };
 
+use super::arrayed::{has_anywhere, is_array};
 use crate::{
     graph::{Graph, NodeId},
     object::Kind,
@@ -85,18 +89,30 @@ impl BitAnd for Stages {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::link) enum Cause {
     Instruction(Op),
-    WorkgroupScope(Op),
+    ExecutionScope(Op, Scope),
+    MemoryScope(Op, Scope),
+    Interpolation,
     Class(StorageClass),
     BuiltIn(BuiltIn),
     InputAttachment,
     LocatedInput,
+    Decorated(StorageClass, Decoration),
+    Arrayed(StorageClass),
+    NotArrayed(StorageClass),
 }
 
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Instruction(op) => write!(f, "{op}"),
-            Self::WorkgroupScope(op) => write!(f, "{op} with Workgroup scope"),
+            Self::ExecutionScope(op, scope) => write!(f, "{op} with {scope} scope"),
+            Self::MemoryScope(op, scope) => write!(f, "{op} with {scope} memory scope"),
+            Self::Interpolation => f.write_str("an InterpolateAt instruction"),
+            Self::Decorated(class, decoration) => {
+                write!(f, "an {class} variable with {decoration}")
+            }
+            Self::Arrayed(class) => write!(f, "an {class} array of built-in blocks"),
+            Self::NotArrayed(class) => write!(f, "an {class} variable that is no array"),
             Self::Class(class) => write!(f, "a variable in {class} storage"),
             Self::BuiltIn(built_in) => write!(f, "the built-in {built_in}"),
             Self::LocatedInput => f.write_str("an input with a location"),
@@ -115,6 +131,17 @@ impl Restriction {
     /// Otherwise the rule is Vulkan's, and a module for another client may break it.
     pub fn is_universal(self) -> bool {
         matches!(self.cause, Cause::Instruction(_))
+    }
+
+    /// The stages that allow it under a memory model.
+    pub fn stages_under(self, model: MemoryModel) -> Stages {
+        let is_scoped = matches!(self.cause, Cause::MemoryScope(..));
+        self.stages & Stages(if is_scoped && model != MemoryModel::Vulkan { !CONTROL } else { !0 })
+    }
+
+    /// Whether the invocation may be in another subgroup after it.
+    pub fn repacks(self) -> bool {
+        self.is_universal() && self.stages.0 & !RAYS == 0 && self.stages.0 != ANY_HIT
     }
 
     pub fn takes_derivatives(self) -> bool {
@@ -136,32 +163,88 @@ pub(in crate::link) fn restrictions(graph: &Graph, node: NodeId) -> Vec<Restrict
     if graph.kind(node) == Kind::Variable {
         let class = graph.storage_class(node);
         add(for_class(class), Cause::Class(class));
-        if let Some(built_in) = graph.built_in(node) {
-            add(for_built_in(built_in, class), Cause::BuiltIn(built_in));
+        let is_attachment = graph.has_decoration(node, Decoration::InputAttachmentIndex);
+        add(is_attachment.then_some(FRAGMENT), Cause::InputAttachment);
+        if matches!(class, StorageClass::Input | StorageClass::Output) {
+            for_stage_variable(graph, node, &mut add);
         }
-        let has = |decoration| graph.has_decoration(node, decoration);
-        add(has(Decoration::InputAttachmentIndex).then_some(FRAGMENT), Cause::InputAttachment);
-        let is_located_input = class == StorageClass::Input && has(Decoration::Location);
-        add(is_located_input.then_some(!(WORKGROUPS | RAYS)), Cause::LocatedInput);
     }
     for inst in graph.instructions(node) {
-        add(for_instruction(inst.op()), Cause::Instruction(inst.op()));
-        add(
-            has_workgroup_scope(graph, inst).then_some(WORKGROUPS | CONTROL),
-            Cause::WorkgroupScope(inst.op()),
-        );
+        let op = inst.op();
+        let scope = |at| Some(Scope(graph.integer(graph.resolve(inst.word(at)))? as u32));
+        add(for_instruction(op), Cause::Instruction(op));
+        if op == Op::ControlBarrier && scope(1) == Some(Scope::Workgroup) {
+            add(Some(WORKGROUPS | CONTROL), Cause::ExecutionScope(op, Scope::Workgroup));
+        }
+        if let Some(scope) = memory_scope_position(graph, inst).and_then(scope) {
+            add(for_memory_scope(scope), Cause::MemoryScope(op, scope));
+        }
+        add(interpolates(graph, inst).then_some(FRAGMENT), Cause::Interpolation);
     }
     found
 }
 
-fn has_workgroup_scope(graph: &Graph, inst: Inst<'_>) -> bool {
-    let is_workgroup =
-        |at| graph.integer(graph.resolve(inst.word(at))) == Some(Scope::Workgroup.0.into());
-    match inst.op() {
-        Op::ControlBarrier => is_workgroup(1) || is_workgroup(2),
-        Op::MemoryBarrier => is_workgroup(1),
-        _ => false,
+fn for_stage_variable(graph: &Graph, variable: NodeId, add: &mut impl FnMut(Option<u16>, Cause)) {
+    use BuiltIn as B;
+    let (class, data) = (graph.storage_class(variable), graph.data_type(variable));
+    let by_side = |input, output| if class == StorageClass::Input { input } else { output };
+    let has = |decoration| has_anywhere(graph, variable, decoration);
+    // The first member of a block of built-ins tells whose block it is.
+    let member = graph
+        .notes(graph.element_type(data))
+        .find(|note| note.decorates_member() && note.decoration() == Some(Decoration::BuiltIn))
+        .map(|note| BuiltIn(note.word(4)));
+    let built_in = graph.built_in(variable).or(member);
+    if let Some(built_in) = built_in {
+        add(for_built_in(built_in, class), Cause::BuiltIn(built_in));
     }
+    let is_located = has(Decoration::Location);
+    let is_located_input = is_located && class == StorageClass::Input;
+    add(is_located_input.then_some(!(WORKGROUPS | RAYS)), Cause::LocatedInput);
+    for (decoration, stages) in [
+        (Decoration::Patch, by_side(EVALUATION, CONTROL)),
+        (Decoration::PerVertexKHR, FRAGMENT),
+        (Decoration::PerPrimitiveEXT, by_side(FRAGMENT, MESH)),
+    ] {
+        add((is_located && has(decoration)).then_some(stages), Cause::Decorated(class, decoration));
+    }
+    let arrayed = by_side(CONTROL | EVALUATION | GEOMETRY, CONTROL | MESH);
+    let is_per_vertex = matches!(member, Some(B::ClipDistance | B::CullDistance))
+        || matches!(built_in, Some(B::Position | B::PointSize))
+        || is_located && !has(Decoration::Patch);
+    match is_array(graph, data) {
+        true => add(member.map(|_| arrayed), Cause::Arrayed(class)),
+        false => add(is_per_vertex.then_some(!arrayed), Cause::NotArrayed(class)),
+    }
+}
+
+#[inline]
+fn memory_scope_position(graph: &Graph, inst: Inst<'_>) -> Option<usize> {
+    let last = inst.words.len().saturating_sub(1);
+    match inst.op() {
+        Op::Load => (last > 4 && graph.code.is_id(inst.at + last)).then_some(last),
+        Op::Store => (last > 3 && graph.code.is_id(inst.at + last)).then_some(last),
+        Op::MemoryBarrier => Some(1),
+        Op::ControlBarrier | Op::AtomicStore => Some(2),
+        Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => Some(4),
+        op => (Op::AtomicLoad.0..=Op::AtomicXor.0).contains(&op.0).then_some(4),
+    }
+}
+
+fn for_memory_scope(scope: Scope) -> Option<u16> {
+    match scope {
+        Scope::Workgroup => Some(WORKGROUPS | CONTROL),
+        Scope::ShaderCallKHR => Some(RAYS),
+        _ => None,
+    }
+}
+
+#[inline]
+fn interpolates(graph: &Graph, inst: Inst<'_>) -> bool {
+    const AT_CENTROID_TO_AT_OFFSET: RangeInclusive<u32> = 76..=78;
+    inst.op() == Op::ExtInst
+        && AT_CENTROID_TO_AT_OFFSET.contains(&inst.word(4))
+        && graph.set_name(inst) == "GLSL.std.450"
 }
 
 #[inline]
@@ -187,6 +270,12 @@ fn for_instruction(op: Op) -> Option<u16> {
             GEOMETRY
         }
         Op::TraceRayKHR | Op::TraceNV | Op::TraceMotionNV | Op::TraceRayMotionNV => TRACING,
+        Op::HitObjectTraceRayNV
+        | Op::HitObjectTraceRayMotionNV
+        | Op::HitObjectExecuteShaderNV
+        | Op::HitObjectTraceRayEXT
+        | Op::HitObjectTraceRayMotionEXT
+        | Op::HitObjectExecuteShaderEXT => TRACING,
         Op::ExecuteCallableKHR | Op::ExecuteCallableNV => TRACING | CALLABLE,
         Op::ReportIntersectionKHR => INTERSECTION,
         Op::IgnoreIntersectionKHR
@@ -209,7 +298,9 @@ fn for_class(class: StorageClass) -> Option<u16> {
         StorageClass::Output => !(COMPUTE | RAYS),
         StorageClass::TileImageEXT => FRAGMENT,
         StorageClass::TaskPayloadWorkgroupEXT => TASK | MESH,
-        StorageClass::RayPayloadKHR => TRACING,
+        StorageClass::RayPayloadKHR
+        | StorageClass::HitObjectAttributeNV
+        | StorageClass::HitObjectAttributeEXT => TRACING,
         StorageClass::IncomingRayPayloadKHR => ANY_HIT | CLOSEST_HIT | MISS,
         StorageClass::HitAttributeKHR => HITS,
         StorageClass::CallableDataKHR => TRACING | CALLABLE,
@@ -247,6 +338,11 @@ fn for_built_in(built_in: BuiltIn, class: StorageClass) -> Option<u16> {
         B::Layer | B::ViewportIndex => BEFORE_RASTER & !CONTROL,
         B::PrimitiveId if is_input => CONTROL | EVALUATION | GEOMETRY | FRAGMENT | HITS,
         B::PrimitiveId => GEOMETRY | MESH,
+        B::PrimitiveShadingRateKHR => VERTEX | GEOMETRY | MESH,
+        B::PrimitivePointIndicesEXT | B::PrimitiveLineIndicesEXT => MESH,
+        B::PrimitiveTriangleIndicesEXT | B::CullPrimitiveEXT => MESH,
+        // OpenGL has it in vertex shaders.
+        B::InstanceId => HITS | VERTEX,
         B::ViewIndex => !COMPUTE,
         B::LaunchIdKHR | B::LaunchSizeKHR => RAYS,
         B::WorldRayOriginKHR | B::WorldRayDirectionKHR | B::RayTminKHR | B::RayTmaxKHR => {

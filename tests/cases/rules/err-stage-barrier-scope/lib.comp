@@ -1,0 +1,2 @@
+#version 460
+void f() { barrier(); }

@@ -1,0 +1,4 @@
+#version 460
+layout(location = 0) in vec4 normal;
+vec4 kept;
+void f() { kept = normal; }

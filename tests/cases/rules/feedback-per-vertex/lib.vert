@@ -1,0 +1,2 @@
+#version 460
+void f() { gl_PointSize = 2; }
