@@ -1,6 +1,7 @@
 //! Completes each entry point: its name, workgroup size, modes, interface and wrapper.
 
 mod demands;
+mod fast_math;
 mod feedback;
 mod interface;
 mod interpolation;
@@ -10,6 +11,7 @@ mod needed_modes;
 mod reached;
 mod stage;
 mod task_payload;
+mod volatile;
 mod workgroup;
 mod wrappers;
 
@@ -35,6 +37,8 @@ pub(super) fn complete<'a>(
     // What one compiler wrote into one module is taken as meant.
     if job.units.len() > 1 || job.units.iter().any(|(_, unit)| unit.is_built()) {
         interpolation::fit_stages(graph, &program.entries, job, log);
+        volatile::mark(graph, &program.entries, job);
+        fast_math::restate(graph, &program.entries)?;
     }
     wrappers::wrap(graph, program);
     if job.options.fold_wrappers {

@@ -107,9 +107,24 @@ pub(super) fn find<'a>(notes: &'a [Instruction], wanted: &[M]) -> Option<&'a Ins
     notes.iter().find(|note| note.is_mode() && wanted.contains(&M(note.word(2))))
 }
 
+/// `FPFastMathDefault` replaces two older modes, and cannot stand beside them. `firsts` has each
+/// function's first of the three.
+fn fast_math_rival(
+    function: NodeId,
+    mode: &Instruction,
+    firsts: &mut HashMap<NodeId, Instruction>,
+) -> Option<Instruction> {
+    let is_default = |mode: &Instruction| M(mode.word(2)) == M::FPFastMathDefault;
+    let is_older = matches!(M(mode.word(2)), M::ContractionOff | M::SignedZeroInfNanPreserve);
+    (is_default(mode) || is_older).then_some(())?;
+    let first = firsts.entry(function).or_insert_with(|| mode.clone());
+    (is_default(first) != is_default(mode)).then(|| first.clone())
+}
+
 /// Modes belong to a function, so the first entry point of each function gets them all.
 pub(super) fn keep_once(graph: &mut Graph, entries: &[NodeId], job: Job<'_>, log: &mut Log) {
     let mut seen: HashMap<(NodeId, (M, Option<u32>)), Instruction> = HashMap::default();
+    let mut fast_math_modes = HashMap::default();
     for &entry in entries {
         let (function, mut draft) = (graph.entry_function(entry), graph.draft(entry));
         draft.notes.retain_mut(|mode| {
@@ -118,11 +133,12 @@ pub(super) fn keep_once(graph: &mut Graph, entries: &[NodeId], job: Job<'_>, log
             }
             mode.set_id(1, function);
             graph.canonicalize(mode);
-            let Some(earlier) = seen.get(&(function, subject(mode))) else {
+            let rival = fast_math_rival(function, mode, &mut fast_math_modes);
+            let Some(earlier) = rival.as_ref().or(seen.get(&(function, subject(mode)))) else {
                 seen.insert((function, subject(mode)), mode.clone());
                 return true;
             };
-            if !agree(graph, earlier, mode) {
+            if rival.is_some() || !agree(graph, earlier, mode) {
                 let (place, a, b) =
                     (job.place(graph, entry), text(graph, earlier), text(graph, mode));
                 let message = format!("{place} has the contradictory execution modes {a} and {b}");

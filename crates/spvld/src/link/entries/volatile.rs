@@ -1,0 +1,86 @@
+//! Some built-ins change while an invocation runs, and must then be read as volatile. A library that
+//! was compiled for another stage or an earlier version does not know that.
+
+use foldhash::HashSet;
+use spvld_grammar::{
+    Op, Version,
+    enums::{BuiltIn as B, Decoration, ExecutionModel as Model, MemoryAccess, MemoryModel},
+};
+
+use crate::{
+    graph::{Draft, Graph, Instruction, NodeId},
+    link::Job,
+};
+
+pub(super) fn mark(graph: &mut Graph, entries: &[NodeId], job: Job<'_>) {
+    let mut variables = Vec::new();
+    for &entry in entries {
+        let model = graph.entry_model(entry);
+        variables.extend(graph.interface(entry).filter(|&variable| {
+            graph.built_in(variable).is_some_and(|one| can_change(one, model, job.target.version))
+        }));
+    }
+    if variables.is_empty() {
+        return;
+    }
+    if job.target.memory == MemoryModel::Vulkan {
+        let variables: HashSet<NodeId> = variables.into_iter().collect();
+        for function in graph.functions_using(|used| variables.contains(&graph.canon(used))) {
+            let mut draft = graph.draft(function);
+            mark_loads(&mut draft, |word| variables.contains(&graph.resolve(word)));
+            graph.replace(function, &draft);
+        }
+        return;
+    }
+    for variable in variables {
+        if !graph.has_decoration(variable, Decoration::Volatile) {
+            let volatile = Instruction::decorate(Decoration::Volatile);
+            graph.edit(variable, |draft| draft.notes.push(volatile));
+        }
+    }
+}
+
+fn can_change(built_in: B, model: Model, version: Version) -> bool {
+    match built_in {
+        B::HelperInvocation => version >= Version::V1_6,
+        B::RayTmaxKHR => model == Model::IntersectionKHR,
+        // Tracing a ray may move the invocation to another subgroup.
+        B::SubgroupSize
+        | B::SubgroupLocalInvocationId
+        | B::SubgroupEqMask
+        | B::SubgroupGeMask
+        | B::SubgroupGtMask
+        | B::SubgroupLeMask
+        | B::SubgroupLtMask
+        | B::SMIDNV
+        | B::WarpIDNV => matches!(
+            model,
+            Model::RayGenerationKHR
+                | Model::ClosestHitKHR
+                | Model::MissKHR
+                | Model::IntersectionKHR
+                | Model::CallableKHR
+        ),
+        _ => false,
+    }
+}
+
+/// The Vulkan memory model has an operand in place of the decoration.
+fn mark_loads(function: &mut Draft, is_volatile: impl Fn(u32) -> bool) {
+    let mut derived = HashSet::default();
+    for inst in &mut function.code {
+        let reads_one = || is_volatile(inst.word(3)) || derived.contains(&inst.word(3));
+        match inst.op {
+            Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject if reads_one() => {
+                derived.insert(inst.word(2));
+            }
+            Op::Load if reads_one() => {
+                if inst.operands.len() == 3 {
+                    *inst = inst.clone().literal(0);
+                }
+                inst.set_literal(4, inst.word(4) | MemoryAccess::Volatile.0);
+            }
+            _ => {}
+        }
+    }
+}
