@@ -83,14 +83,17 @@ fn are_named_apart(graph: &Graph, a: NodeId, b: NodeId) -> bool {
     pairs.iter().flatten().count() > 0 && pairs.iter().flatten().all(|(a, b)| a != b)
 }
 
-/// The two are one buffer's memory, which a driver may otherwise assume that they are not.
+/// The two are one buffer's or image's memory, which a driver may otherwise assume that they are not.
 pub(super) fn mark_aliased(graph: &mut Graph, variables: [NodeId; 2]) {
-    let is_buffer = |&variable: &NodeId| {
-        let block = graph.element_type(graph.data_type(variable));
+    const SAMPLED: usize = 7;
+    const FOR_STORAGE: u32 = 2;
+    let is_writable = |&variable: &NodeId| {
+        let data = graph.element_type(graph.data_type(variable));
         graph.storage_class(variable) == StorageClass::StorageBuffer
-            || graph.has_decoration(block, Decoration::BufferBlock)
+            || graph.has_decoration(data, Decoration::BufferBlock)
+            || graph.op(data) == Op::TypeImage && graph.first(data).word(SAMPLED) == FOR_STORAGE
     };
-    if variables.iter().all(is_buffer) {
+    if variables.iter().all(is_writable) {
         for variable in variables {
             graph.edit(variable, |draft| {
                 draft.notes.retain(|note| {

@@ -7,6 +7,7 @@ mod blocks;
 mod claims;
 mod descriptors;
 mod locations;
+mod payloads;
 mod unite;
 mod unsized_arrays;
 
@@ -52,7 +53,8 @@ pub(super) fn merge(
     variables.retain(|&variable| {
         !claims(graph, variable).is_empty() || is_workgroup_block(graph, variable)
     });
-    if variables.len() < 2 {
+    let payloads = payloads::found_by_location(graph, &program.preambles);
+    if variables.len() + payloads.len() < 2 {
         return Ok(());
     }
     let (widened, failed) = Default::default();
@@ -63,6 +65,7 @@ pub(super) fn merge(
     }
     descriptors::warn_of_clashes(merger.graph, &variables, job, merger.log);
     merger.merge_alike(&variables);
+    merger.merge_payloads(&payloads)?;
     if program.preambles.len() > 1 || job.units.iter().any(|(_, unit)| unit.is_built()) {
         while merger.unite_within_entries(&program.entries)? {}
     }
