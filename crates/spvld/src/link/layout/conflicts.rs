@@ -2,7 +2,7 @@
 
 use spvld_grammar::{
     Op,
-    enums::{Capability, Decoration, ExecutionMode, Scope, StorageClass},
+    enums::{Capability, Decoration, ExecutionMode, ExecutionModel, Scope, StorageClass},
 };
 
 use super::Layout;
@@ -34,6 +34,9 @@ pub(super) fn check(graph: &Graph, layout: &Layout, job: Job<'_>, log: &mut Log)
     }
     if let Some(nodes) = two_handle_widths(graph, layout) {
         report(Problem::Model, "they differ in OpSamplerImageAddressingModeNV", nodes);
+    }
+    if let Some(nodes) = two_kinds_of_mesh_shading(graph, layout) {
+        report(Problem::EntryPoint, "one has EXT mesh or task shaders, and the other NV", nodes);
     }
     for nodes in
         layout.entries.iter().filter_map(|&entry| workgroup_block_beside_other(graph, entry))
@@ -69,6 +72,16 @@ fn kernel_beside_signed_integer(graph: &Graph, layout: &Layout) -> Option<[NodeI
     let mut others =
         layout.definitions.iter().copied().filter(|&node| graph.unit(node) != graph.unit(kernel));
     Some([kernel, others.find(is_signed)?])
+}
+
+fn two_kinds_of_mesh_shading(graph: &Graph, layout: &Layout) -> Option<[NodeId; 2]> {
+    let first_of = |models: [ExecutionModel; 2]| {
+        layout.entries.iter().copied().find(|&entry| models.contains(&graph.entry_model(entry)))
+    };
+    Some([
+        first_of([ExecutionModel::MeshEXT, ExecutionModel::TaskEXT])?,
+        first_of([ExecutionModel::MeshNV, ExecutionModel::TaskNV])?,
+    ])
 }
 
 fn two_handle_widths(graph: &Graph, layout: &Layout) -> Option<[NodeId; 2]> {

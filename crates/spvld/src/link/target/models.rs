@@ -113,10 +113,11 @@ fn binds_memory(graph: &Graph, node: NodeId, summary: &Summary) -> Option<String
     if let Some(decoration) = decoration.next() {
         return Some(format!("OpDecorate {decoration}"));
     }
-    let is_workgroup =
-        graph.kind(node) == Kind::Variable && graph.storage_class(node) == StorageClass::Workgroup;
-    if is_workgroup && summary.memory == MemoryModel::GLSL450 {
-        return Some("OpVariable in Workgroup memory".into());
+    if graph.kind(node) == Kind::Variable && summary.memory == MemoryModel::GLSL450 {
+        let class = graph.storage_class(node);
+        if matches!(class, StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT) {
+            return Some(format!("OpVariable in {class} memory"));
+        }
     }
     let orders_memory = |inst: Inst<'_>| {
         let Some(item) = inst.op().item() else { return false };

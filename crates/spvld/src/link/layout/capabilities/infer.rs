@@ -1,4 +1,4 @@
-//! Adds what the builder's code needs, and what the modes that a link has added need.
+//! Adds what the builder's code needs, and what the modes and outputs that a link has added need.
 //!
 //! Where the grammar offers several capabilities, one that is there already serves. Otherwise the
 //! first is taken that suits a kernel or a shader, preferring core to `KHR` to `EXT` to a vendor's.
@@ -30,6 +30,9 @@ pub(super) fn add_missing(
     for node in nodes.filter(|&node| is_built[graph.unit(node).0 as usize]) {
         needs.add_node(graph, node, |note| layout.keeps_decoration(node, note));
         prose.add_node(node);
+    }
+    if !declared.capabilities.contains(&C::ShaderViewportIndexLayerEXT) {
+        layout.entries.iter().for_each(|&entry| prose.add_layered_output(entry));
     }
     let version = layout.target.version;
     let mut items = needs.items;

@@ -80,8 +80,18 @@ pub(super) fn declare(
         declared = drop_unneeded(graph, layout, &declared, &pinned, !program.exports.is_empty());
     }
     if job.target.memory != MemoryModel::Vulkan {
-        // Even a declaration that nothing needs would contradict the model.
-        declared.capabilities.retain(|&capability| capability != Capability::VulkanMemoryModel);
+        // Even a declaration that nothing needs would contradict the model. Cooperative matrices need
+        // it too, and would have bound their module to it.
+        let had_model =
+            |&node: &NodeId| job.units[graph.unit(node)].summary.memory == MemoryModel::Vulkan;
+        let others = program.preambles.iter().copied().filter(|node| !had_model(node));
+        let others = Declarations::of(graph, others).capabilities;
+        declared.capabilities.retain(|&capability| {
+            let is_for_matrices =
+                || with_implied(&[capability]).contains(&Capability::CooperativeMatrixKHR);
+            capability != Capability::VulkanMemoryModel
+                && (others.contains(&capability) || !is_for_matrices())
+        });
     }
     let has_linkage = |node: NodeId| {
         let linkage = graph

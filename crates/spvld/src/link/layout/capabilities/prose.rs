@@ -51,13 +51,13 @@ impl<'a> Prose<'a> {
                 )]);
             }
             Kind::Function => self.add_function(node),
-            Kind::EntryPoint => self.add_entry(node),
             Kind::Constant => self.add_variable_pointer(graph.type_of(node)),
             _ => {}
         }
     }
 
-    fn add_entry(&mut self, entry: NodeId) {
+    /// `Geometry` enables these built-ins only in its own stage.
+    pub fn add_layered_output(&mut self, entry: NodeId) {
         let graph = self.graph;
         let model = graph.entry_model(entry);
         if !matches!(model, ExecutionModel::Vertex | ExecutionModel::TessellationEvaluation) {

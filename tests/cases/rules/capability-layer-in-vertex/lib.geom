@@ -1,0 +1,2 @@
+#version 460
+void f() { gl_Layer = 1; }

@@ -1,0 +1,3 @@
+#version 460
+void f() {}
+void main() { f(); }
