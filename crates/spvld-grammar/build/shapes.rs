@@ -2,6 +2,9 @@
 
 use crate::model::{Grammar, Item, Operand};
 
+/// A shape has 16 bits for ids, less one for the opcode and one for the sign.
+const MOST_FIXED: usize = 14;
+
 pub fn table(grammar: &Grammar) -> String {
     let count = grammar.instructions.last().map_or(0, |item| item.value as usize + 1);
     let mut shapes = vec![String::from("Shape::UNKNOWN"); count];
@@ -12,25 +15,29 @@ pub fn table(grammar: &Grammar) -> String {
 }
 
 fn shape(grammar: &Grammar, item: &Item) -> String {
-    let fixed = item.operands.iter().take_while(|operand| is_one_word(grammar, operand)).count();
+    let one_word = item.operands.iter().take_while(|operand| is_one_word(grammar, operand));
+    let fixed = one_word.take(MOST_FIXED).count();
     let (head, rest) = item.operands.split_at(fixed);
-    let ids: u32 = (head.iter().zip(1..))
+    let ids: i16 = (head.iter().zip(1..))
         .filter(|(operand, _)| grammar.kind(&operand.kind).category == "Id")
         .map(|(_, word)| 1 << word)
         .sum();
     let kinds: Vec<&str> = rest.iter().map(|operand| operand.kind.as_str()).collect();
-    let tail = match kinds[..] {
-        [] => "Nothing",
-        ["IdRef" | "PairIdRefIdRef"] => "Ids",
-        ["MemoryAccess"] => "MemoryAccess",
-        ["Decoration"] => "Decoration",
-        _ if kinds.iter().any(|kind| may_hold_id(grammar, kind)) => "Irregular",
-        _ => "Literals",
+    let (ids, plain_up_to, tail) = match kinds[..] {
+        [] => (ids, fixed + 1, "Other"),
+        ["IdRef" | "PairIdRefIdRef"] if rest[0].quantifier == "ZeroOrMore" => {
+            (ids | -1 << (fixed + 1), 63, "Other")
+        }
+        ["MemoryAccess"] => (ids, fixed + 1, "MemoryAccess"),
+        ["Decoration"] => (ids, fixed + 1, "Decoration"),
+        _ if kinds.iter().any(|kind| may_hold_id(grammar, kind)) => (ids, fixed + 1, "Other"),
+        _ => (ids, 63, "Other"),
     };
     let position = |kind| item.operands.iter().position(|o| o.kind == kind).map_or(0, |at| at + 1);
     let required = item.operands.iter().filter(|operand| operand.quantifier == "One").count();
     format!(
-        "Shape {{ ids: {ids}, head: {}, shortest: {}, result: {}, tail: Tail::{tail} }}",
+        "Shape {{ ids: {ids}, plain_up_to: {plain_up_to}, head: {}, shortest: {}, \
+         result: {}, tail: Tail::{tail} }}",
         fixed + 1,
         required + 1,
         position("IdResult"),

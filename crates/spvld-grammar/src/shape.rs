@@ -7,22 +7,39 @@ use crate::{
 
 include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
 
-/// What follows the operands whose position is fixed.
+/// What follows the operands whose position is fixed, if it may mix ids and literals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Tail {
-    Nothing,
-    Ids,
-    Literals,
     MemoryAccess,
     Decoration,
-    Irregular,
+    Other,
+}
+
+impl Tail {
+    /// Whether a tail that starts with `first` has only literals.
+    #[inline]
+    fn is_plain(self, first: u32) -> bool {
+        const WITHOUT_IDS: u32 =
+            MemoryAccess::Volatile.0 | MemoryAccess::Aligned.0 | MemoryAccess::Nontemporal.0;
+        match self {
+            Self::MemoryAccess => first & !WITHOUT_IDS == 0,
+            Self::Decoration => {
+                first <= Decoration::MaxByteOffset.0 && first != Decoration::UniformId.0
+            }
+            Self::Other => false,
+        }
+    }
 }
 
 /// What all instructions with one opcode have in common. Positions count from the opcode's word.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(8))]
 pub struct Shape {
-    /// The ids among the first `head` words, one bit for each word.
-    ids: u32,
+    /// One bit for each word that is an id. The sign stands for all later words.
+    ids: i16,
+    /// The most words that an instruction can have for `ids` to be right whatever they are.
+    plain_up_to: u8,
+    /// The position of the tail.
     head: u8,
     shortest: u8,
     result: u8,
@@ -30,54 +47,44 @@ pub struct Shape {
 }
 
 impl Shape {
-    const UNKNOWN: Self = Self { ids: 0, head: 0, shortest: 0, result: 0, tail: Tail::Irregular };
+    const UNKNOWN: Self =
+        Self { ids: 0, plain_up_to: 0, head: 0, shortest: 0, result: 0, tail: Tail::Other };
 
     /// The shape of `op`.
     #[inline]
-    pub fn of(op: Op) -> Self {
-        SHAPES.get(usize::from(op.0)).copied().unwrap_or(Self::UNKNOWN)
+    pub fn of(op: Op) -> &'static Self {
+        SHAPES.get(usize::from(op.0)).unwrap_or(&Self::UNKNOWN)
     }
 
     /// Whether the grammar has the opcode.
     #[inline]
-    pub fn is_known(self) -> bool {
+    pub fn is_known(&self) -> bool {
         self.shortest != 0
     }
 
     /// The fewest words that such an instruction has.
     #[inline]
-    pub fn shortest(self) -> usize {
+    pub fn shortest(&self) -> usize {
         self.shortest.into()
     }
 
     /// The position of the result id: 0 if there is none, and 2 if a result type comes first.
     #[inline]
-    pub fn result(self) -> usize {
+    pub fn result(&self) -> usize {
         self.result.into()
     }
 
     /// One bit for each word of `instruction` that is an id, if that is plain to see.
     /// Otherwise [`visit_operands`](crate::visit_operands) tells.
     #[inline]
-    pub fn id_mask(self, instruction: &[u32]) -> Option<u64> {
-        const WITHOUT_IDS: u32 =
-            MemoryAccess::Volatile.0 | MemoryAccess::Aligned.0 | MemoryAccess::Nontemporal.0;
-        let (len, head) = (instruction.len(), usize::from(self.head));
-        if len < self.shortest() || len >= 64 {
-            return None;
-        }
-        let all = (1 << len) - 1;
-        let fixed = u64::from(self.ids);
-        let Some(&first) = instruction.get(head) else { return Some(fixed & all) };
-        match self.tail {
-            Tail::Ids => Some(fixed | (all >> head << head)),
-            Tail::Literals => Some(fixed),
-            Tail::MemoryAccess if first & !WITHOUT_IDS == 0 => Some(fixed),
-            Tail::Decoration if first != Decoration::UniformId.0 => {
-                (first <= Decoration::MaxByteOffset.0).then_some(fixed)
-            }
-            _ => None,
-        }
+    pub fn id_mask(&self, instruction: &[u32]) -> Option<u64> {
+        let len = instruction.len();
+        let has_plain_tail = || {
+            let first = instruction.get(usize::from(self.head));
+            len < 64 && first.is_some_and(|&first| self.tail.is_plain(first))
+        };
+        let is_plain = len <= usize::from(self.plain_up_to) || has_plain_tail();
+        is_plain.then(|| i64::from(self.ids).cast_unsigned() & ((1 << (len % 64)) - 1))
     }
 }
 

@@ -73,6 +73,11 @@ impl<'a> Instructions<'a> {
     pub fn new(words: &'a [u32], at: usize) -> Self {
         Self { words, at }
     }
+
+    /// The instruction that starts so many words on.
+    pub fn ahead(&self, words: usize) -> Inst<'a> {
+        Inst::read(self.words, self.at + words)
+    }
 }
 
 impl<'a> Iterator for Instructions<'a> {

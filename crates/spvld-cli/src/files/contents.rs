@@ -7,10 +7,14 @@ use std::sync::Arc;
 
 use memmap2::Mmap;
 
+use crate::memory;
+
 pub const STDIN: &str = "-";
 
 /// Below this size, reading a file is quicker than mapping it.
-const MAP_FROM: u64 = 16 << 10;
+fn map_from() -> u64 {
+    if memory::has_huge_pages() { 1 << 20 } else { 16 << 10 }
+}
 
 /// A link reads little of a file that starts so.
 const LIBRARY_MAGIC: &[u8] = b"\x89SPVLIB\n";
@@ -27,30 +31,24 @@ impl AsRef<[u8]> for Contents {
 }
 
 impl Contents {
-    /// How much of it a link may load.
-    pub fn bytes_to_load(&self) -> usize {
-        if self.as_ref().starts_with(LIBRARY_MAGIC) { 0 } else { self.as_ref().len() }
-    }
-
     pub fn load(path: &Path) -> io::Result<Self> {
         if path == Path::new(STDIN) {
             return Self::read_stream(io::stdin());
         }
-        let mut file = File::open(path)?;
+        let file = File::open(path)?;
         let metadata = file.metadata()?;
         if !metadata.is_file() || metadata.len() == 0 {
             return Self::read_stream(file);
         }
         // Some file systems cannot map.
-        if metadata.len() >= MAP_FROM
+        if metadata.len() >= map_from()
             && let Ok(map) = map(&file)
         {
             return Ok(Self(Arc::new(map)));
         }
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(metadata.len() as usize)?;
-        bytes.resize(metadata.len() as usize, 0);
-        file.read_exact(&mut bytes)?;
+        file.take(metadata.len()).read_to_end(&mut bytes)?;
         Ok(Self(Arc::new(bytes)))
     }
 

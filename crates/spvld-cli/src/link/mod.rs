@@ -55,11 +55,10 @@ impl Job {
         may_write: impl Fn(&Path) -> Outcome,
     ) -> Outcome<Vec<Module>> {
         let (options, mut times) = (self.args.options(), Times::start());
-        let inputs = inputs::open_all(&self.sources, options.target_env)?;
         if !parallel::is_working() {
-            let contents = self.sources.iter().flatten().flat_map(|source| source.file.contents());
-            memory::prepare_for(contents.map(|contents| contents.bytes_to_load()).sum());
+            memory::prepare_for(self.sources.iter().flatten().map(|source| source.file.path()));
         }
+        let inputs = inputs::open_all(&self.sources, options.target_env)?;
         times.lap("open");
         let (mut outputs, mut modules) = (Outputs::default(), Vec::new());
         if let Some(profile) = &self.args.direct3d.dxil {

@@ -9,6 +9,7 @@ mod describe;
 mod draft;
 mod intern;
 mod query;
+mod topics;
 
 use std::{convert::Infallible, ops::Range};
 
@@ -17,6 +18,7 @@ pub(crate) use self::{
     components::{Components, components},
     draft::{Draft, Instruction, Operand},
     query::{DEEPEST_TYPE, LocalTypes},
+    topics::Topics,
 };
 use crate::{
     object::{AtomId, Code, Globals, Id, Kind, Loaded},
@@ -42,7 +44,6 @@ pub(crate) struct UnitId(pub u32);
 
 #[derive(Clone)]
 pub(crate) struct Node {
-    pub kind: Kind,
     /// Where it comes from, or for whose sake the linker made it.
     pub unit: UnitId,
     /// [`GENERATED`] if the linker made it.
@@ -55,12 +56,22 @@ pub(crate) struct Node {
     uses: [u32; 3],
 }
 
+/// The little that most walks ask of a node, kept apart so that it stays in the cache.
+#[derive(Clone, Copy)]
+struct Brief {
+    kind: Kind,
+    topics: Topics,
+}
+
 /// Sorts after every atom of a unit.
 pub(crate) const GENERATED: AtomId = AtomId(u32::MAX);
 
 pub(crate) struct Graph {
     pub code: Code,
     nodes: Vec<Node>,
+    briefs: Vec<Brief>,
+    /// The first nodes, which stand for atoms, in input order.
+    pub loaded: Vec<NodeId>,
     forwards: Vec<NodeId>,
     uses: Vec<NodeId>,
     /// For each node, one more than its latest position in `uses`.
@@ -77,6 +88,8 @@ impl Graph {
         let mut graph = Self {
             code: Code::with_capacity(words),
             nodes: Vec::with_capacity(nodes),
+            briefs: Vec::with_capacity(nodes),
+            loaded: Vec::new(),
             forwards: Vec::with_capacity(nodes),
             uses: Vec::with_capacity(words / 4),
             last_use: Vec::with_capacity(nodes),
@@ -106,7 +119,7 @@ impl Graph {
 
     #[inline]
     pub fn kind(&self, node: NodeId) -> Kind {
-        self.node(node).kind
+        self.briefs[node.index()].kind
     }
 
     #[inline]
@@ -123,6 +136,18 @@ impl Graph {
         let mut keys: Vec<u128> = nodes.map(key).collect();
         keys.sort_unstable();
         keys.into_iter().map(|key| NodeId(key as u32)).collect()
+    }
+
+    /// As [`in_input_order`](Self::in_input_order) for all that `is_wanted` picks, with little sorting.
+    pub fn select(&self, is_wanted: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
+        let mut selected = Vec::with_capacity(self.len());
+        selected.extend(self.loaded.iter().copied().filter(|&node| is_wanted(node)));
+        let sorted = selected.len();
+        selected.extend(self.ids().skip(self.loaded.len()).filter(|&node| is_wanted(node)));
+        if selected.len() > sorted {
+            selected.sort_by_key(|&node| (self.unit(node), self.node(node).atom));
+        }
+        selected
     }
 
     #[inline]
@@ -224,14 +249,8 @@ impl Graph {
 
     pub fn add_absent(&mut self, unit: UnitId, atom: AtomId) -> NodeId {
         let id = NodeId(self.nodes.len() as u32);
-        self.nodes.push(Node {
-            kind: Kind::Absent,
-            unit,
-            atom,
-            ids: 0,
-            words: [0; 3],
-            uses: [0; 3],
-        });
+        self.nodes.push(Node { unit, atom, ids: 0, words: [0; 3], uses: [0; 3] });
+        self.briefs.push(Brief { kind: Kind::Absent, topics: Topics::default() });
         self.forwards.push(id);
         self.last_use.push(0);
         id
@@ -257,7 +276,8 @@ impl Graph {
         let Loaded { notes_start, ids } = loaded?;
         let words = [start, notes_start, self.code.len()].map(|at| at as u32);
         let record = &mut self.nodes[node.index()];
-        *record = Node { kind, ids, words, uses, ..*record };
+        *record = Node { ids, words, uses, ..*record };
+        self.briefs[node.index()] = Brief { kind, topics: Topics::of(self.notes(node)) };
         Ok(())
     }
 

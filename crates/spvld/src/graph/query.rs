@@ -6,7 +6,7 @@ use spvld_grammar::{
     string,
 };
 
-use super::{Graph, NodeId};
+use super::{Graph, NodeId, Topics};
 use crate::{
     object::{Id, Kind},
     words::Inst,
@@ -40,7 +40,8 @@ impl Inst<'_> {
 impl Graph {
     /// The decorations of the node's own result.
     pub fn decorations(&self, node: NodeId) -> impl Iterator<Item = Inst<'_>> {
-        self.notes(node).filter(|note| note.decorates_id() && Id(note.word(1)) == Id::OWN)
+        self.notes_on(node, Topics::DECORATIONS)
+            .filter(|note| note.decorates_id() && Id(note.word(1)) == Id::OWN)
     }
 
     pub fn decoration(&self, node: NodeId, decoration: Decoration) -> Option<Inst<'_>> {
@@ -166,7 +167,7 @@ impl Graph {
 
     /// The execution modes of an entry point, or those that a function requires.
     pub fn modes(&self, node: NodeId) -> impl Iterator<Item = Inst<'_>> {
-        self.notes(node).filter(|note| matches!(note.op(), Op::ExecutionMode | Op::ExecutionModeId))
+        self.notes_on(node, Topics::MODES)
     }
 
     /// The capabilities that a preamble declares.

@@ -9,7 +9,7 @@ use crate::{
     Diagnostic, Error, Input, Options, Part, PartKind, Problem, TargetEnv,
     diagnostic::{Fatal, Log},
     input::Content,
-    object::{AtomId, Code, Linkage, Malformed, Module, Object, Scratch},
+    object::{AtomId, Code, Linkage, Malformed, Module, Scratch},
     words::string_words,
 };
 
@@ -144,7 +144,7 @@ fn code_section(writer: &mut Writer, target: &str, inputs: &[Input], log: &mut L
 }
 
 fn write_module(writer: &mut Writer, module: &Module) -> Result<[u32; 9], Malformed> {
-    let (object, summary) = (Object::Plain(module), module.summary());
+    let (object, summary) = (module.object(), module.summary());
     let (mut code, mut scratch, mut payload) = (Code::default(), Scratch::default(), Vec::new());
     let first_atom = writer.next_number();
     let mut written = 0;
@@ -163,7 +163,9 @@ fn write_module(writer: &mut Writer, module: &Module) -> Result<[u32; 9], Malfor
         payload.extend(&code.words);
         let id_bits = payload.len();
         payload.resize(id_bits + code.len().div_ceil(32), 0);
-        code.ids(0..code.len()).for_each(|at| payload[id_bits + at / 32] |= 1 << (at % 32));
+        for at in 0..code.len() {
+            payload[id_bits + at / 32] |= u32::from(code.is_id(at)) << (at % 32);
+        }
         writer.add(&payload);
     }
     Ok([

@@ -1,12 +1,12 @@
 //! Writes the output, section by section, renumbering ids as it copies.
 
-use std::ops::Range;
+use std::{hint::select_unpredictable, ops::Range};
 
 use foldhash::HashSet;
 use spvld_grammar::{MAGIC, Op};
 
 use crate::{
-    graph::{Graph, NodeId},
+    graph::{Graph, NodeId, Topics},
     link::layout::Layout,
     object::{Id, Kind},
     words::{Inst, push_instruction},
@@ -27,8 +27,7 @@ pub(super) fn emit<E>(
     drain: impl FnMut(&mut Vec<u32>) -> Result<(), E>,
 ) -> Result<Vec<u32>, E> {
     let mut emitter = Emitter { graph, layout, out: buffer, drain };
-    let (entries, is_name) =
-        (|| layout.entries.iter().copied(), |op| matches!(op, Op::Name | Op::MemberName));
+    let entries = || layout.entries.iter().copied();
     emitter.start();
     emitter.code(layout.sets.iter().copied())?;
     push_instruction(
@@ -38,16 +37,13 @@ pub(super) fn emit<E>(
     );
     emitter.preamble_notes(|op| op == Op::SamplerImageAddressingModeNV);
     emitter.code(entries())?;
-    emitter
-        .notes(entries(), |_, note| matches!(note.op(), Op::ExecutionMode | Op::ExecutionModeId))?;
+    emitter.notes(entries(), |entry| graph.modes(entry))?;
     emitter.code(layout.strings.iter().copied())?;
     emitter
         .preamble_notes(|op| matches!(op, Op::Source | Op::SourceContinued | Op::SourceExtension));
-    emitter.notes(layout.nodes(), |_, note| is_name(note.op()))?;
+    emitter.notes(layout.nodes(), |node| graph.notes_on(node, Topics::NAMES))?;
     emitter.preamble_notes(|op| op == Op::ModuleProcessed);
-    emitter.notes(layout.nodes(), |node, note| {
-        note.decoration().is_some() && layout.keeps_decoration(node, note)
-    })?;
+    emitter.notes(layout.nodes(), |node| layout.decorations(graph, node))?;
     emitter.definitions()?;
     Ok(emitter.out)
 }
@@ -67,9 +63,11 @@ impl<E, F: FnMut(&mut Vec<u32>) -> Result<(), E>> Emitter<'_, F> {
     #[inline]
     fn copy(&mut self, node: NodeId, words: Range<usize>) {
         let first_ids = &self.layout.first_ids;
-        let own = first_ids[node];
         let map = |id: Id| {
-            if id.is_local() { own.wrapping_add(id.number()) } else { first_ids[NodeId(id.0)] }
+            // Locals and globals alternate unpredictably, so both take one path.
+            let (owner, offset) =
+                select_unpredictable(id.is_local(), (node, id.number()), (NodeId(id.0), 0));
+            first_ids[owner].wrapping_add(offset)
         };
         self.graph.code.copy_mapped(words, &mut self.out, map);
     }
@@ -81,13 +79,13 @@ impl<E, F: FnMut(&mut Vec<u32>) -> Result<(), E>> Emitter<'_, F> {
         })
     }
 
-    fn notes(
+    fn notes<'n, I: Iterator<Item = Inst<'n>>>(
         &mut self,
         mut nodes: impl Iterator<Item = NodeId>,
-        wanted: impl Fn(NodeId, Inst<'_>) -> bool,
+        wanted: impl Fn(NodeId) -> I,
     ) -> Result<(), E> {
         nodes.try_for_each(|node| {
-            for note in self.graph.notes(node).filter(|&note| wanted(node, note)) {
+            for note in wanted(node) {
                 self.copy(node, note.at..note.end());
             }
             (self.drain)(&mut self.out)
@@ -124,7 +122,7 @@ impl<E, F: FnMut(&mut Vec<u32>) -> Result<(), E>> Emitter<'_, F> {
         // An `OpLine` holds until the next one, or the end of a block.
         let mut in_force = None;
         for &node in &layout.definitions {
-            let note = graph.notes(node).find(|note| note.op() == Op::Line);
+            let note = graph.notes_on(node, Topics::LINE).next();
             let line = note.map(|note| (graph.resolve(note.word(1)), note.word(2), note.word(3)));
             match note {
                 _ if line == in_force => {}

@@ -15,7 +15,7 @@ use crate::{
     diagnostic::Fatal,
     graph::Graph,
     link::{Units, layout::Layout},
-    object::{Code, Module, Object, Scratch},
+    object::{Code, Module, Scratch},
 };
 
 /// A linked module. Its words are written when they are asked for.
@@ -59,17 +59,20 @@ impl Linked {
 
     /// Writes the module, little-endian, in large pieces and without holding all of it.
     pub fn write_to(&self, mut out: impl io::Write) -> io::Result<()> {
-        /// It stays in the processor's cache.
-        const PIECE_WORDS: usize = 1 << 15;
-        let mut write = |words: &mut Vec<u32>| {
-            words.iter_mut().for_each(|word| *word = word.to_le());
-            out.write_all(bytemuck::cast_slice(words)).map(|()| words.clear())
+        /// It stays in the processor's cache. Linux takes a third less time for whole pieces.
+        const PIECE_WORDS: usize = 1 << 16;
+        let mut write = |words: &mut Vec<u32>, count: usize| {
+            words[..count].iter_mut().for_each(|word| *word = word.to_le());
+            out.write_all(bytemuck::cast_slice(&words[..count])).map(|()| _ = words.drain(..count))
         };
         let buffer = Vec::with_capacity((self.0.graph.code.len() + 64).min(2 * PIECE_WORDS));
-        let write_if_full =
-            |words: &mut Vec<u32>| if words.len() < PIECE_WORDS { Ok(()) } else { write(words) };
-        let mut rest = emit::emit(&self.0.graph, &self.0.layout, buffer, write_if_full)?;
-        write(&mut rest)
+        let write_pieces = |words: &mut Vec<u32>| match words.len() / PIECE_WORDS {
+            0 => Ok(()),
+            pieces => write(words, pieces * PIECE_WORDS),
+        };
+        let mut rest = emit::emit(&self.0.graph, &self.0.layout, buffer, write_pieces)?;
+        let count = rest.len();
+        write(&mut rest, count)
     }
 
     /// Its SPIR-V version.
@@ -114,7 +117,7 @@ impl Linked {
             let (mut code, mut scratch) = (Code::default(), Scratch::default());
             module.summary().all_atoms().try_for_each(|atom| {
                 code.clear();
-                Object::Plain(&module).load(atom, &mut code, &mut scratch).map(drop)
+                module.object().load(atom, &mut code, &mut scratch).map(drop)
             })
         };
         read().map_err(|what| {

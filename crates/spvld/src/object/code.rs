@@ -43,7 +43,7 @@ pub(crate) struct Code {
 
 impl Code {
     pub fn with_capacity(words: usize) -> Self {
-        Self { words: Vec::with_capacity(words), id_bits: Vec::with_capacity(words / 64 + 2) }
+        Self { words: Vec::with_capacity(words), id_bits: Vec::with_capacity(words / 64 + 34) }
     }
 
     /// The most words that loading and adapting may make of so many words of input.
@@ -69,29 +69,26 @@ impl Code {
         // One to spare, so that `mark` can always write two.
         let needed = self.words.len() / 64 + 2;
         if self.id_bits.len() < needed {
-            self.id_bits.resize(needed, 0);
+            self.id_bits.resize(needed.next_multiple_of(32), 0);
         }
         start
     }
 
-    /// Marks as an id the word at `at + n`, for each bit `n` of `mask`.
+    /// As [`IdBits::mark`].
     #[inline]
     pub fn mark(&mut self, at: usize, mask: u64) {
-        if let Some([low, high]) = self.id_bits.get_mut(at / 64..at / 64 + 2) {
-            *low |= mask << (at % 64);
-            *high |= mask >> 1 >> (63 - at % 64);
-        }
+        IdBits(&mut self.id_bits).mark(at, mask);
+    }
+
+    /// For reading words while marking them.
+    #[inline]
+    pub fn words_and_bits(&mut self) -> (&[u32], IdBits<'_>) {
+        (&self.words, IdBits(&mut self.id_bits))
     }
 
     #[inline]
     pub fn is_id(&self, at: usize) -> bool {
         self.id_bits[at / 64] >> (at % 64) & 1 != 0
-    }
-
-    /// The positions of the ids in `range`.
-    #[inline]
-    pub fn ids(&self, range: Range<usize>) -> IdPositions<'_> {
-        IdPositions::new(&self.id_bits, range)
     }
 
     /// Replaces each global id of the last atom, which lies from `start` on.
@@ -101,13 +98,17 @@ impl Code {
             if part == 1 {
                 globals.start_notes();
             }
-            for at in IdPositions::new(&self.id_bits, range) {
-                let word = &mut self.words[at];
-                if !Id(*word).is_local() {
-                    *word = globals.id_of(AtomId(*word)).0;
-                }
-            }
+            self.map_ids(
+                range,
+                |id| if Id(id).is_local() { id } else { globals.id_of(AtomId(id)).0 },
+            );
         }
+    }
+
+    /// Replaces each id in `range` by what `map` gives for it.
+    #[inline(always)]
+    pub fn map_ids(&mut self, range: Range<usize>, map: impl FnMut(u32) -> u32) {
+        map_marked(&self.id_bits, range.start, &mut self.words[range], map);
     }
 
     /// Appends the words in `range` to `out`, with each id replaced by what `map` gives for it.
@@ -115,54 +116,36 @@ impl Code {
     pub fn copy_mapped(&self, range: Range<usize>, out: &mut Vec<u32>, map: impl Fn(Id) -> u32) {
         let start = out.len();
         out.extend_from_slice(&self.words[range.clone()]);
-        let copy = &mut out[start..];
-        for at in self.ids(range.clone()) {
-            let word = &mut copy[at - range.start];
-            *word = map(Id(*word));
+        map_marked(&self.id_bits, range.start, &mut out[start..], |id| map(Id(id)));
+    }
+}
+
+pub(crate) struct IdBits<'a>(&'a mut [u64]);
+
+impl IdBits<'_> {
+    /// Marks as an id the word at `at + n`, for each bit `n` of `mask`.
+    #[inline]
+    pub fn mark(&mut self, at: usize, mask: u64) {
+        if let Some([low, high]) = self.0.get_mut(at / 64..at / 64 + 2) {
+            let shifted = u128::from(mask) << (at % 64);
+            *low |= shifted as u64;
+            *high |= (shifted >> 64) as u64;
         }
     }
 }
 
-pub(crate) struct IdPositions<'a> {
-    bits: &'a [u64],
-    /// The bits not yet visited among the 64 words from `base`.
-    pending: u64,
-    base: usize,
-    end: usize,
-}
-
-impl<'a> IdPositions<'a> {
-    #[inline]
-    fn new(bits: &'a [u64], range: Range<usize>) -> Self {
-        let mut positions = Self { bits, pending: 0, base: range.start, end: range.end };
-        positions.fill();
-        positions
-    }
-
-    #[inline]
-    fn fill(&mut self) {
-        let left = self.end.saturating_sub(self.base);
-        if let Some(&[low, high]) = self.bits.get(self.base / 64..self.base / 64 + 2) {
-            let window = ((u128::from(high) << 64 | u128::from(low)) >> (self.base % 64)) as u64;
-            self.pending = if left < 64 { window & ((1 << left) - 1) } else { window };
+/// Maps those of `words` that are ids. The bit of the first is the one at `at`.
+#[inline(always)]
+fn map_marked(bits: &[u64], mut at: usize, words: &mut [u32], mut map: impl FnMut(u32) -> u32) {
+    for chunk in words.chunks_mut(64) {
+        let Some(&[low, high]) = bits.get(at / 64..at / 64 + 2) else { return };
+        let window = ((u128::from(high) << 64 | u128::from(low)) >> (at % 64)) as u64;
+        let mut pending = window & u64::MAX >> (64 - chunk.len());
+        while pending != 0 {
+            let word = &mut chunk[pending.trailing_zeros() as usize];
+            *word = map(*word);
+            pending &= pending - 1;
         }
-    }
-}
-
-impl Iterator for IdPositions<'_> {
-    type Item = usize;
-
-    #[inline]
-    fn next(&mut self) -> Option<usize> {
-        while self.pending == 0 {
-            self.base += 64;
-            if self.base >= self.end {
-                return None;
-            }
-            self.fill();
-        }
-        let at = self.base + self.pending.trailing_zeros() as usize;
-        self.pending &= self.pending - 1;
-        Some(at)
+        at += 64;
     }
 }

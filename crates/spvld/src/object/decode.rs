@@ -1,192 +1,177 @@
 //! Loads one atom of a plain module: copies its words and renumbers exactly its ids.
+//!
+//! For a function, one loop finds the ids, one numbers the results, and one rewrites. Each is a
+//! function of its own, which is faster than one loop that runs out of registers.
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{Category, Context, Op, SetOperands, Shape, visit_operands};
 
 use super::{
-    AtomId, Code, DISTINCT, Globals, Id, KEEP, Kind, Loaded, Malformed, Module,
-    module::{Atom, IdSpace, Index, Slot},
+    AtomId, Code, DISTINCT, Globals, Id, KEEP, Kind, Loaded, Malformed,
+    module::{Index, Plain},
     scan::located,
+    translate::{Tables, Translator},
 };
 use crate::words::{Inst, Instructions};
 
 /// Memory that loading reuses from one atom to the next.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    /// For each id, a serial number given when it was first seen. Those past `base` belong to the
-    /// atom being loaded, so the table never needs clearing.
-    serials: Vec<u32>,
-    base: u32,
-    /// The first note of each local id that has any.
-    note_lists: Vec<u32>,
+    tables: Tables,
+    results: Vec<u32>,
     positions: Vec<usize>,
-}
-
-struct Decoder<'a, G> {
-    index: &'a Index,
-    ids: Translator<'a, G>,
-    positions: &'a mut Vec<usize>,
-    types: Types<'a>,
-}
-
-/// Turns a module's ids into local and global ones.
-struct Translator<'a, G> {
-    space: &'a IdSpace,
-    slots: &'a [Slot],
-    serials: &'a mut [u32],
-    base: u32,
-    /// The serial number of the latest local id.
-    latest: u32,
-    note_lists: &'a mut Vec<u32>,
-    atom: AtomId,
-    globals: &'a mut G,
-    has_undefined: bool,
 }
 
 #[inline]
 pub(super) fn load(
-    module: &Module,
+    Plain { words, index }: Plain<'_>,
     atom: AtomId,
     out: &mut Code,
     scratch: &mut Scratch,
     globals: &mut impl Globals,
 ) -> Result<Loaded, Malformed> {
-    let (words, index) = (module.words(), &module.index);
     let record = index.atom(atom);
     let (start, end) = (record.start as usize, record.end as usize);
     let code = Instructions::new(&words[..end], start);
-    scratch.prepare(index.slots.len());
-    let Scratch { serials, base, note_lists, positions } = scratch;
-    let ids = Translator {
-        space: &index.ids,
-        slots: &index.slots,
-        serials: &mut serials[..index.slots.len()],
-        base: *base,
-        latest: *base,
-        note_lists,
-        atom,
-        globals,
-        has_undefined: false,
-    };
     let types = Types { index, words, code: code.clone(), of_locals: None };
-    let mut decoder = Decoder { index, ids, positions, types };
-    let outcome = decoder.decode(words, record, out);
-    let locals = decoder.ids.latest - std::mem::replace(base, decoder.ids.latest);
-    let loaded = outcome?;
-    if locals != loaded.ids.saturating_sub(1) || decoder.ids.has_undefined {
-        return Err(decoder.explain_bad_ids(words, code));
-    }
-    Ok(loaded)
-}
+    let mut finder = Finder { positions: &mut scratch.positions, types };
+    let mut ids = Translator::new(index, atom, &mut scratch.tables, globals);
 
-impl Scratch {
-    #[inline]
-    fn prepare(&mut self, ids: usize) {
-        if self.serials.len() < ids || self.base > 1 << 31 {
-            // A new allocation, so that the pages of ids that are never reached stay untouched.
-            self.serials = vec![0; ids.max(self.serials.len()).next_power_of_two()];
-            self.base = 0;
+    let first = Inst::read(words, start);
+    let defined = if first.end() == end {
+        finder.append(first, out, &mut ids)?;
+        u32::from(first.result().is_some())
+    } else {
+        let copy = out.extend(&words[start..end]);
+        let results = finder.mark_code(code.clone(), out, copy, &mut scratch.results)?;
+        ids.translate_code(results, out, copy);
+        if ids.own_mentions > 1 && record.kind == Kind::Function {
+            make_own_calls_global(out, copy, || ids.globals.id_of(atom));
         }
-        self.note_lists.clear();
-    }
-}
+        results.len() as u32
+    };
 
-impl<G: Globals> Translator<'_, G> {
-    #[inline(always)]
-    fn translate(&mut self, id: u32, user: Op) -> u32 {
-        let position = self.space.position(id);
-        let (Some(&slot), Some(serial)) =
-            (self.slots.get(position), self.serials.get_mut(position))
-        else {
-            self.has_undefined = true;
-            return Id::OWN.0;
-        };
-        if let Some(atom) = slot.atom() {
-            // A function's call to itself stays global, so that it shows in the call graph.
-            let is_own = atom == self.atom && user != Op::FunctionCall;
-            return if is_own { Id::OWN } else { self.globals.id_of(atom) }.0;
-        }
-        if *serial <= self.base {
-            self.latest += 1;
-            *serial = self.latest;
-            if slot.0 != 0 {
-                self.note_lists.push(slot.0);
-            }
-        }
-        Id::local(*serial - self.base).0
-    }
-}
-
-impl<G: Globals> Decoder<'_, G> {
-    #[inline(always)]
-    fn decode(
-        &mut self,
-        words: &[u32],
-        record: &Atom,
-        out: &mut Code,
-    ) -> Result<Loaded, Malformed> {
-        let (start, end) = (record.start as usize, record.end as usize);
-        let (copy, mut results) = (out.extend(&words[start..end]), 0);
-        for inst in Instructions::new(&words[..end], start) {
-            let shape = Shape::of(inst.op());
-            results += u32::from(shape.result() != 0);
-            self.renumber(inst, shape, out, copy + inst.at - start)?;
-        }
-        let notes_start = out.len();
-        self.ids.globals.start_notes();
-        let (mut next, mut done) = (Some(record.first_note), 0);
-        while let Some(first) = next {
-            for note in self.index.note_list(words, first) {
-                let at = out.extend(note.words);
-                match note.op() {
-                    KEEP => {
-                        out.mark(at, 1 << 1);
-                        out.words[at + 1] = self.ids.globals.id_of(AtomId(note.word(1))).0;
-                    }
-                    DISTINCT => {}
-                    op => self.renumber(note, Shape::of(op), out, at)?,
+    let notes_start = out.len();
+    ids.globals.start_notes();
+    let mut next = Some(record.first_note);
+    while let Some(first) = next {
+        for note in index.note_list(words, first) {
+            match note.op() {
+                KEEP => {
+                    let at = out.extend(&[note.word(0), ids.globals.id_of(AtomId(note.word(1))).0]);
+                    out.mark(at, 1 << 1);
                 }
+                DISTINCT => _ = out.extend(note.words),
+                _ => finder.append(note, out, &mut ids)?,
             }
-            next = self.ids.note_lists.get(done).copied();
-            done += 1;
         }
-        Ok(Loaded { notes_start, ids: results })
+        next = ids.next_note_list();
     }
+    if ids.is_faulty {
+        return Err(finder.explain_bad_ids(atom, code));
+    }
+    Ok(Loaded { notes_start, ids: defined })
+}
 
-    /// Renumbers the copy of `inst` that lies at `at`.
+/// So that a function's call to itself shows in the call graph.
+#[cold]
+fn make_own_calls_global(out: &mut Code, start: usize, mut global: impl FnMut() -> Id) {
+    let calls = Instructions::new(&out.words, start)
+        .filter(|inst| inst.op() == Op::FunctionCall && Id(inst.word(3)) == Id::OWN);
+    for at in calls.map(|call| call.at).collect::<Vec<usize>>() {
+        out.words[at + 3] = global().0;
+    }
+}
+
+/// Marks ids from `at` on, up to the end or an instruction that needs the grammar, and says where
+/// that is. The results so far, its own too, go to `results` from `count` on; gives their new count.
+#[inline(never)]
+fn mark_plain(
+    out: &mut Code,
+    mut at: usize,
+    results: &mut [u32],
+    mut count: usize,
+) -> (usize, usize) {
+    let (words, mut bits) = out.words_and_bits();
+    let mut rest = words.get(at..).unwrap_or_default();
+    while let Some(&first) = rest.first() {
+        // The scan has checked each instruction's length.
+        let (inst, later) = rest.split_at((first >> 16) as usize);
+        let shape = Shape::of(Op(first as u16));
+        results[count] = inst[shape.result()];
+        count += usize::from(shape.result() != 0);
+        let Some(mask) = shape.id_mask(inst) else { break };
+        bits.mark(at, mask);
+        (rest, at) = (later, at + inst.len());
+    }
+    (at, count)
+}
+
+/// Finds the words that are ids.
+struct Finder<'a> {
+    positions: &'a mut Vec<usize>,
+    types: Types<'a>,
+}
+
+impl Finder<'_> {
+    /// Appends one instruction to `out`, renumbered.
     #[inline(always)]
-    fn renumber(
+    fn append(
         &mut self,
         inst: Inst<'_>,
-        shape: Shape,
         out: &mut Code,
-        at: usize,
+        ids: &mut Translator<'_, impl Globals>,
     ) -> Result<(), Malformed> {
-        let Some(mut mask) = shape.id_mask(inst.words) else {
-            return self.renumber_irregular(inst, out, at);
+        let at = out.extend(inst.words);
+        let Some(mut mask) = Shape::of(inst.op()).id_mask(inst.words) else {
+            self.mark_irregular(inst, out, at)?;
+            for &position in self.positions.iter() {
+                out.words[at + position] = ids.translate(inst.word(position));
+            }
+            return Ok(());
         };
         out.mark(at, mask);
-        let (copy, op) = (&mut out.words[at..], inst.op());
         while mask != 0 {
-            let word = &mut copy[mask.trailing_zeros() as usize];
-            *word = self.ids.translate(*word, op);
+            let word = &mut out.words[at + mask.trailing_zeros() as usize];
+            *word = ids.translate(*word);
             mask &= mask - 1;
         }
         Ok(())
     }
 
+    /// Marks the ids in the copy of `code` that ends `out`, and gives the ids that it defines.
+    fn mark_code<'r>(
+        &mut self,
+        code: Instructions<'_>,
+        out: &mut Code,
+        copy: usize,
+        results: &'r mut Vec<u32>,
+    ) -> Result<&'r mut [u32], Malformed> {
+        let most = (out.len() - copy) / 2 + 1;
+        if results.len() < most {
+            results.resize(most, 0);
+        }
+        let (mut at, mut count) = (copy, 0);
+        loop {
+            (at, count) = mark_plain(out, at, results, count);
+            if at >= out.len() {
+                return Ok(&mut results[..count]);
+            }
+            let inst = code.ahead(at - copy);
+            self.mark_irregular(inst, out, at)?;
+            at += inst.words.len();
+        }
+    }
+
     #[inline(never)]
-    fn renumber_irregular(
+    fn mark_irregular(
         &mut self,
         inst: Inst<'_>,
         out: &mut Code,
         at: usize,
     ) -> Result<(), Malformed> {
         self.find_ids(inst)?;
-        for &position in self.positions.iter() {
-            out.mark(at + position, 1);
-            out.words[at + position] = self.ids.translate(inst.word(position), inst.op());
-        }
+        self.positions.iter().for_each(|&position| out.mark(at + position, 1));
         Ok(())
     }
 
@@ -201,17 +186,20 @@ impl<G: Globals> Decoder<'_, G> {
         walked.map_err(|error| located(inst, error))
     }
 
-    /// The atom has more or fewer local ids than results. Finds the one at fault.
+    /// Finds the id that is defined twice, or not at all.
     #[cold]
-    fn explain_bad_ids(&mut self, words: &[u32], code: Instructions<'_>) -> Malformed {
-        let index = self.index;
+    fn explain_bad_ids(&mut self, atom: AtomId, code: Instructions<'_>) -> Malformed {
+        let Types { index, words, .. } = self.types;
         let mut defined = HashSet::default();
         for (inst, id) in code.clone().skip(1).filter_map(|inst| Some((inst, inst.result()?))) {
+            if index.ids.position(id) >= index.slots.len() {
+                return located(inst, format!("id {id} is past the header's bound"));
+            }
             if !defined.insert(id) || index.atom_of(id).is_some() {
                 return located(inst, format!("id {id} is defined twice"));
             }
         }
-        let notes = index.note_list(words, index.atom(self.ids.atom).first_note);
+        let notes = index.note_list(words, index.atom(atom).first_note);
         for inst in code.chain(notes) {
             let _ = self.find_ids(inst);
             let mut ids = self.positions.iter().map(|&position| inst.word(position));

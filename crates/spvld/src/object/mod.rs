@@ -9,6 +9,7 @@ mod code;
 mod decode;
 mod module;
 mod scan;
+mod translate;
 
 use spvld_grammar::{
     Op, Version,
@@ -179,7 +180,7 @@ pub(crate) type Malformed = String;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Object<'a> {
-    Plain(&'a Module),
+    Plain(module::Plain<'a>),
     Stored(StoredModule<'a>),
 }
 

@@ -2,7 +2,7 @@
 
 use spvld_grammar::{Op, SetOperands};
 
-use super::{AtomId, Head, Kind, Linkage, Malformed, Summary, Symbol, annotate, scan};
+use super::{AtomId, Head, Kind, Linkage, Malformed, Object, Summary, Symbol, annotate, scan};
 use crate::{bytes::Bytes, names, words::Inst};
 
 /// A module's words and an index into them. Function bodies are not decoded until they are loaded.
@@ -11,6 +11,13 @@ pub(crate) struct Module {
     pub(super) index: Index,
     /// It comes from the builder, so its capabilities are still to be inferred.
     pub is_built: bool,
+}
+
+/// A [`Module`] with its words at hand, which spares a call to their owner for each atom.
+#[derive(Clone, Copy)]
+pub(crate) struct Plain<'a> {
+    pub(super) words: &'a [u32],
+    pub(super) index: &'a Index,
 }
 
 pub(super) struct Index {
@@ -138,13 +145,22 @@ impl Module {
         self.data.words()
     }
 
+    #[inline]
+    pub fn object(&self) -> Object<'_> {
+        Object::Plain(self.plain())
+    }
+
+    fn plain(&self) -> Plain<'_> {
+        Plain { words: self.words(), index: &self.index }
+    }
+
     pub fn summary(&self) -> Summary {
         self.index.summary
     }
 
     pub fn symbols(&self) -> impl ExactSizeIterator<Item = Symbol<'_>> {
-        let words = self.words();
-        self.index.symbols.iter().map(move |row| self.symbol(words, row))
+        let plain = self.plain();
+        self.index.symbols.iter().map(move |row| plain.symbol(row))
     }
 
     pub fn definition_count(&self) -> usize {
@@ -163,22 +179,43 @@ impl Module {
             },
         )
     }
+}
+
+impl<'a> Plain<'a> {
+    /// Brings a small module into the cache. Reading it in order is many times faster than taking
+    /// the misses one by one, as its atoms are reached.
+    pub fn warm(self) {
+        const MOST_WORDS: usize = 1 << 15;
+        fn read<T>(items: &[T], field: impl Fn(&T) -> u32) {
+            const CACHE_LINE: usize = 64;
+            let firsts = items.iter().step_by(CACHE_LINE / size_of::<T>());
+            std::hint::black_box(firsts.fold(0, |all, item| all ^ field(item)));
+        }
+        if self.words.len() <= MOST_WORDS {
+            read(&self.index.atoms, |atom| atom.start);
+            read(&self.index.slots, |slot| slot.0);
+            read(&self.index.notes, |note| note.at);
+            read(&self.index.symbols, |symbol| symbol.name_at);
+            read(self.words, |&word| word);
+        }
+    }
 
     #[inline]
-    pub(super) fn head(&self, id: AtomId) -> Head<'_> {
+    pub(super) fn head(self, id: AtomId) -> Head<'a> {
         let &Atom { kind, row, start, .. } = self.index.atom(id);
         if !kind.is_linkable() {
             return Head { kind, symbol: None, signature: AtomId::PREAMBLE };
         }
-        let words = self.words();
+        let words = self.words;
         let row = row.checked_sub(1).map(|row| &self.index.symbols[row as usize]);
         let ty = Inst::read(words, start as usize).word(if kind == Kind::Variable { 1 } else { 4 });
         let signature = self.index.atom_of(ty).unwrap_or(AtomId::PREAMBLE);
-        Head { kind, symbol: row.map(|row| self.symbol(words, row)), signature }
+        Head { kind, symbol: row.map(|row| self.symbol(row)), signature }
     }
 
-    fn symbol<'a>(&'a self, words: &'a [u32], row: &SymbolRow) -> Symbol<'a> {
-        let at = row.name_at as usize;
+    #[inline]
+    fn symbol(self, row: &SymbolRow) -> Symbol<'a> {
+        let (words, at) = (self.words, row.name_at as usize);
         let rest = words.get(at..).filter(|rest| !rest.is_empty());
         let rest = rest.unwrap_or_else(|| &self.index.extra[at - words.len()..]);
         Symbol { name: &rest[..row.name_words.into()], linkage: row.linkage, atom: row.atom }

@@ -20,7 +20,10 @@ pub(super) fn meet(
     if !has_required_modes && (program.entries.is_empty() || !has_demands) {
         return Ok(());
     }
-    let mut reached = Reached::new(graph, job);
+    let exports = if has_required_modes { &program.exports[..] } else { &[] };
+    let functions = program.entries.iter().map(|&entry| graph.entry_function(entry));
+    let roots = functions.chain(exports.iter().map(|&export| graph.canon(export)));
+    let mut reached = Reached::new(graph, job, roots);
     for &entry in &program.entries {
         reached.walk(graph, entry)?;
         stage::check(graph, &reached, log);
@@ -29,7 +32,7 @@ pub(super) fn meet(
         needed_modes::add(graph, &mut reached, program, log)?;
         interface::list(graph, &mut reached, log)?;
     }
-    for &export in program.exports.iter().filter(|_| has_required_modes) {
+    for &export in exports {
         reached.walk(graph, graph.canon(export))?;
         program.strings.extend(needed_modes::as_strings(graph, &mut reached, log)?);
     }

@@ -27,8 +27,9 @@ pub(super) struct Reached<'a> {
 }
 
 impl<'a> Reached<'a> {
-    pub fn new(graph: &Graph, job: Job<'a>) -> Self {
-        let (order, is_shader) = (usage::call_order(graph), !job.target.is_kernel());
+    /// Ready for walks from any of `roots`.
+    pub fn new(graph: &Graph, job: Job<'a>, roots: impl Iterator<Item = NodeId>) -> Self {
+        let (order, is_shader) = (usage::call_order_from(graph, roots), !job.target.is_kernel());
         let shader_nodes = order.nodes().iter().filter(|_| is_shader);
         let restrictions: HashMap<_, _> = shader_nodes
             .map(|&node| (node, usage::restrictions(graph, node)))

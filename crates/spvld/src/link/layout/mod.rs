@@ -20,7 +20,7 @@ use super::{Job, reach::Program, target::Target};
 use crate::{
     Diagnostic, Problem,
     diagnostic::{Fatal, Log},
-    graph::{Graph, NodeId, NodeMap},
+    graph::{Graph, NodeId, NodeMap, Topics},
     object::Kind,
     words::Inst,
 };
@@ -54,7 +54,9 @@ pub(super) fn lay_out(
     let roots = liveness::roots(graph, program);
     let mut live = liveness::live_nodes(graph, program);
     liveness::detach_debug_info(graph, &mut live);
-    let live = graph.in_input_order(live.into_iter());
+    let mut is_live = NodeMap::new(graph, false);
+    live.into_iter().for_each(|node| is_live[node] = true);
+    let live = graph.select(|node| is_live[node]);
     let of_kind = |kind| live.iter().copied().filter(|&node| graph.kind(node) == kind).collect();
     let (forward_pointers, definitions) = order::definitions(graph, &live, job, log);
     let mut layout = Layout {
@@ -97,6 +99,18 @@ impl Layout {
             self.first_ids[node] = self.first_ids[graph.canon(node)];
         }
         Ok(())
+    }
+
+    /// Those of `node` that are in the output.
+    #[inline]
+    pub fn decorations<'a>(
+        &'a self,
+        graph: &'a Graph,
+        node: NodeId,
+    ) -> impl Iterator<Item = Inst<'a>> {
+        let is_internal = graph.kind(node) == Kind::Function && !self.is_exported[node];
+        let topics = if is_internal { Topics::OTHER_DECORATIONS } else { Topics::DECORATIONS };
+        graph.notes_on(node, topics).filter(move |&note| self.keeps_decoration(node, note))
     }
 
     /// Whether a decoration of `node` is in the output. Linkage is, only if it still means something.

@@ -7,14 +7,14 @@ use crate::{
     diagnostic::Fatal,
     graph::{Graph, NodeId, UnitId},
     link::Units,
-    object::{AtomId, Code, Head, Kind, Scratch},
+    object::{AtomId, Code, Head, Kind, Object, Scratch},
 };
 
 pub(in crate::link) struct Loader<'a> {
     units: &'a Units,
     pub graph: Graph,
-    /// For each unit, the number of each atom's node, or 0. Empty until the unit is touched.
-    tables: Vec<Vec<u32>>,
+    /// By unit.
+    touched: Vec<Option<Box<Touched<'a>>>>,
     /// For each node that was requested, the one that first needed it; itself for a root.
     needed_by: Vec<NodeId>,
     /// What the nodes loaded so far use. It comes first, so that a link stays within one module.
@@ -24,6 +24,13 @@ pub(in crate::link) struct Loader<'a> {
     pub preambles: Vec<NodeId>,
     scratch: Scratch,
     most_words: usize,
+}
+
+/// A unit of which something was requested.
+struct Touched<'a> {
+    object: Object<'a>,
+    /// The number of each atom's node, or 0.
+    nodes: Vec<u32>,
 }
 
 impl<'a> Loader<'a> {
@@ -38,7 +45,7 @@ impl<'a> Loader<'a> {
         Self {
             units,
             graph: Graph::with_capacity(words + words / 16, atoms + atoms / 16),
-            tables: vec![Vec::new(); units.len()],
+            touched: units.iter().map(|_| None).collect(),
             needed_by: Vec::with_capacity(atoms),
             pending: Vec::new(),
             requested: VecDeque::new(),
@@ -50,13 +57,11 @@ impl<'a> Loader<'a> {
 
     /// The atom's node, which [`next`](Self::next) gives in time if it has not yet.
     pub fn request(&mut self, unit: UnitId, atom: AtomId, user: Option<NodeId>) -> Fatal<NodeId> {
-        let table = &mut self.tables[unit.0 as usize];
-        if table.is_empty() {
-            *table = vec![0; self.units[unit].summary.atoms as usize];
-            let preamble = self.request(unit, AtomId::PREAMBLE, None)?;
-            self.preambles.push(preamble);
-        }
-        let node = node_of(&mut self.graph, &mut self.tables[unit.0 as usize], unit, atom.0);
+        let Some(touched) = &mut self.touched[unit.0 as usize] else {
+            self.touch(unit)?;
+            return self.request(unit, atom, user);
+        };
+        let node = node_of(&mut self.graph, &mut touched.nodes, unit, atom.0);
         if node == NodeId::NONE {
             return Err(self.out_of_range(unit));
         }
@@ -66,6 +71,27 @@ impl<'a> Loader<'a> {
             self.requested.push_back(node);
         }
         Ok(node)
+    }
+
+    fn touch(&mut self, unit: UnitId) -> Fatal<()> {
+        let nodes = vec![0; self.units[unit].summary.atoms as usize];
+        let object = self.units[unit].object();
+        if let Object::Plain(module) = object {
+            module.warm();
+        }
+        self.touched[unit.0 as usize] = Some(Box::new(Touched { object, nodes }));
+        let preamble = self.request(unit, AtomId::PREAMBLE, None)?;
+        self.preambles.push(preamble);
+        Ok(())
+    }
+
+    /// Every node that it has made, in input order.
+    pub fn nodes(&self) -> Vec<NodeId> {
+        let mut nodes = Vec::with_capacity(self.graph.len());
+        for touched in self.touched.iter().flatten() {
+            nodes.extend(touched.nodes.iter().filter(|&&node| node != 0).map(|&node| NodeId(node)));
+        }
+        nodes
     }
 
     /// The node that first needed `node`, unless that is a root.
@@ -84,15 +110,19 @@ impl<'a> Loader<'a> {
 
     #[inline]
     pub fn head(&self, unit: UnitId, atom: AtomId) -> Fatal<Head<'a>> {
-        let unit = &self.units[unit];
-        unit.object().head(atom).map_err(|what| unit.malformed(what))
+        let head = match &self.touched[unit.0 as usize] {
+            Some(touched) => touched.object.head(atom),
+            None => self.units[unit].object().head(atom),
+        };
+        head.map_err(|what| self.units[unit].malformed(what))
     }
 
     /// Gives the node its atom's words, and requests what they use.
     #[inline]
     pub fn load(&mut self, node: NodeId, kind: Kind) -> Fatal<()> {
         let (unit, atom) = (self.graph.unit(node), self.graph.node(node).atom);
-        let (object, table) = (self.units[unit].object(), &mut self.tables[unit.0 as usize][..]);
+        let Some(touched) = &mut self.touched[unit.0 as usize] else { return Ok(()) };
+        let (object, table) = (touched.object, &mut touched.nodes[..]);
         let node_of = |graph: &mut Graph, atom| node_of(graph, table, unit, atom);
         let loaded = self.graph.define(node, kind, node_of, |code, globals| {
             object.load_with(atom, code, &mut self.scratch, globals)

@@ -83,6 +83,7 @@ pub(super) fn reach(
         }
     }
     let Reacher { mut loader, mut program, unfilled, .. } = reacher;
+    loader.graph.loaded = loader.nodes();
     for (placeholder, name) in unfilled {
         undefined::declare(&mut loader.graph, placeholder, name);
         program.undefined.push(placeholder);

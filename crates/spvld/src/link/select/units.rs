@@ -44,8 +44,8 @@ impl Unit {
     #[inline]
     pub fn object(&self) -> Object<'_> {
         match self.input.content() {
-            Content::Module(module) => Object::Plain(module),
-            Content::Archive(members) => Object::Plain(&members[self.member].1),
+            Content::Module(module) => module.object(),
+            Content::Archive(members) => members[self.member].1.object(),
             Content::Library(library) => {
                 Object::Stored(library.module(&library.code[self.set].modules[self.member]))
             }
@@ -55,9 +55,10 @@ impl Unit {
 
     /// Its module, unless it is stored in a library.
     pub fn module(&self) -> Option<&Module> {
-        match self.object() {
-            Object::Plain(module) => Some(module),
-            Object::Stored(_) => None,
+        match self.input.content() {
+            Content::Module(module) => Some(module),
+            Content::Archive(members) => Some(&members[self.member].1),
+            Content::Library(_) | Content::Dxil(..) => None,
         }
     }
 

@@ -21,7 +21,7 @@ fn is_structural(kind: Kind) -> bool {
 }
 
 pub(super) fn unify(graph: &mut Graph, units: &Units, log: &mut Log) {
-    let nodes = graph.in_input_order(graph.ids().filter(|&node| is_structural(graph.kind(node))));
+    let nodes = graph.select(|node| is_structural(graph.kind(node)));
     spec_constants::merge(graph, &nodes, units, log);
     let parts = |node| {
         let uses = graph.uses(node).iter().map(|&used| graph.canon(used));
@@ -75,12 +75,12 @@ fn report_decorated_twins(graph: &Graph, nodes: &[NodeId], units: &Units, log: &
         );
         graph.is_canon(node) && graph.kind(node) == Kind::Type && !may_repeat
     };
-    let types = || nodes.iter().copied().filter(must_be_unique);
-    if !types().any(|ty| graph.decorations(ty).next().is_some()) {
+    let is_decorated = |&node: &NodeId| graph.decorations(node).next().is_some();
+    if !nodes.iter().any(|node| is_decorated(node) && must_be_unique(node)) {
         return;
     }
     let mut firsts = HashMap::default();
-    for ty in types() {
+    for ty in nodes.iter().copied().filter(must_be_unique) {
         let first = *firsts.entry(graph.canonical(graph.first(ty))).or_insert(ty);
         if graph.unit(first) != graph.unit(ty) {
             let [a, b] = [first, ty].map(|node| units[graph.unit(node)].name());

@@ -14,12 +14,13 @@ use crate::{
 pub(super) fn merge(graph: &mut Graph, nodes: &[NodeId], units: &Units, log: &mut Log) {
     let mut firsts: HashMap<u32, NodeId> = HashMap::default();
     for &constant in nodes {
-        let is_scalar = matches!(
-            graph.op(constant),
-            Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse
-        );
-        let Some(id) =
-            is_scalar.then(|| graph.decoration_value(constant, Decoration::SpecId)).flatten()
+        let is_scalar = || {
+            matches!(
+                graph.op(constant),
+                Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse
+            )
+        };
+        let Some(id) = graph.decoration_value(constant, Decoration::SpecId).filter(|_| is_scalar())
         else {
             continue;
         };

@@ -25,7 +25,11 @@ pub(super) fn successors(graph: &Graph, node: NodeId) -> impl Iterator<Item = No
 
 /// The call graph, callees first.
 pub(super) fn call_order(graph: &Graph) -> Components {
-    components(graph, graph.of_kind(Kind::Function), |node| successors(graph, node))
+    call_order_from(graph, graph.of_kind(Kind::Function))
+}
+
+pub(super) fn call_order_from(graph: &Graph, roots: impl Iterator<Item = NodeId>) -> Components {
+    components(graph, roots, |node| successors(graph, node))
 }
 
 pub(super) fn is_cycle(graph: &Graph, group: &[NodeId]) -> bool {

@@ -18,7 +18,7 @@ use crate::{
     graph::{Graph, NodeId},
     link::{Job, reach::Program},
     object::Kind,
-    words::string_words,
+    words::{Inst, string_words},
 };
 
 #[derive(Clone, Default)]
@@ -94,11 +94,8 @@ pub(super) fn declare(
         });
     }
     let has_linkage = |node: NodeId| {
-        let linkage = graph
-            .kind(node)
-            .is_linkable()
-            .then(|| graph.decoration(node, Decoration::LinkageAttributes));
-        linkage.flatten().is_some_and(|note| layout.keeps_decoration(node, note))
+        let is_linkage = |note: Inst<'_>| note.decoration() == Some(Decoration::LinkageAttributes);
+        graph.kind(node).is_linkable() && layout.decorations(graph, node).any(is_linkage)
     };
     let has_graphs = job.units.iter().any(|(_, unit)| unit.summary.has_graphs);
     match layout.entries.is_empty() && !has_graphs || layout.nodes().any(has_linkage) {

@@ -1,0 +1,52 @@
+//! What a node's notes are about. Knowing that spares most passes a read of the notes themselves,
+//! which in a large link are far from the cache.
+
+use spvld_grammar::{Op, enums::Decoration};
+
+use super::{Graph, NodeId};
+use crate::words::Inst;
+
+/// A set of kinds of note.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Topics(u8);
+
+impl Topics {
+    pub const NAMES: Self = Self(1);
+    pub const MODES: Self = Self(1 << 1);
+    pub const LINE: Self = Self(1 << 2);
+    pub const LINKAGE: Self = Self(1 << 3);
+    pub const OTHER_DECORATIONS: Self = Self(1 << 4);
+    pub const DECORATIONS: Self = Self(Self::LINKAGE.0 | Self::OTHER_DECORATIONS.0);
+
+    #[inline]
+    fn of_one(note: Inst<'_>) -> Self {
+        match (note.op(), note.decoration()) {
+            (Op::Name | Op::MemberName, _) => Self::NAMES,
+            (Op::ExecutionMode | Op::ExecutionModeId, _) => Self::MODES,
+            (Op::Line, _) => Self::LINE,
+            (Op::Decorate, Some(Decoration::LinkageAttributes)) => Self::LINKAGE,
+            (_, Some(_)) => Self::OTHER_DECORATIONS,
+            (_, None) => Self::default(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn of<'a>(notes: impl Iterator<Item = Inst<'a>>) -> Self {
+        Self(notes.fold(0, |all, note| all | Self::of_one(note).0))
+    }
+
+    #[inline]
+    fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl Graph {
+    /// The node's notes that are about any of `topics`.
+    #[inline]
+    pub fn notes_on(&self, node: NodeId, topics: Topics) -> impl Iterator<Item = Inst<'_>> {
+        let has_any = self.briefs[node.index()].topics.meets(topics);
+        let notes = self.notes(if has_any { node } else { NodeId::NONE });
+        notes.filter(move |&note| Topics::of_one(note).meets(topics))
+    }
+}
