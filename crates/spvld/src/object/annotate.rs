@@ -9,6 +9,7 @@ use spvld_grammar::{
 use super::{
     AtomId, DISTINCT, KEEP, Kind, Linkage, Malformed,
     module::{Atom, Index, Note, SymbolRow},
+    payloads,
     scan::{Loose, located},
 };
 use crate::{
@@ -62,6 +63,9 @@ pub(super) fn attach(index: &mut Index, words: &[u32], loose: Loose) -> Result<(
     index.symbols.reserve(marked.linkages.len());
     for &(atom, at) in marked.linkages.iter().rev() {
         index.add_symbol(words, atom, at)?;
+    }
+    for (function, payload) in payloads::named_by_location(index, words, &loose.preamble) {
+        index.keep_with(words, function, payload);
     }
     index.add_entry_points(words, &loose)?;
     if let Some(size) = marked.workgroup_size {

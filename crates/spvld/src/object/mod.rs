@@ -8,6 +8,7 @@ mod annotate;
 mod code;
 mod decode;
 mod module;
+mod payloads;
 mod scan;
 mod translate;
 

@@ -103,7 +103,11 @@ impl Walker {
     /// The variables that an entry point lists, then the others that the last walk came to.
     pub fn interface(&mut self, graph: &Graph, entry: NodeId) -> Vec<NodeId> {
         self.walks += 1;
-        let all = graph.interface(entry).chain(self.reached.iter().map(|&(node, _)| node));
+        let reached = || self.reached.iter().map(|&(node, _)| node);
+        // A payload that is named by its location is among a function's notes.
+        let in_notes = |node| &graph.uses(node)[graph.code_uses(node).len()..];
+        let payloads = reached().flat_map(in_notes).map(|&used| graph.canon(used));
+        let all = graph.interface(entry).chain(reached()).chain(payloads);
         let is_new =
             |&node: &NodeId| std::mem::replace(&mut self.seen_in[node], self.walks) != self.walks;
         all.filter(|&node| graph.kind(node) == Kind::Variable).filter(is_new).collect()
