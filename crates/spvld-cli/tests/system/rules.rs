@@ -12,6 +12,7 @@ pub fn tests() -> Vec<Test> {
         stub_entry_of_opencl_is_a_kernel: SpirvTools Pocl,
         wrappers_are_added_once_and_fold_away: SpirvTools Pocl,
         split_writes_minimal_modules: SpirvTools Lavapipe,
+        split_gives_each_kernel_the_initializer: SpirvTools,
         partial_link_is_completed_later: SpirvTools Lavapipe,
         library_shows_its_mode_after_a_link: SpirvTools Glslang,
         lines_stay_in_their_files: SpirvTools Glslang,
@@ -88,6 +89,14 @@ fn split_writes_minimal_modules() {
     assert_eq!(lines(&scratch, "parts/two.spv", "= OpFunction ").len(), 1);
     assert!(lines(&scratch, "parts/two.spv", "OpExecutionMode")[0].ends_with("LocalSize 2 1 1"));
     assert_eq!(scratch.dispatch("parts/main.spv", &[0, 0]), [3, 3]);
+}
+
+fn split_gives_each_kernel_the_initializer() {
+    let scratch = with_case("entry-keeps-initializer");
+    scratch.sh("spvld main.spvasm --split parts").ok();
+    assert_eq!(scratch.list("parts"), ["first.spv", "second.spv"]);
+    assert_eq!(lines(&scratch, "parts/first.spv", "OpEntryPoint").len(), 3);
+    assert_eq!(lines(&scratch, "parts/first.spv", "Initializer").len(), 1);
 }
 
 fn partial_link_is_completed_later() {

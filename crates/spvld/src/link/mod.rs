@@ -58,7 +58,8 @@ pub fn link(inputs: &[Input], options: &Options) -> Result<Linked, Error> {
 
 /// Links `inputs` into one minimal module for each entry point.
 ///
-/// The first module has the warnings of them all.
+/// Kernels that are an `Initializer` or `Finalizer` go into every module, before its own entry
+/// point. The first module has the warnings of them all.
 pub fn split(inputs: &[Input], options: &Options) -> Result<Vec<Linked>, Error> {
     let mut log = Log::default();
     let outcome = (|| {

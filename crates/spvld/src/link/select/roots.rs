@@ -1,7 +1,10 @@
 //! The roots of a link: its entry points, under their final names, and what stays exported.
 
 use foldhash::HashSet;
-use spvld_grammar::enums::ExecutionModel;
+use spvld_grammar::{
+    Op,
+    enums::{ExecutionMode, ExecutionModel},
+};
 
 use super::Units;
 use crate::{
@@ -12,7 +15,7 @@ use crate::{
     names,
     object::{AtomId, Code, Kind, Scratch},
     quirks,
-    words::Inst,
+    words::{Inst, Instructions},
 };
 
 #[derive(Clone)]
@@ -23,6 +26,8 @@ pub(in crate::link) struct Entry {
     model: ExecutionModel,
     /// Its function has no body.
     is_declared: bool,
+    /// The driver runs it to construct or destroy globals, so the other entry points need it.
+    runs_itself: bool,
 }
 
 #[derive(Default)]
@@ -79,17 +84,23 @@ pub(in crate::link) fn roots(
 
 impl Roots {
     pub fn for_each_entry(self) -> Fatal<impl Iterator<Item = Self>> {
-        if self.entries.is_empty() {
+        let (helpers, entries): (Vec<_>, Vec<_>) =
+            self.entries.into_iter().partition(|entry| entry.runs_itself);
+        if entries.is_empty() {
             return Err(Diagnostic::error(
                 Problem::EntryPoint,
                 "there is no entry point to split by",
             ));
         }
         let key = |entry: &Entry| (entry.model, entry.name.clone());
-        let defined: HashSet<_> = self.entries.iter().filter(|e| !e.is_declared).map(key).collect();
+        let defined: HashSet<_> = entries.iter().filter(|e| !e.is_declared).map(key).collect();
         let entries =
-            self.entries.into_iter().filter(move |e| !e.is_declared || !defined.contains(&key(e)));
-        Ok(entries.map(|entry| Self { entries: vec![entry], is_split: true, ..Self::default() }))
+            entries.into_iter().filter(move |e| !e.is_declared || !defined.contains(&key(e)));
+        Ok(entries.map(move |entry| Self {
+            entries: [&helpers[..], &[entry]].concat(),
+            is_split: true,
+            ..Self::default()
+        }))
     }
 }
 
@@ -105,8 +116,15 @@ fn all_entries(units: &Units) -> Fatal<Vec<Entry>> {
             let function = AtomId(inst.word(2).min(unit.summary.atoms - 1));
             let is_declared =
                 unit.object().head(function).map_err(malformed)?.kind == Kind::Declaration;
+            let runs_itself = Instructions::new(&code.words, 0).any(|note| {
+                note.op() == Op::ExecutionMode
+                    && matches!(
+                        ExecutionMode(note.word(2)),
+                        ExecutionMode::Initializer | ExecutionMode::Finalizer
+                    )
+            });
             if name != quirks::STUB_ENTRY {
-                entries.push(Entry { unit: id, atom, name, model, is_declared });
+                entries.push(Entry { unit: id, atom, name, model, is_declared, runs_itself });
             }
         }
     }
@@ -145,8 +163,8 @@ fn pick(mut entries: Vec<Entry>, units: &Units, options: &Options, log: &mut Log
     }
     let wanted: HashSet<&str> = options.entries.iter().map(String::as_str).collect();
     let is_wanted = |entry: &&Entry| wanted.contains(entry.name.as_str());
-    let mut picked: Vec<Entry> =
-        entries.iter().filter(is_wanted).filter(|e| is_taken(e)).cloned().collect();
+    let is_kept = |entry: &&Entry| is_taken(entry) && (entry.runs_itself || is_wanted(entry));
+    let mut picked: Vec<Entry> = entries.iter().filter(is_kept).cloned().collect();
     let mut found: HashSet<String> = picked.iter().map(|entry| entry.name.clone()).collect();
     // A name that only archives have takes the first member with it.
     picked
