@@ -1,8 +1,8 @@
 //! Reports the names that two modules export.
 
-use spvld_grammar::string;
+use spvld_grammar::{enums::MemoryModel, string};
 
-use super::{Definition, Name, Symbols};
+use super::{Definition, Name, Symbols, placeholders::computes_nothing};
 use crate::{
     Diagnostic, Problem,
     diagnostic::{Fatal, Log},
@@ -48,13 +48,24 @@ pub(super) fn report(symbols: &Symbols<'_>, log: &mut Log) -> Fatal<()> {
 fn clash(symbols: &Symbols<'_>, name: &[u32], found: &[Definition]) -> Diagnostic {
     let name = string::decode(name);
     let message = format!("duplicate symbol {}", names::spelled_out(&name));
-    let mut error = Diagnostic::error(Problem::DuplicateSymbol, message).about(name);
+    let mut error = Diagnostic::error(Problem::DuplicateSymbol, message).about(&name);
     for one in found.iter().take(MOST_FILES_LISTED) {
         let file = symbols.units[one.unit].name();
         error = error.with_note(format!("exported by {file}")).in_file(&file);
     }
     if let Some(more @ 1..) = found.len().checked_sub(MOST_FILES_LISTED) {
         error = error.with_note(format!("and by {more} more"));
+    }
+    // Only the compilers of shaders write placeholders.
+    let is_placeholder = |&one: &Definition| {
+        symbols.units[one.unit].summary.memory != MemoryModel::OpenCL
+            && computes_nothing(symbols, one).unwrap_or(false)
+    };
+    if found.len() <= MOST_FILES_LISTED
+        && found.iter().filter(|one| !is_placeholder(one)).count() == 1
+    {
+        let name = names::without_parameters(&name);
+        return error.with_help(format!("if all but one are placeholders, add --import {name}"));
     }
     error.with_help(
         "--allow-multiple-definition takes the first, which suits weak symbols and templates \

@@ -11,6 +11,7 @@ use crate::{
     Diagnostic, Options, Problem,
     diagnostic::{Fatal, Log},
     graph::UnitId,
+    names,
     object::{AtomId, Code, Id, Linkage, Scratch},
     words::{Instructions, string_words},
 };
@@ -32,7 +33,7 @@ pub(super) fn find<'a>(
         }
     }
     for name in &options.imports {
-        let found = find_one(symbols, name, locals.get(name).map_or(&[], Vec::as_slice), log)?;
+        let found = find_one(symbols, name, &locals, log)?;
         placeholders.extend(found.iter().map(|one| ((one.unit, one.atom), name.as_str())));
     }
     Ok(placeholders)
@@ -42,12 +43,12 @@ pub(super) fn find<'a>(
 fn find_one(
     symbols: &Symbols<'_>,
     name: &str,
-    locals: &[Definition],
+    locals: &HashMap<String, Vec<Definition>>,
     log: &mut Log,
 ) -> Fatal<Vec<Definition>> {
     let (symbol, mut found, mut exports) = (string_words(name), Vec::new(), Vec::new());
     symbols.look_up(&symbol, |linkage| linkage == Linkage::Local, &mut found)?;
-    found.extend(locals);
+    found.extend(locals.get(name).into_iter().flatten());
     symbols.look_up(&symbol, Linkage::is_exported, &mut exports)?;
     let (mut empty, mut real) = (Vec::new(), Vec::new());
     for export in exports {
@@ -69,8 +70,15 @@ fn find_one(
     found.retain(|one| real.iter().all(|definition| definition.unit != one.unit));
     if found.is_empty() {
         let message = format!("--import names `{name}`, but no input has such a placeholder");
-        let help =
-            "a placeholder is found by its OpName: compile it without optimising or stripping";
+        let mut others: Vec<&String> = locals.keys().filter(|&other| other != name).collect();
+        others.sort_unstable();
+        let help = match names::nearest(name, others.into_iter().cloned()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => {
+                "a placeholder is found by its OpName: compile it without optimising or stripping"
+                    .into()
+            }
+        };
         let warning = Diagnostic::warning(Problem::UndefinedSymbol, message);
         log.report(warning.about(name).with_help(help));
     }
@@ -100,7 +108,7 @@ fn is_called_at_home(symbols: &Symbols<'_>, definition: Definition) -> Fatal<boo
 }
 
 /// Whether it is a function that at most moves constants and its parameters about.
-fn computes_nothing(symbols: &Symbols<'_>, definition: Definition) -> Fatal<bool> {
+pub(super) fn computes_nothing(symbols: &Symbols<'_>, definition: Definition) -> Fatal<bool> {
     let (unit, mut code) = (&symbols.units[definition.unit], Code::default());
     let loaded = unit.object().load(definition.atom, &mut code, &mut Scratch::default());
     let end = loaded.map_err(|what| unit.malformed(what))?.notes_start;
