@@ -28,7 +28,7 @@ pub enum Problem {
     EntryPoint,
     /// An entry point's execution modes contradict each other or what its code needs.
     ExecutionMode,
-    /// An entry point reaches code that its stage forbids, or a shader is recursive.
+    /// An entry point reaches code that its stage forbids, or is recursive.
     Stage,
     /// Modules disagree on a built-in, resource, stage variable or specialization constant.
     SharedState,

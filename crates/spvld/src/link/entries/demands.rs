@@ -16,7 +16,9 @@ pub(super) fn meet(
 ) -> Fatal<()> {
     let has_required_modes =
         graph.of_kind(Kind::Function).any(|function| graph.modes(function).next().is_some());
-    let has_demands = !job.target.is_kernel() || graph.of_kind(Kind::Variable).next().is_some();
+    let has_demands = !job.target.is_kernel()
+        || !program.bindings.is_empty()
+        || graph.of_kind(Kind::Variable).next().is_some();
     if !has_required_modes && (program.entries.is_empty() || !has_demands) {
         return Ok(());
     }

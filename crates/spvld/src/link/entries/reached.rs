@@ -21,7 +21,7 @@ pub(super) struct Reached<'a> {
     /// The entry point or export of the last walk.
     pub root: NodeId,
     pub walker: Walker,
-    /// A shader's functions that lie on a cycle of calls.
+    /// The functions that lie on a cycle of calls. In kernels, only on one that the link has closed.
     pub recursive: HashSet<NodeId>,
     restrictions: HashMap<NodeId, Vec<Restriction>>,
 }
@@ -35,7 +35,10 @@ impl<'a> Reached<'a> {
             .map(|&node| (node, usage::restrictions(graph, node)))
             .filter(|(_, found)| !found.is_empty())
             .collect();
-        let cycles = order.iter().filter(|group| is_shader && usage::is_cycle(graph, group));
+        let cycles = order.iter().filter(|group| match is_shader {
+            true => usage::is_cycle(graph, group),
+            false => group[1..].iter().any(|&node| graph.unit(node) != graph.unit(group[0])),
+        });
         let recursive: HashSet<NodeId> =
             cycles.flatten().copied().filter(|&node| graph.kind(node) == Kind::Function).collect();
         let walker = Walker::new(graph, &order, |node| {

@@ -112,11 +112,17 @@ impl<'a> Checker<'a> {
         let is_recursive = |node: &NodeId| reached.recursive.contains(node);
         let Some(function) = reached.walker.reached().find(is_recursive) else { return };
         let name = graph.quoted_label(function);
-        let what = format!("recursion through {name}, which a shader cannot have");
+        let root = graph.quoted_label(reached.root);
+        let what = format!("{root} reaches recursion through {name}");
+        // Some OpenCL drivers run it.
+        let problem = match reached.job.target.is_kernel() {
+            true => Diagnostic::warning(Problem::Stage, what + ", which OpenCL does not support"),
+            false => Diagnostic::error(Problem::Stage, what + ", which a shader cannot have"),
+        };
         let cycle =
             self.log.wants_detail().then(|| cycle_from(graph, &reached.recursive, function));
-        let error = self.error(&what, function);
-        self.log.report(reached.with_steps(error, graph, &cycle.unwrap_or_default()));
+        let problem = reached.with_chain(problem, graph, function, self.log);
+        self.log.report(reached.with_steps(problem, graph, &cycle.unwrap_or_default()));
     }
 }
 

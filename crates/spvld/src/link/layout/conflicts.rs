@@ -1,5 +1,6 @@
 //! Rules for a whole module or interface that valid inputs can break together, and no rewrite mends.
 
+use foldhash::HashMap;
 use spvld_grammar::{
     Op,
     enums::{Capability, Decoration, ExecutionMode, ExecutionModel, Scope, StorageClass},
@@ -37,6 +38,14 @@ pub(super) fn check(graph: &Graph, layout: &Layout, job: Job<'_>, log: &mut Log)
     }
     if let Some(nodes) = two_kinds_of_mesh_shading(graph, layout) {
         report(Problem::EntryPoint, "one has EXT mesh or task shaders, and the other NV", nodes);
+    }
+    // Within one entry point, `entries::feedback` says more.
+    let decorations = [Decoration::XfbStride, Decoration::Stream];
+    for decoration in decorations.into_iter().filter(|_| layout.entries.len() > 1) {
+        if let Some(nodes) = one_feedback_buffer_two_ways(graph, layout, decoration) {
+            let message = format!("they differ in the {decoration} of a transform-feedback buffer");
+            report(Problem::SharedState, &message, nodes);
+        }
     }
     for nodes in
         layout.entries.iter().filter_map(|&entry| workgroup_block_beside_other(graph, entry))
@@ -92,6 +101,20 @@ fn two_handle_widths(graph: &Graph, layout: &Layout) -> Option<[NodeId; 2]> {
     });
     let (first, width) = widths.next()?;
     Some([first, widths.find(|&(_, other)| other != width)?.0])
+}
+
+fn one_feedback_buffer_two_ways(
+    graph: &Graph,
+    layout: &Layout,
+    decoration: Decoration,
+) -> Option<[NodeId; 2]> {
+    let mut firsts = HashMap::default();
+    layout.entries.iter().flat_map(|&entry| graph.interface(entry)).find_map(|output| {
+        let buffer = graph.decoration_value(output, Decoration::XfbBuffer)?;
+        let value = graph.decoration_value(output, decoration)?;
+        let (first, first_value) = *firsts.entry(buffer).or_insert((output, value));
+        (value != first_value && graph.unit(first) != graph.unit(output)).then_some([first, output])
+    })
 }
 
 /// Blocks in `Workgroup` memory all start at its first byte, so they must be meant to alias.

@@ -50,7 +50,7 @@ impl Claim {
     }
 }
 
-pub(in crate::link) fn binding(graph: &Graph, variable: NodeId) -> Option<(u32, u32)> {
+pub(super) fn binding(graph: &Graph, variable: NodeId) -> Option<(u32, u32)> {
     let binding = graph.decoration_value(variable, Decoration::Binding)?;
     Some((graph.decoration_value(variable, Decoration::DescriptorSet).unwrap_or(0), binding))
 }

@@ -14,7 +14,6 @@ mod unsized_arrays;
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::enums::{Decoration, StorageClass};
 
-pub(super) use self::claims::binding;
 use self::claims::{Claim, Slot, claims};
 use super::{
     Job,

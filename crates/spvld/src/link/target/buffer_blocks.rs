@@ -1,7 +1,7 @@
 //! `BufferBlock` in `Uniform` becomes `Block` in `StorageBuffer`: where the output's version has
-//! removed the old form, and where another module has one of the same buffers in the new.
+//! removed the old form, and where another module has the new, as no module may have both.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use spvld_grammar::{
     Version,
     enums::{Decoration, StorageClass},
@@ -10,7 +10,7 @@ use spvld_grammar::{
 use crate::{
     diagnostic::{Fatal, Log},
     graph::{Graph, NodeId, UnitId},
-    link::{Job, adapt::Retyper, reach::Program, shared::binding},
+    link::{Job, adapt::Retyper, reach::Program},
     object::Kind,
 };
 
@@ -26,7 +26,7 @@ pub(super) fn modernise(
         let all = program.preambles.iter().map(|&preamble| graph.unit(preamble));
         all.filter(|&unit| job.units[unit].summary.version < Version::V1_4).collect()
     } else {
-        units_sharing_a_new_buffer(graph)
+        old_units_beside_new(graph)
     };
     if units.is_empty() {
         return Ok(());
@@ -58,13 +58,10 @@ fn old_buffer_type(graph: &Graph, node: NodeId) -> Option<NodeId> {
     })
 }
 
-fn units_sharing_a_new_buffer(graph: &Graph) -> HashSet<UnitId> {
+fn old_units_beside_new(graph: &Graph) -> HashSet<UnitId> {
     let variables = || graph.of_kind(Kind::Variable);
-    let place = |node| Some((binding(graph, node)?, graph.unit(node)));
     let new = variables().filter(|&node| graph.storage_class(node) == StorageClass::StorageBuffer);
-    let new: HashMap<_, _> = new.filter_map(place).collect();
-    let old = variables().filter(|&node| old_buffer_type(graph, node).is_some()).filter_map(place);
-    old.filter(|(binding, unit)| new.get(binding).is_some_and(|other| other != unit))
-        .map(|(_, unit)| unit)
-        .collect()
+    let new: HashSet<UnitId> = new.map(|node| graph.unit(node)).collect();
+    let old = variables().filter(|&node| old_buffer_type(graph, node).is_some());
+    old.map(|node| graph.unit(node)).filter(|unit| new.iter().any(|other| other != unit)).collect()
 }

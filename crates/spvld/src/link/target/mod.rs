@@ -45,6 +45,7 @@ pub(super) fn settle<'a>(
     let version = highest_version(units, options, log);
     let (addressing, memory) = models::merge(graph, program, units, log);
     let job = Job { units, options, target: Target { version, addressing, memory } };
+    check_environment(graph, program, job, log);
     buffer_blocks::modernise(graph, program, job, log)?;
     let versions = program.preambles.iter().map(|&node| units[graph.unit(node)].summary.version);
     if versions.min().is_some_and(|lowest| lowest < version) {
@@ -52,6 +53,20 @@ pub(super) fn settle<'a>(
         explicit_layout::remove_where_forbidden(graph, job, log)?;
     }
     Ok(job)
+}
+
+fn check_environment(graph: &Graph, program: &Program, job: Job<'_>, log: &mut Log) {
+    let (Some(env), Some(&preamble)) = (job.options.target_env, program.preambles.first()) else {
+        return;
+    };
+    let is_kernel = job.units[graph.unit(preamble)].summary.memory == MemoryModel::OpenCL;
+    if env.is_for_kernels() == Some(!is_kernel) {
+        let file = job.file(graph, preamble);
+        let what = if is_kernel { "kernels" } else { "shaders" };
+        let message = format!("{file} is code for {what}, which {env} does not run");
+        let help = format!("--target-env spv{} sets the version alone", env.version());
+        log.report(Diagnostic::error(Problem::Model, message).in_file(&file).with_help(help));
+    }
 }
 
 fn highest_version(units: &Units, options: &Options, log: &mut Log) -> Version {
