@@ -92,9 +92,9 @@ fn open_dxil(path: &Path, args: &Args, report: &mut Report) -> Outcome<Input> {
     if bytes.starts_with(b"DXBC") {
         return file.open(None);
     }
-    if bytes.is_empty() || file.open(None).is_ok() {
+    if bytes.is_empty() || bytes.contains(&0) || file.open(None).is_ok() {
         let text =
-            format!("{name}: --embed-dxil takes a DXIL library or HLSL, and this is neither");
+            format!("{name}: --embed-dxil takes a DXIL library or UTF-8 HLSL, and this is neither");
         return Err(Message::error("bad-input", text).in_file(name).into());
     }
     let (dxc, profile) = (args.dxc.as_deref(), &args.dxil_profile);

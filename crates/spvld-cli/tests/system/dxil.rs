@@ -55,6 +55,8 @@ fn a_library_may_hold_dxil_alone() {
     assert_eq!(scratch.read("parts/lib.dxil"), scratch.read("lib.dxil"));
     scratch.sh("spvld pack --embed-dxil loose").exits(1).says(&["not a library"]);
     scratch.sh("spvld pack --embed-dxil main.spvasm").exits(1).says(&["neither"]);
+    scratch.write("wide.hlsl", b"\xFF\xFE/\0/\0\n\0");
+    scratch.sh("spvld pack --embed-dxil wide.hlsl").exits(1).says(&["wide.hlsl", "UTF-8"]);
 }
 
 fn passes_on_messages_escaped() {
