@@ -1,5 +1,7 @@
 //! Compiles HLSL to DXIL libraries and links them, with DXC's `libdxcompiler` loaded at run time.
 //!
+//! This crate is internal to spvld, and any release may change it.
+//!
 //! ```no_run
 //! use std::path::Path;
 //!

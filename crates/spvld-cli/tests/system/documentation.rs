@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `sh` | Commands that succeed |
 //! | `sh fails` | Commands that end with exit status 1 |
-//! | `sh no-run` | Commands that cannot run inside a test, such as `scripts/test` |
+//! | `sh untested` | Commands that cannot run inside a test, such as `scripts/test` |
 //! | `text output` | All that the commands before it print |
 //! | `LANGUAGE file=NAME` | A file for later commands |
 //!
@@ -57,7 +57,7 @@ fn run_page(page: &str) {
             ("sh", "") => printed = Some(run().ok().text()),
             ("sh", "fails") => printed = Some(run().exits(1).text()),
             ("text", "output") => assert_eq!(printed.as_deref().map(str::trim_end), Some(body)),
-            ("sh", "no-run") | (_, "") => {}
+            ("sh", "untested") | (_, "") => {}
             (_, mark) => {
                 let name = mark.strip_prefix("file=").expect("a known mark on the fence");
                 scratch.write(name, format!("{body}\n"));
