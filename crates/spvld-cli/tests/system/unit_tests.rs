@@ -44,7 +44,7 @@ fn zig(name: &str) -> PathBuf {
 fn test_on(apis: &[Api]) -> Command {
     let mut command = spvld();
     drivers::use_vulkan_manifest(&mut command, Path::new("./absent.json"));
-    command.env("OCL_ICD_VENDORS", fixture("")).arg("test");
+    command.env_remove("OCL_ICD_FILENAMES").env("OCL_ICD_VENDORS", fixture("")).arg("test");
     for &api in apis {
         if api == Api::Vulkan {
             command.env_remove("VK_DRIVER_FILES").env_remove("VK_ICD_FILENAMES");

@@ -18,6 +18,7 @@ pub fn use_driver(command: &mut Command, api: Api) -> &mut Command {
     if api == Api::OpenCl {
         // PoCL runs programs from its own `bin`, and the machine may have no OpenCL loader.
         return command
+            .env_remove("OCL_ICD_FILENAMES")
             .env("OCL_ICD_VENDORS", installed("pocl/etc/OpenCL/vendors"))
             .env("POCL_CACHE_DIR", installed("pocl-cache"))
             .env("PATH", with_folder("PATH", installed("pocl/bin")))
