@@ -55,7 +55,7 @@ impl Row {
             ratio,
             goal,
             self.copy.map(time).unwrap_or_default(),
-            size(self.input_bytes),
+            if self.input_bytes == 0 { String::new() } else { size(self.input_bytes) },
             peak(ours),
             peak(peer),
             size(ours.output_bytes),

@@ -40,7 +40,17 @@ pub(crate) fn components<I: Iterator<Item = NodeId>>(
     let mut heights = NodeMap::new(graph, UNSEEN);
     let (mut open, mut frames) = (Vec::new(), Vec::<Frame<I>>::new());
     for root in roots {
-        let mut next = (heights[root] == UNSEEN).then_some(root);
+        if heights[root] != UNSEEN {
+            continue;
+        }
+        // Roots mostly come in a good order already.
+        if successors(root).all(|successor| heights[successor] == DONE) {
+            heights[root] = DONE;
+            found.nodes.push(root);
+            found.ends.push(found.nodes.len() as u32);
+            continue;
+        }
+        let mut next = Some(root);
         loop {
             if let Some(node) = next {
                 open.push(node);

@@ -48,6 +48,12 @@ impl Graph {
         key.extend(decorations.iter().flatten());
     }
 
+    /// Makes room for so many distinct nodes.
+    pub fn expect_distinct(&mut self, nodes: usize) {
+        self.interned.rows.reserve(nodes, |row| spread(row.hash));
+        self.interned.keys.reserve(4 * nodes);
+    }
+
     /// Forwards `node` to an equal one that was given here before, and returns what stands for it.
     #[inline]
     pub fn merge_with_equal(&mut self, node: NodeId) -> NodeId {

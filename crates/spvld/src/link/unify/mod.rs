@@ -28,6 +28,8 @@ pub(super) fn unify(graph: &mut Graph, units: &Units, log: &mut Log) {
         uses.filter(|&used| is_structural(graph.kind(used)))
     };
     let groups = components(graph, nodes.iter().map(|&node| graph.canon(node)), parts);
+    // Modules mostly repeat each other's types and constants.
+    graph.expect_distinct(nodes.len() / units.len());
     let mut cycles = cycles::Cycles::default();
     for group in groups.iter() {
         match *group {
