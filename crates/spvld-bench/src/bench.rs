@@ -1,27 +1,24 @@
-//! What all jobs share: the programs, a folder to work in, and the measurements so far.
+//! What all jobs share: the programs, and a folder to work in.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::measure::{Measurement, Process};
+use crate::measure::{self, Measurement, Process};
+use crate::table::Side;
 
 pub struct Bench {
     spvld: PathBuf,
     tools: PathBuf,
     folder: TempDir,
-    measured: RefCell<HashMap<Process, Measurement>>,
 }
 
 impl Bench {
     pub fn new(spvld: &Path, tools: &Path) -> Result<Self> {
         let find = |path: &Path| path.canonicalize().with_context(|| format!("no {path:?}"));
-        let (folder, measured) = (tempfile::tempdir()?, RefCell::default());
-        Ok(Self { spvld: find(spvld)?, tools: find(tools)?, folder, measured })
+        Ok(Self { spvld: find(spvld)?, tools: find(tools)?, folder: tempfile::tempdir()? })
     }
 
     pub fn describe(&self) -> Result<String> {
@@ -67,28 +64,17 @@ impl Bench {
         process.run(self.folder.path())
     }
 
-    pub fn measure(&self, process: Process) -> Result<Measurement> {
-        process.measure(self.folder.path())
+    pub fn measure<const N: usize>(&self, sides: [Process; N]) -> Result<[Measurement; N]> {
+        measure::measure(sides, self.folder.path())
     }
 
-    /// As [`measure`](Self::measure), but once for all the jobs that have this slow peer.
-    pub fn measure_once(&self, process: Process) -> Result<Measurement> {
-        if let Some(&known) = self.measured.borrow().get(&process) {
-            return Ok(known);
-        }
-        let measurement = self.measure(process.clone())?;
-        self.measured.borrow_mut().insert(process, measurement);
-        Ok(measurement)
+    /// A side whose output `spirv-val` must accept.
+    pub fn judged(&self, measurement: Measurement, output: &str) -> Result<Side> {
+        self.run(self.tool("spirv-val").args([output]))?;
+        self.unjudged(measurement, output)
     }
 
-    /// `cat FILES > copy`
-    pub fn measure_copy(&self, files: &[impl AsRef<str>]) -> Result<Measurement> {
-        self.measure(Process::new("cat").args(files).stdout_to("copy"))
-    }
-
-    /// Has `spirv-val` judge a module, and gives its size.
-    pub fn validate(&self, module: &str) -> Result<u64> {
-        self.run(self.tool("spirv-val").args([module]))?;
-        self.size(&[module])
+    pub fn unjudged(&self, measurement: Measurement, output: &str) -> Result<Side> {
+        Ok(Side { measurement, output_bytes: self.size(&[output])? })
     }
 }

@@ -11,12 +11,14 @@ use nix::sys::resource::{UsageWho, getrusage};
 
 const PEAK_MEMORY_FLAG: &str = "--peak-memory-of";
 
-/// A command is repeated for about this long, within [`RUNS`].
-const PATIENCE: Duration = Duration::from_secs(2);
-const RUNS: std::ops::RangeInclusive<usize> = 3..=500;
+/// The sides of a job take turns for at least this many rounds, and for at least [`PATIENCE`].
+const ROUNDS: usize = 5;
+const PATIENCE: Duration = Duration::from_secs(6);
+/// In its turn a side runs once, and again until this has passed.
+const TURN: Duration = Duration::from_millis(200);
 
 /// A program with its arguments.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Process {
     program: PathBuf,
     arguments: Vec<String>,
@@ -53,8 +55,9 @@ impl Process {
         self
     }
 
-    pub fn stdout_to(self, file: &'static str) -> Self {
-        Self { stdout: Some(file), ..self }
+    /// `cat FILES > copy`
+    pub fn copy(files: &[impl AsRef<str>]) -> Self {
+        Self { stdout: Some("copy"), ..Self::new("cat").args(files) }
     }
 
     /// Runs it once in `folder`, and gives what it printed.
@@ -67,13 +70,10 @@ impl Process {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
-    /// The run that finds the peak memory also warms the caches, and leaves an output to replace.
-    pub fn measure(&self, folder: &Path) -> Result<Measurement> {
+    fn peak_memory(&self, folder: &Path) -> Result<u64> {
         let program = self.program.to_string_lossy();
         let observer = Self::new(env::current_exe()?).args([PEAK_MEMORY_FLAG, &program]);
-        let peak_memory = observer.args(&self.arguments).run(folder)?.trim().parse()?;
-        let time = median_time(|| self.run_quietly(folder))?;
-        Ok(Measurement { time, peak_memory: Some(peak_memory) })
+        Ok(observer.args(&self.arguments).run(folder)?.trim().parse()?)
     }
 
     fn run_quietly(&self, folder: &Path) -> Result<()> {
@@ -88,15 +88,39 @@ impl Process {
     }
 }
 
-pub fn median_time(mut work: impl FnMut() -> Result<()>) -> Result<Duration> {
-    let (started, mut times) = (Instant::now(), Vec::new());
-    while times.len() < *RUNS.start() || times.len() < *RUNS.end() && started.elapsed() < PATIENCE {
-        let run = Instant::now();
-        work()?;
-        times.push(run.elapsed());
+/// The runs that find the peak memory also warm the caches, and leave an output to replace.
+pub fn measure<const N: usize>(sides: [Process; N], folder: &Path) -> Result<[Measurement; N]> {
+    let peaks: Vec<u64> =
+        sides.iter().map(|side| side.peak_memory(folder)).collect::<Result<_>>()?;
+    let times = median_times(sides.each_ref(), |side| side.run_quietly(folder))?;
+    Ok(std::array::from_fn(|at| Measurement { time: times[at], peak_memory: Some(peaks[at]) }))
+}
+
+/// The sides take turns, so that a machine whose speed drifts slows them alike.
+pub fn median_times<S, const N: usize>(
+    sides: [S; N],
+    work: impl Fn(&S) -> Result<()>,
+) -> Result<[Duration; N]> {
+    let (started, mut rounds) = (Instant::now(), 0);
+    let mut times = [const { Vec::new() }; N];
+    while rounds < ROUNDS || started.elapsed() < PATIENCE {
+        for (side, times) in sides.iter().zip(&mut times) {
+            let turn = Instant::now();
+            loop {
+                let run = Instant::now();
+                work(side)?;
+                times.push(run.elapsed());
+                if turn.elapsed() >= TURN {
+                    break;
+                }
+            }
+        }
+        rounds += 1;
     }
-    times.sort();
-    Ok(times[times.len() / 2])
+    Ok(times.map(|mut times| {
+        times.sort();
+        times[times.len() / 2]
+    }))
 }
 
 /// A process inherits the peak of the one that starts it, so a fresh, small one does the starting.

@@ -5,9 +5,10 @@ use std::fs;
 use anyhow::{Result, ensure};
 
 use super::Job;
-use super::links::{LIBCLC, Link, libclc_kernel, program};
+use super::links::{LIBCLC, Link, OURS, THEIRS, libclc_kernel, program};
 use crate::bench::Bench;
-use crate::table::{Goal, Row, Side};
+use crate::measure::Process;
+use crate::table::{Goal, Row};
 
 const BATCH_JOBS: u32 = 1000;
 
@@ -29,7 +30,7 @@ fn kernel_against(bench: &Bench, library: &str, more: &[String]) -> Result<Link>
 }
 
 fn packed(bench: &Bench) -> Result<Row> {
-    let peer = libclc_kernel().by_spirv_link(bench)?;
+    let peer = libclc_kernel().by_spirv_link(bench);
     kernel_against(bench, "libclc.spvlib", &[])?.row_beside(bench, peer, Goal::Faster(500.0))
 }
 
@@ -42,14 +43,15 @@ fn batch(bench: &Bench) -> Result<Row> {
         lines += &format!("batch/{job}.spv libclc.spvlib -o batch/{job}.out\n");
     }
     bench.write("jobs", lines)?;
-    let measurement = bench.measure(bench.spvld().args(["batch", "jobs"]))?.per(BATCH_JOBS);
+    let (name, peer) = libclc_kernel().by_spirv_link(bench);
+    let [ours, theirs] = bench.measure([bench.spvld().args(["batch", "jobs"]), peer])?;
     let output = |job| fs::read(bench.path(&format!("batch/{job}.out")));
     for job in 1..BATCH_JOBS {
         ensure!(output(job)? == output(0)?, "job {job} wrote another module than the first");
     }
     Ok(Row {
-        ours: Side { measurement, output_bytes: bench.validate("batch/0.out")? },
-        peer: libclc_kernel().by_spirv_link(bench)?,
+        ours: bench.judged(ours.per(BATCH_JOBS), "batch/0.out")?,
+        peer: (name, bench.unjudged(theirs, THEIRS)?),
         goal: Goal::Faster(5000.0),
         copy: None,
         input_bytes: bench.size(&link.inputs)?,
@@ -62,7 +64,7 @@ fn larger(bench: &Bench) -> Result<Row> {
     let count = (9 * bench.size(&[LIBCLC])?).div_ceil(module_size) as u32;
     let with_kernel = program(bench, count + 1)?.inputs;
     let large = kernel_against(bench, "large.spvlib", &with_kernel[1..])?;
-    let small = kernel_against(bench, "libclc.spvlib", &[])?.by_spvld(bench)?;
+    let small = kernel_against(bench, "libclc.spvlib", &[])?.by_spvld(bench);
     large.row_beside(bench, ("packed libclc", small), Goal::Within(1.5))
 }
 
@@ -78,16 +80,17 @@ fn precompiled(bench: &Bench) -> Result<Row> {
     let inputs = ["shader.spv", "shading.spvlib"];
     let link = bench.spvld().args(inputs).args(["--target-env", "vulkan1.3"]);
     let link = link.args(called.iter().map(|name| format!("--import={name}")));
-    let ours = bench.measure(link.clone().args(["-o", "ours.spv"]))?;
-    let portable = bench.measure(link.args(["--no-precompiled", "-o", "portable.spv"]))?;
-    let optimise = bench.tool("spirv-opt").args(["-O", "portable.spv", "-o", "optimised.spv"]);
-    let measurement = portable.then(bench.measure(optimise)?);
-    let peer = Side { measurement, output_bytes: bench.validate("optimised.spv")? };
+    let [ours, portable, optimising, copy] = bench.measure([
+        link.clone().args(["-o", OURS]),
+        link.args(["--no-precompiled", "-o", "portable.spv"]),
+        bench.tool("spirv-opt").args(["-O", "portable.spv", "-o", THEIRS]),
+        Process::copy(&inputs),
+    ])?;
     Ok(Row {
-        ours: Side { measurement: ours, output_bytes: bench.validate("ours.spv")? },
-        peer: ("spvld, then spirv-opt -O", peer),
+        ours: bench.judged(ours, OURS)?,
+        peer: ("spvld, then spirv-opt -O", bench.judged(portable.then(optimising), THEIRS)?),
         goal: Goal::None,
-        copy: Some(bench.measure_copy(&inputs)?.time),
+        copy: Some(copy.time),
         input_bytes: bench.size(&inputs)?,
     })
 }

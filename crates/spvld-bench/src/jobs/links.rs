@@ -4,10 +4,13 @@ use anyhow::Result;
 
 use super::{Job, repository};
 use crate::bench::Bench;
-use crate::table::{Goal, Row, Side};
+use crate::measure::Process;
+use crate::table::{Goal, Row};
 use crate::workload;
 
 pub const LIBCLC: &str = "/usr/lib/clc/spirv64-mesa3d-.spv";
+pub const OURS: &str = "ours.spv";
+pub const THEIRS: &str = "theirs.spv";
 
 pub fn jobs() -> Vec<Job> {
     vec![
@@ -29,26 +32,39 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn by_spvld(&self, bench: &Bench) -> Result<Side> {
-        let link = bench.spvld().args(&self.inputs).args(self.flags).args(["-o", "ours.spv"]);
-        Ok(Side { measurement: bench.measure(link)?, output_bytes: bench.validate("ours.spv")? })
+    fn by(&self, linker: Process, output: &str) -> Process {
+        linker.args(&self.inputs).args(self.flags).args(["-o", output])
     }
 
-    /// Its output is named after the first input, because a later job may use this measurement.
-    pub fn by_spirv_link(&self, bench: &Bench) -> Result<(&'static str, Side)> {
-        let output = format!("{}.theirs", self.inputs[0].replace('/', "_"));
-        let link = bench.tool("spirv-link").args(&self.inputs).args(self.flags);
-        let measurement = bench.measure_once(link.args(["-o", &output]))?;
-        Ok(("spirv-link", Side { measurement, output_bytes: bench.size(&[output])? }))
+    /// As a peer, which writes [`THEIRS`].
+    pub fn by_spvld(&self, bench: &Bench) -> Process {
+        self.by(bench.spvld(), THEIRS)
     }
 
-    pub fn row_beside(&self, bench: &Bench, peer: (&'static str, Side), goal: Goal) -> Result<Row> {
-        let (ours, copy) = (self.by_spvld(bench)?, bench.measure_copy(&self.inputs)?.time);
-        Ok(Row { ours, peer, goal, copy: Some(copy), input_bytes: bench.size(&self.inputs)? })
+    /// As a peer, which writes [`THEIRS`].
+    pub fn by_spirv_link(&self, bench: &Bench) -> (&'static str, Process) {
+        ("spirv-link", self.by(bench.tool("spirv-link"), THEIRS))
+    }
+
+    pub fn row_beside(
+        &self,
+        bench: &Bench,
+        (name, peer): (&'static str, Process),
+        goal: Goal,
+    ) -> Result<Row> {
+        let [ours, theirs, copy] =
+            bench.measure([self.by(bench.spvld(), OURS), peer, Process::copy(&self.inputs)])?;
+        Ok(Row {
+            ours: bench.judged(ours, OURS)?,
+            peer: (name, bench.unjudged(theirs, THEIRS)?),
+            goal,
+            copy: Some(copy.time),
+            input_bytes: bench.size(&self.inputs)?,
+        })
     }
 
     fn row(&self, bench: &Bench, goal: Goal) -> Result<Row> {
-        self.row_beside(bench, self.by_spirv_link(bench)?, goal)
+        self.row_beside(bench, self.by_spirv_link(bench), goal)
     }
 }
 
@@ -78,6 +94,6 @@ fn whole_libclc(bench: &Bench) -> Result<Row> {
 
 /// spirv-link would take many minutes, so this is held against a tenth of the program.
 fn thousand_modules(bench: &Bench) -> Result<Row> {
-    let tenth = program(bench, 100)?.by_spvld(bench)?;
+    let tenth = program(bench, 100)?.by_spvld(bench);
     program(bench, 1000)?.row_beside(bench, ("100 modules", tenth), Goal::Within(13.0))
 }

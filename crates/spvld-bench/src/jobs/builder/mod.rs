@@ -7,7 +7,7 @@ use anyhow::Result;
 use self::program::Program;
 use super::Job;
 use crate::bench::Bench;
-use crate::measure::{Measurement, median_time};
+use crate::measure::{Measurement, median_times};
 use crate::table::{Goal, Row, Side};
 
 const MILLION: Program = Program { instructions: 1_000_000, asks_for_types: true };
@@ -24,22 +24,22 @@ pub fn jobs() -> Vec<Job> {
 }
 
 fn beside_rspirv(bench: &Bench, program: Program) -> Result<Row> {
-    let (ours, peer) =
-        (side(bench, || program.with_spvld())?, side(bench, || program.with_rspirv())?);
+    let [ours, peer] = sides(bench, [&|| program.with_spvld(), &|| program.with_rspirv()])?;
     Ok(Row { ours, peer: ("rspirv", peer), goal: Goal::Faster(5.0), copy: None, input_bytes: 0 })
 }
 
 fn growth(bench: &Bench) -> Result<Row> {
     let quarter = Program { instructions: MILLION.instructions / 4, ..MILLION };
-    let (ours, peer) =
-        (side(bench, || MILLION.with_spvld())?, side(bench, || quarter.with_spvld())?);
+    let [ours, peer] = sides(bench, [&|| MILLION.with_spvld(), &|| quarter.with_spvld()])?;
     Ok(Row { ours, peer: ("a quarter", peer), goal: Goal::Within(5.0), copy: None, input_bytes: 0 })
 }
 
-fn side(bench: &Bench, build: impl Fn() -> Result<Vec<u32>>) -> Result<Side> {
-    let time = median_time(|| build().map(drop))?;
-    bench
-        .write("built.spv", build()?.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<u8>>())?;
-    let measurement = Measurement { time, peak_memory: None };
-    Ok(Side { measurement, output_bytes: bench.validate("built.spv")? })
+fn sides(bench: &Bench, builds: [&dyn Fn() -> Result<Vec<u32>>; 2]) -> Result<[Side; 2]> {
+    let times = median_times(builds, |build| build().map(drop))?;
+    let side = |at: usize| {
+        let bytes: Vec<u8> = builds[at]()?.into_iter().flat_map(u32::to_le_bytes).collect();
+        bench.write("built.spv", bytes)?;
+        bench.judged(Measurement { time: times[at], peak_memory: None }, "built.spv")
+    };
+    Ok([side(0)?, side(1)?])
 }
