@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Result, ensure};
 
 use super::Job;
-use super::links::{LIBCLC, Link, OURS, THEIRS, libclc_kernel, program};
+use super::links::{LIBCLC, Link, OURS, Peer, THEIRS, libclc_kernel, program};
 use crate::bench::Bench;
 use crate::measure::Process;
 use crate::table::{Goal, Row};
@@ -43,15 +43,15 @@ fn batch(bench: &Bench) -> Result<Row> {
         lines += &format!("batch/{job}.spv libclc.spvlib -o batch/{job}.out\n");
     }
     bench.write("jobs", lines)?;
-    let (name, peer) = libclc_kernel().by_spirv_link(bench);
-    let [ours, theirs] = bench.measure([bench.spvld().args(["batch", "jobs"]), peer])?;
+    let Peer { name, process, side } = libclc_kernel().by_spirv_link(bench);
+    let [ours, theirs] = bench.measure([bench.spvld().args(["batch", "jobs"]), process])?;
     let output = |job| fs::read(bench.path(&format!("batch/{job}.out")));
     for job in 1..BATCH_JOBS {
         ensure!(output(job)? == output(0)?, "job {job} wrote another module than the first");
     }
     Ok(Row {
         ours: bench.judged(ours.per(BATCH_JOBS), "batch/0.out")?,
-        peer: (name, bench.unjudged(theirs, THEIRS)?),
+        peer: (name, side(bench, theirs, THEIRS)?),
         goal: Goal::Faster(5000.0),
         copy: None,
         input_bytes: bench.size(&link.inputs)?,
@@ -64,8 +64,8 @@ fn larger(bench: &Bench) -> Result<Row> {
     let count = (9 * bench.size(&[LIBCLC])?).div_ceil(module_size) as u32;
     let with_kernel = program(bench, count + 1)?.inputs;
     let large = kernel_against(bench, "large.spvlib", &with_kernel[1..])?;
-    let small = kernel_against(bench, "libclc.spvlib", &[])?.by_spvld(bench);
-    large.row_beside(bench, ("packed libclc", small), Goal::Within(1.5))
+    let small = kernel_against(bench, "libclc.spvlib", &[])?.by_spvld(bench, "packed libclc");
+    large.row_beside(bench, small, Goal::Within(1.5))
 }
 
 /// A shader that calls 20 of a library's 200 functions: precompiled, or optimised after the link.

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::{Job, repository};
 use crate::bench::Bench;
-use crate::measure::Process;
-use crate::table::{Goal, Row};
+use crate::measure::{Measurement, Process};
+use crate::table::{Goal, Row, Side};
 use crate::workload;
 
 pub const LIBCLC: &str = "/usr/lib/clc/spirv64-mesa3d-.spv";
@@ -31,32 +31,34 @@ pub struct Link {
     pub flags: &'static [&'static str],
 }
 
+/// A link to compare with, which writes [`THEIRS`].
+pub struct Peer {
+    pub name: &'static str,
+    pub process: Process,
+    pub side: fn(&Bench, Measurement, &str) -> Result<Side>,
+}
+
 impl Link {
     fn by(&self, linker: Process, output: &str) -> Process {
         linker.args(&self.inputs).args(self.flags).args(["-o", output])
     }
 
-    /// As a peer, which writes [`THEIRS`].
-    pub fn by_spvld(&self, bench: &Bench) -> Process {
-        self.by(bench.spvld(), THEIRS)
+    pub fn by_spvld(&self, bench: &Bench, name: &'static str) -> Peer {
+        Peer { name, process: self.by(bench.spvld(), THEIRS), side: Bench::judged }
     }
 
-    /// As a peer, which writes [`THEIRS`].
-    pub fn by_spirv_link(&self, bench: &Bench) -> (&'static str, Process) {
-        ("spirv-link", self.by(bench.tool("spirv-link"), THEIRS))
+    pub fn by_spirv_link(&self, bench: &Bench) -> Peer {
+        let process = self.by(bench.tool("spirv-link"), THEIRS);
+        Peer { name: "spirv-link", process, side: Bench::unjudged }
     }
 
-    pub fn row_beside(
-        &self,
-        bench: &Bench,
-        (name, peer): (&'static str, Process),
-        goal: Goal,
-    ) -> Result<Row> {
+    pub fn row_beside(&self, bench: &Bench, peer: Peer, goal: Goal) -> Result<Row> {
+        let Peer { name, process, side } = peer;
         let [ours, theirs, copy] =
-            bench.measure([self.by(bench.spvld(), OURS), peer, Process::copy(&self.inputs)])?;
+            bench.measure([self.by(bench.spvld(), OURS), process, Process::copy(&self.inputs)])?;
         Ok(Row {
             ours: bench.judged(ours, OURS)?,
-            peer: (name, bench.unjudged(theirs, THEIRS)?),
+            peer: (name, side(bench, theirs, THEIRS)?),
             goal,
             copy: Some(copy.time),
             input_bytes: bench.size(&self.inputs)?,
@@ -94,6 +96,6 @@ fn whole_libclc(bench: &Bench) -> Result<Row> {
 
 /// spirv-link would take many minutes, so this is held against a tenth of the program.
 fn thousand_modules(bench: &Bench) -> Result<Row> {
-    let tenth = program(bench, 100)?.by_spvld(bench);
-    program(bench, 1000)?.row_beside(bench, ("100 modules", tenth), Goal::Within(13.0))
+    let tenth = program(bench, 100)?.by_spvld(bench, "100 modules");
+    program(bench, 1000)?.row_beside(bench, tenth, Goal::Within(13.0))
 }
