@@ -10,7 +10,7 @@ use spvld_grammar::{
 use super::modes;
 use crate::{
     graph::{Draft, Graph, Instruction, NodeId, UnitId},
-    link::{Job, reach::Program},
+    link::{Job, layout, reach::Program},
     object::{Id, KEEP, Kind},
     quirks,
 };
@@ -114,11 +114,11 @@ pub(super) fn wrap(graph: &mut Graph, program: &Program) {
 /// Makes the body the entry point again, where nothing else needs it.
 pub(super) fn fold(graph: &mut Graph, program: &Program) {
     let mut users: HashMap<NodeId, usize> = HashMap::default();
-    let live = crate::link::layout::live_nodes(graph, program);
-    let uses = live
-        .iter()
-        .filter(|&&node| graph.kind(node) != Kind::DebugInfo)
-        .flat_map(|&node| graph.code_uses(node));
+    let is_live = layout::mark_live(graph, &layout::roots(graph, program));
+    let uses = graph
+        .ids()
+        .filter(|&node| is_live[node] && graph.kind(node) != Kind::DebugInfo)
+        .flat_map(|node| graph.code_uses(node));
     uses.chain(&program.exports)
         .for_each(|&used| *users.entry(graph.canon(used)).or_default() += 1);
     for &entry in &program.entries {

@@ -11,7 +11,7 @@ use crate::{
 
 const DEBUG_INFO_NONE: u32 = 0;
 
-pub(super) fn roots(graph: &Graph, program: &Program) -> Vec<NodeId> {
+pub(in crate::link) fn roots(graph: &Graph, program: &Program) -> Vec<NodeId> {
     let listed = [&program.entries, &program.exports, &program.strings, &program.preambles];
     let mut roots: Vec<NodeId> =
         listed.into_iter().flatten().map(|&node| graph.canon(node)).collect();
@@ -46,42 +46,37 @@ fn is_code(graph: &Graph, node: NodeId) -> bool {
     graph.kind(node).is_linkable() || graph.kind(node) == Kind::Absent
 }
 
-pub(in crate::link) fn live_nodes(graph: &Graph, program: &Program) -> Vec<NodeId> {
+/// For each node, whether `roots` keep it alive.
+pub(in crate::link) fn mark_live(graph: &Graph, roots: &[NodeId]) -> NodeMap<bool> {
     let mut is_live = NodeMap::new(graph, false);
-    is_live[NodeId::NONE] = true;
-    let mut live = roots(graph, program);
-    live.retain(|&root| !std::mem::replace(&mut is_live[root], true));
+    let mut is_new =
+        |&node: &NodeId| node != NodeId::NONE && !std::mem::replace(&mut is_live[node], true);
+    let mut live: Vec<NodeId> = roots.iter().copied().filter(&mut is_new).collect();
     let mut done = 0;
     while let Some(&node) = live.get(done) {
-        live.extend(
-            successors(graph, node).filter(|&used| !std::mem::replace(&mut is_live[used], true)),
-        );
+        live.extend(successors(graph, node).filter(&mut is_new));
         done += 1;
     }
-    live
+    is_live
 }
 
 /// Puts `DebugInfoNone` where debug information names code that is gone, or replaced by other code.
-pub(super) fn detach_debug_info(graph: &mut Graph, live: &mut Vec<NodeId>) {
-    let mut described: Vec<NodeId> =
-        live.iter().copied().filter(|&node| graph.kind(node) == Kind::DebugInfo).collect();
-    if described.is_empty() {
-        return;
-    }
-    let is_live: HashSet<NodeId> = live.iter().copied().collect();
+pub(super) fn detach_debug_info(graph: &mut Graph, is_live: &mut NodeMap<bool>) {
     let is_gone = |graph: &Graph, node: NodeId| {
         let stand_in =
             if graph.kind(graph.canon(node)) == Kind::Variable { graph.canon(node) } else { node };
-        is_code(graph, node) && !is_live.contains(&stand_in)
+        is_code(graph, node) && !is_live[stand_in]
     };
-    described.retain(|&node| graph.uses(node).iter().any(|&used| is_gone(graph, used)));
+    let described = graph
+        .of_kind(Kind::DebugInfo)
+        .filter(|&node| is_live[node] && graph.uses(node).iter().any(|&used| is_gone(graph, used)));
     let mut nones = HashMap::default();
-    for node in graph.in_input_order(described.into_iter()) {
+    for node in graph.in_input_order(described) {
         let (void, set) = (graph.type_of(node), graph.resolve(graph.first(node).word(3)));
         let none = *nones.entry(set).or_insert_with(|| {
             let none =
                 Instruction::new(Op::ExtInst).id(void).id(Id::OWN).id(set).literal(DEBUG_INFO_NONE);
-            *live.push_mut(graph.add(Kind::DebugInfo, graph.unit(node), &Draft::new(none)))
+            graph.add(Kind::DebugInfo, graph.unit(node), &Draft::new(none))
         });
         let mut draft = graph.draft(node);
         for operand in draft.code.iter_mut().flat_map(|inst| &mut inst.operands) {
@@ -92,4 +87,6 @@ pub(super) fn detach_debug_info(graph: &mut Graph, live: &mut Vec<NodeId>) {
         }
         graph.replace(node, &draft);
     }
+    // The only new nodes are the `nones`.
+    is_live.grow(graph, true);
 }

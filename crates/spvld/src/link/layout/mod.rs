@@ -11,7 +11,7 @@ use spvld_grammar::{
     enums::{Capability, Decoration, LinkageType},
 };
 
-pub(super) use self::liveness::live_nodes;
+pub(super) use self::liveness::{mark_live, roots};
 pub(crate) use self::{
     capabilities::{Needs, needs_capability},
     liveness::successors,
@@ -51,11 +51,9 @@ pub(super) fn lay_out(
     job: Job<'_>,
     log: &mut Log,
 ) -> Fatal<Layout> {
-    let roots = liveness::roots(graph, program);
-    let mut live = liveness::live_nodes(graph, program);
-    liveness::detach_debug_info(graph, &mut live);
-    let mut is_live = NodeMap::new(graph, false);
-    live.into_iter().for_each(|node| is_live[node] = true);
+    let roots = roots(graph, program);
+    let mut is_live = mark_live(graph, &roots);
+    liveness::detach_debug_info(graph, &mut is_live);
     let live = graph.select(|node| is_live[node]);
     let of_kind = |kind| live.iter().copied().filter(|&node| graph.kind(node) == kind).collect();
     let (forward_pointers, definitions) = order::definitions(graph, &live, job, log);
