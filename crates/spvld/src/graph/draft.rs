@@ -236,6 +236,13 @@ impl Graph {
         self.replace(node, &draft);
     }
 
+    /// Gives the node a decoration without parameters, unless it has it.
+    pub fn ensure_decoration(&mut self, node: NodeId, decoration: Decoration) {
+        if !self.has_decoration(node, decoration) {
+            self.edit(node, |draft| draft.notes.push(Instruction::decorate(decoration)));
+        }
+    }
+
     pub fn redefine(&mut self, node: NodeId, kind: Kind, draft: &Draft) {
         if node == NodeId::NONE {
             return;

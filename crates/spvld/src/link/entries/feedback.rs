@@ -26,7 +26,7 @@ pub(super) fn check(graph: &Graph, reached: &Reached<'_>, log: &mut Log) {
     let (entry, job) = (reached.root, reached.job);
     let captured = |node| Some((buffer(graph, node)?, node));
     let used: Vec<(u32, NodeId)> = reached.walker.reached().filter_map(captured).collect();
-    if used.is_empty() || !reached.walker.reached().any(|node| reached.is_foreign(graph, node)) {
+    if used.is_empty() || !reached.has_foreign(graph) {
         return;
     }
     let listed: HashSet<NodeId> = graph.interface(entry).collect();

@@ -11,7 +11,7 @@ use super::about_entry;
 use crate::{
     Diagnostic, Problem,
     diagnostic::Log,
-    graph::{Graph, Instruction, NodeId},
+    graph::{Graph, NodeId},
     link::Job,
     words::Inst,
 };
@@ -47,9 +47,8 @@ pub(super) fn fit_stages(graph: &mut Graph, entries: &[NodeId], job: Job<'_>, lo
                 log.report(contested(graph, job, variable, [decider, entry]));
             } else if model == ExecutionModel::Vertex {
                 graph.remove_notes(variable, is_interpolation);
-            } else if needs_flat && !graph.has_decoration(variable, Decoration::Flat) {
-                let flat = Instruction::decorate(Decoration::Flat);
-                graph.edit(variable, |draft| draft.notes.push(flat));
+            } else if needs_flat {
+                graph.ensure_decoration(variable, Decoration::Flat);
             }
         }
     }

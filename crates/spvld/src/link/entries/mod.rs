@@ -35,7 +35,7 @@ pub(super) fn complete<'a>(
     job.target.version = workgroup::confine_sizes(graph, &program.entries, job, log);
     demands::meet(graph, program, job, log)?;
     // What one compiler wrote into one module is taken as meant.
-    if job.units.len() > 1 || job.units.iter().any(|(_, unit)| unit.is_built()) {
+    if job.units.len() > 1 || job.units.any_is_built() {
         interpolation::fit_stages(graph, &program.entries, job, log);
         volatile::mark(graph, &program.entries, job);
         fast_math::restate(graph, &program.entries)?;

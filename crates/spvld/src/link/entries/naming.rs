@@ -56,7 +56,7 @@ fn rename_in_reflection(graph: &mut Graph, function: NodeId, old: &str, new: &st
     let names_kernel = |&node: &NodeId| {
         let inst = graph.first(node);
         graph.kind(node) == Kind::NonSemantic
-            && quirks::is_kernel_reflection(&graph.definition(inst.word(3)).string(2), inst.word(4))
+            && quirks::is_kernel_reflection(&graph.set_name(inst), inst.word(4))
             && graph.definition(inst.word(quirks::REFLECTED_NAME)).string(2) == old
     };
     let reflections: Vec<NodeId> =

@@ -73,7 +73,7 @@ pub(super) fn add(
     } else if model == ExecutionModel::Fragment {
         INTERLOCK.make(graph, reached, program, notes, log);
     }
-    if reached.walker.reached().any(|node| reached.is_foreign(graph, node)) {
+    if reached.has_foreign(graph) {
         let shown =
             reached.walker.reached().filter_map(|node| mode_for_writing(graph, node, model));
         notes.extend(shown.map(modes::plain));

@@ -67,6 +67,10 @@ impl<'a> Reached<'a> {
         graph.unit(node) != graph.unit(self.root) || self.job.units[graph.unit(node)].is_built()
     }
 
+    pub fn has_foreign(&self, graph: &Graph) -> bool {
+        self.walker.reached().any(|node| self.is_foreign(graph, node))
+    }
+
     /// Adds a note for the entry point, and one for each step from there to `node`.
     pub fn with_chain(
         &self,

@@ -20,7 +20,7 @@ const OPERANDS_WITHOUT_PAYLOAD: usize = 3;
 pub(super) fn pass_on(graph: &mut Graph, reached: &Reached<'_>, entries: &[NodeId], log: &mut Log) {
     let (entry, nodes) = (reached.root, || reached.walker.reached());
     let is_task = |graph: &Graph, entry| graph.entry_model(entry) == ExecutionModel::TaskEXT;
-    if !is_task(graph, entry) || !nodes().any(|node| reached.is_foreign(graph, node)) {
+    if !is_task(graph, entry) || !reached.has_foreign(graph) {
         return;
     }
     let is_payload = |&node: &NodeId| {

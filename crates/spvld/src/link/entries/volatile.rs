@@ -8,7 +8,7 @@ use spvld_grammar::{
 };
 
 use crate::{
-    graph::{Draft, Graph, Instruction, NodeId},
+    graph::{Draft, Graph, NodeId},
     link::Job,
 };
 
@@ -33,10 +33,7 @@ pub(super) fn mark(graph: &mut Graph, entries: &[NodeId], job: Job<'_>) {
         return;
     }
     for variable in variables {
-        if !graph.has_decoration(variable, Decoration::Volatile) {
-            let volatile = Instruction::decorate(Decoration::Volatile);
-            graph.edit(variable, |draft| draft.notes.push(volatile));
-        }
+        graph.ensure_decoration(variable, Decoration::Volatile);
     }
 }
 

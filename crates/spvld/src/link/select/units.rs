@@ -120,6 +120,10 @@ impl Units {
         (0..).map(UnitId).zip(self.0.iter())
     }
 
+    pub fn any_is_built(&self) -> bool {
+        self.0.iter().any(Unit::is_built)
+    }
+
     /// The size of them all.
     pub fn words(&self) -> usize {
         self.0.iter().map(|unit| unit.summary.words as usize).sum()

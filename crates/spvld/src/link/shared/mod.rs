@@ -65,7 +65,7 @@ pub(super) fn merge(
     descriptors::warn_of_clashes(merger.graph, &variables, job, merger.log);
     merger.merge_alike(&variables);
     merger.merge_payloads(&payloads)?;
-    if program.preambles.len() > 1 || job.units.iter().any(|(_, unit)| unit.is_built()) {
+    if program.preambles.len() > 1 || job.units.any_is_built() {
         while merger.unite_within_entries(&program.entries)? {}
     }
     Ok(())
