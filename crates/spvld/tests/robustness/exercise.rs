@@ -3,10 +3,16 @@
 
 use spvld::{Error, Input, Linked, Options, Pack, TargetEnv, inspect::Description};
 
+/// The last step that all the files passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reached {
+    Nothing,
+    Description,
+    Output,
+}
+
 /// Describes, packs and links the files that open. The bits of `choice` are the options.
-///
-/// Tells whether all of them opened and linked.
-pub fn exercise(files: &[Vec<u8>], choice: u32) -> bool {
+pub fn exercise(files: &[Vec<u8>], choice: u32) -> Reached {
     let open = |(at, file): (usize, &Vec<u8>)| shown(Input::new(format!("in{at}"), file.clone()));
     let inputs: Vec<Input> = files.iter().enumerate().filter_map(open).collect();
     let descriptions: Vec<_> = inputs.iter().filter_map(|input| shown(input.describe())).collect();
@@ -19,7 +25,13 @@ pub fn exercise(files: &[Vec<u8>], choice: u32) -> bool {
         _ => {}
     }
     let linked = shown(spvld::link(&inputs, &options)).inspect(|linked| read(linked, &names));
-    linked.is_some() && inputs.len() == files.len()
+    if linked.is_some() && inputs.len() == files.len() {
+        Reached::Output
+    } else if descriptions.len() == files.len() {
+        Reached::Description
+    } else {
+        Reached::Nothing
+    }
 }
 
 fn shown<T>(result: Result<T, Error>) -> Option<T> {

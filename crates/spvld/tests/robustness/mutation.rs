@@ -12,14 +12,22 @@ use std::{
 use fastrand::Rng;
 use spvld::{Input, Pack};
 
-use crate::{exercise::exercise, mutate, seal::seal};
+use crate::{
+    exercise::{Reached, exercise},
+    mutate,
+    seal::seal,
+};
 
 /// The files of one folder, which are made to be linked together.
 type Files = Vec<Vec<u8>>;
 
+const QUICK_SEEDS: u64 = 1000;
+/// At least one change in this many is taken, and as many are refused.
+const ONE_IN: usize = 25;
+
 #[test]
 fn modules() {
-    survive(modules_by_folder(), |file, rng| match rng.u8(..8) {
+    survive(modules_by_folder(), Reached::Output, |file, rng| match rng.u8(..8) {
         0 => mutate::bytes(file, rng),
         _ => *file = mutate::module(file, rng),
     });
@@ -32,7 +40,7 @@ fn assembly() {
         spvld::disassemble("seed", &words).unwrap().into_bytes()
     };
     let groups = modules_by_folder().into_iter().map(|files| files.iter().map(to_text).collect());
-    survive(groups.collect(), |file, rng| *file = mutate::text(file, rng));
+    survive(groups.collect(), Reached::Output, |file, rng| *file = mutate::text(file, rng));
 }
 
 #[test]
@@ -43,7 +51,7 @@ fn libraries() {
         Some(vec![pack.finish().ok()?])
     };
     let packed = modules_by_folder().into_iter().filter_map(pack);
-    survive(packed.chain(by_folder("spvlib")).collect(), |file, rng| {
+    survive(packed.chain(by_folder("spvlib")).collect(), Reached::Output, |file, rng| {
         (0..rng.u8(1..6)).for_each(|_| mutate::bytes(file, rng));
         seal(file);
     });
@@ -52,39 +60,54 @@ fn libraries() {
 #[test]
 fn slang_modules() {
     let alone = by_folder("slang-module").into_iter().flatten().map(|file| vec![file]);
-    survive(alone.collect(), |file, rng| (0..rng.u8(1..32)).for_each(|_| mutate::bytes(file, rng)));
+    survive(alone.collect(), Reached::Output, |file, rng| {
+        (0..rng.u8(1..32)).for_each(|_| mutate::bytes(file, rng))
+    });
 }
 
 #[test]
 fn dxil() {
-    survive(by_folder("dxil"), |file, rng| {
+    // Only DXC links these.
+    survive(by_folder("dxil"), Reached::Description, |file, rng| {
         (0..rng.u8(1..8)).for_each(|_| mutate::bytes(file, rng))
     });
 }
 
 /// For each seed, changes one file of one group and exercises the group.
-fn survive(groups: Vec<Files>, change: impl Fn(&mut Vec<u8>, &mut Rng)) {
-    let (mut panicked, mut refused) = (Vec::new(), 0);
+///
+/// The absence of panics means little if the changed files are all turned away at the door, or if
+/// no change matters. So some must get as far as `goal`, and some must not that would unchanged.
+fn survive(groups: Vec<Files>, goal: Reached, change: impl Fn(&mut Vec<u8>, &mut Rng)) {
+    let (mut panicked, mut arrived, mut stopped) = (Vec::new(), 0, 0);
     for seed in seeds() {
         let mut rng = Rng::with_seed(seed);
-        let mut files = groups[rng.usize(..groups.len())].clone();
+        let mut intact = groups[rng.usize(..groups.len())].clone();
         if rng.u8(..8) == 0 {
-            files.extend(groups[rng.usize(..groups.len())].clone());
+            intact.extend(groups[rng.usize(..groups.len())].clone());
         }
-        rng.shuffle(&mut files);
-        let victim = rng.usize(..files.len());
-        change(&mut files[victim], &mut rng);
-        match catch_unwind(AssertUnwindSafe(|| exercise(&files, rng.u32(..)))) {
-            Ok(is_linked) => refused += usize::from(!is_linked),
-            Err(_) => panicked.push(seed),
-        }
+        rng.shuffle(&mut intact);
+        let mut files = intact.clone();
+        change(&mut files[rng.usize(..intact.len())], &mut rng);
+        let choice = rng.u32(..);
+        let arrives = |files: &Files| exercise(files, choice) >= goal;
+        let outcome = catch_unwind(AssertUnwindSafe(|| match arrives(&files) {
+            true => arrived += usize::from(files != intact),
+            false => stopped += usize::from(arrives(&intact)),
+        }));
+        panicked.extend(outcome.is_err().then_some(seed));
     }
-    println!("{refused} of {} links were refused", seeds().count());
     assert!(panicked.is_empty(), "these seeds panicked: {panicked:?}");
+    let tried = seeds().count();
+    let summary =
+        format!("of {tried} changes, {arrived} reached {goal:?} and {stopped} kept from it");
+    println!("{summary}");
+    // A few seeds, as when one is run again, say nothing about shares.
+    let least = if tried < QUICK_SEEDS as usize { 0 } else { tried / ONE_IN };
+    assert!(arrived >= least && stopped >= least, "{summary}; {least} of each are needed");
 }
 
 fn seeds() -> Range<u64> {
-    let Ok(range) = env::var("SPVLD_SEEDS") else { return 0..1000 };
+    let Ok(range) = env::var("SPVLD_SEEDS") else { return 0..QUICK_SEEDS };
     let (start, end) = range.split_once("..").expect("SPVLD_SEEDS is START..END");
     start.parse().unwrap()..end.parse().unwrap()
 }
