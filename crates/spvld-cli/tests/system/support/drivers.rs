@@ -9,21 +9,59 @@ use std::{env, fs};
 use spvld_device::{Api, Dispatch, Error, Output};
 
 use super::tools::{self, installed};
-use super::{Run, Scratch};
+use super::{Run, Scratch, Tool};
 
 const CHILD_FLAG: &str = "--run-dispatch";
 
-/// Makes the tests' driver for `api` the only one that `command` finds.
-pub fn use_driver(command: &mut Command, api: Api) -> &mut Command {
-    if api == Api::OpenCl {
-        // PoCL runs programs from its own `bin`, and the machine may have no OpenCL loader.
-        return command
-            .env_remove("OCL_ICD_FILENAMES")
-            .env("OCL_ICD_VENDORS", installed("pocl/etc/OpenCL/vendors"))
-            .env("POCL_CACHE_DIR", installed("pocl-cache"))
-            .env("PATH", with_folder("PATH", installed("pocl/bin")))
-            .env("LD_LIBRARY_PATH", with_folder("LD_LIBRARY_PATH", installed("pocl/lib")));
+/// A driver that the tests install. An [`Api`] converts to its usual one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Driver {
+    Lavapipe,
+    Pocl,
+    Intel,
+}
+
+impl From<Api> for Driver {
+    fn from(api: Api) -> Self {
+        if api == Api::OpenCl { Driver::Pocl } else { Driver::Lavapipe }
     }
+}
+
+impl Driver {
+    pub fn tool(self) -> Tool {
+        match self {
+            Driver::Lavapipe => Tool::Lavapipe,
+            Driver::Pocl => Tool::Pocl,
+            Driver::Intel => Tool::IntelOpenCl,
+        }
+    }
+
+    fn api(self) -> Api {
+        if self == Driver::Lavapipe { Api::Vulkan } else { Api::OpenCl }
+    }
+}
+
+/// Makes `driver` the only one of its API that `command` finds.
+pub fn use_driver(command: &mut Command, driver: impl Into<Driver>) -> &mut Command {
+    match driver.into() {
+        Driver::Lavapipe => use_vulkan(command),
+        // PoCL runs programs from its own `bin`.
+        Driver::Pocl => use_opencl(command, &installed("pocl"))
+            .env("POCL_CACHE_DIR", installed("pocl-cache"))
+            .env("PATH", with_folder("PATH", installed("pocl/bin"))),
+        Driver::Intel => use_opencl(command, &installed("intel")),
+    }
+}
+
+/// Takes the loader from the driver's conda environment too, since the machine may have none.
+fn use_opencl<'a>(command: &'a mut Command, environment: &Path) -> &'a mut Command {
+    command
+        .env_remove("OCL_ICD_FILENAMES")
+        .env("OCL_ICD_VENDORS", environment.join("etc/OpenCL/vendors"))
+        .env("LD_LIBRARY_PATH", with_folder("LD_LIBRARY_PATH", environment.join("lib")))
+}
+
+fn use_vulkan(command: &mut Command) -> &mut Command {
     command.env("MESA_SHADER_CACHE_DISABLE", "true");
     match tools::other_vulkan_driver() {
         Some(driver) if driver == Path::new("system") => command,
@@ -45,33 +83,50 @@ fn with_folder(variable: &str, folder: PathBuf) -> std::ffi::OsString {
     env::join_paths([folder].into_iter().chain(before)).unwrap()
 }
 
-/// Runs a dispatch on lavapipe or PoCL, and asserts that it ran.
+/// Runs a dispatch, and asserts that it ran.
 #[track_caller]
-pub fn run(api: Api, dispatch: &Dispatch) -> Output {
-    match try_run(api, dispatch) {
-        Ok(output) => output,
-        Err(error) => panic!("{api} did not run the module: {error}"),
+pub fn run(driver: impl Into<Driver>, dispatch: &Dispatch) -> Output {
+    run_and_listen(driver.into(), dispatch).0
+}
+
+/// Also gives what the kernel printed.
+#[track_caller]
+pub fn run_and_listen(driver: Driver, dispatch: &Dispatch) -> (Output, String) {
+    match in_child(driver, dispatch, |_| {}) {
+        (Ok(output), printed) => (output, printed),
+        (Err(error), _) => panic!("{driver:?} did not run the module: {error}"),
     }
 }
 
 #[track_caller]
-pub fn try_run(api: Api, dispatch: &Dispatch) -> Result<Output, Error> {
-    try_run_with(api, dispatch, |_| {})
+pub fn try_run(driver: impl Into<Driver>, dispatch: &Dispatch) -> Result<Output, Error> {
+    try_run_with(driver, dispatch, |_| {})
 }
 
 /// Lets `adjust` change the child's environment first.
 #[track_caller]
 pub fn try_run_with(
-    api: Api,
+    driver: impl Into<Driver>,
     dispatch: &Dispatch,
     adjust: impl FnOnce(&mut Command),
 ) -> Result<Output, Error> {
+    in_child(driver.into(), dispatch, adjust).0
+}
+
+#[track_caller]
+fn in_child(
+    driver: Driver,
+    dispatch: &Dispatch,
+    adjust: impl FnOnce(&mut Command),
+) -> (Result<Output, Error>, String) {
     let scratch = Scratch::new();
-    let file = scratch.write("dispatch.json", serde_json::to_vec(&(api, dispatch)).unwrap());
+    let request = serde_json::to_vec(&(driver.api(), dispatch)).unwrap();
+    let file = scratch.write("dispatch.json", request);
     let mut child = Command::new(env::current_exe().unwrap());
-    adjust(use_driver(&mut child, api));
-    child.arg(CHILD_FLAG).arg(&file).current_dir(scratch.dir()).run().ok();
-    serde_json::from_slice(&fs::read(file).unwrap()).expect("the driver ended the process early")
+    adjust(use_driver(&mut child, driver));
+    let printed = child.arg(CHILD_FLAG).arg(&file).current_dir(scratch.dir()).run().ok().text();
+    let result = serde_json::from_slice(&fs::read(file).unwrap());
+    (result.expect("the driver ended the process early"), printed)
 }
 
 /// In the child, replaces the dispatch in the file with its result.

@@ -50,7 +50,7 @@ pub fn main(tests: impl FnOnce() -> Vec<Test>) -> ExitCode {
     for Test { name, needs, body } in tests() {
         let missing: Vec<_> = needs.into_iter().filter(|tool| !tool.is_present()).collect();
         if missing.is_empty() {
-            trials.push(Trial::test(name, || catch(body)));
+            trials.push(Trial::ignorable_test(name, || catch(body)));
             continue;
         }
         let names: Vec<_> = missing.iter().map(|tool| tool.name()).collect();
@@ -92,9 +92,20 @@ fn keep_panics_for_the_report() {
     }));
 }
 
-fn catch(body: impl FnOnce()) -> Result<(), Failed> {
+struct Inconclusive(String);
+
+/// Ends a test that turns out to prove nothing, so that it counts as ignored and not as passed.
+pub fn inconclusive(reason: impl Into<String>) -> ! {
+    panic::resume_unwind(Box::new(Inconclusive(reason.into())))
+}
+
+fn catch(body: impl FnOnce()) -> Result<Completion, Failed> {
     PANIC.set(Some(String::new()));
     let result = panic::catch_unwind(AssertUnwindSafe(body));
     let text = PANIC.take().unwrap_or_default();
-    result.map_err(|_| text.into())
+    match result.map_err(|payload| payload.downcast::<Inconclusive>()) {
+        Ok(()) => Ok(Completion::Completed),
+        Err(Ok(reason)) => Ok(Completion::ignored_with(reason.0)),
+        Err(Err(_)) => Err(text.into()),
+    }
 }

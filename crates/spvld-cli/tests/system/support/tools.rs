@@ -5,6 +5,8 @@ use std::process::Command;
 use std::{env, fs};
 
 pub const LIBCLC: &str = "/usr/lib/clc/spirv64-mesa3d-.spv";
+/// PoCL depends on it, and Debian 12 has no version this new.
+const LLVM_SPIRV: &str = "pocl/bin/llvm-spirv-19";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[allow(dead_code, reason = "this lists all that scripts/install-tools provides")]
@@ -14,8 +16,13 @@ pub enum Tool {
     /// Or the driver that `SPVLD_VULKAN_DRIVER` names.
     Lavapipe,
     Pocl,
+    /// Proprietary, so it is installed only on request.
+    IntelOpenCl,
+    /// The Khronos translator between LLVM and SPIR-V.
+    LlvmSpirv,
     Libclc,
     SpirvCross,
+    Clang19,
     Clang22,
     Dxc,
     Cc,
@@ -38,8 +45,11 @@ impl Tool {
             Tool::Glslang => "glslang",
             Tool::Lavapipe => "lavapipe and the Vulkan loader",
             Tool::Pocl => "PoCL",
+            Tool::IntelOpenCl => "Intel's OpenCL driver (SPVLD_INTEL=1 installs it)",
+            Tool::LlvmSpirv => "llvm-spirv-19",
             Tool::Libclc => "libclc-15",
             Tool::SpirvCross => "spirv-cross",
+            Tool::Clang19 => "clang-19",
             Tool::Clang22 => "clang-22",
             Tool::Dxc => "DXC",
             Tool::Cc => "a C compiler",
@@ -66,8 +76,11 @@ impl Tool {
                     other_vulkan_driver().is_some() || lavapipe().is_some() && has_loader()
                 }
                 Tool::Pocl => installed("pocl/etc/OpenCL/vendors").exists(),
+                Tool::IntelOpenCl => installed("intel/etc/OpenCL/vendors").exists(),
+                Tool::LlvmSpirv => installed(LLVM_SPIRV).exists(),
                 Tool::Libclc => Path::new(LIBCLC).exists(),
                 Tool::SpirvCross => on_path("spirv-cross"),
+                Tool::Clang19 => on_path("clang-19"),
                 Tool::Clang22 => on_path("clang-22"),
                 Tool::Dxc => dxc_library().exists(),
                 Tool::Cc => on_path("cc"),

@@ -1,0 +1,89 @@
+//! Makes tests of each `case.json` under `tests/cases`. The README there describes the keys and the
+//! tests.
+
+mod case;
+mod job;
+mod own_tools;
+
+use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use walkdir::WalkDir;
+
+use self::case::{Case, Toolset};
+use self::job::JobApi;
+use crate::support::drivers::Driver;
+use crate::support::harness::inconclusive;
+use crate::support::{Test, Tool, repository};
+
+pub fn tests() -> Vec<Test> {
+    let root = repository("tests/cases");
+    let mut tests = Vec::new();
+    for entry in WalkDir::new(&root).sort_by_file_name() {
+        let file = entry.expect("tests/cases is readable").into_path();
+        let Some(folder) = file.parent().filter(|_| file.ends_with("case.json")) else { continue };
+        let name = format!("cases::{}", folder.strip_prefix(&root).unwrap().display());
+        match variants(&file) {
+            Ok(variants) => {
+                for (suffix, mut case) in variants {
+                    case.folder = folder.to_owned();
+                    tests.extend(tests_of(&format!("{name}{suffix}"), case));
+                }
+            }
+            Err(error) => {
+                let message = format!("{}: {error}", file.display());
+                tests.push(Test::new(name, &[], move || panic!("{message}")));
+            }
+        }
+    }
+    assert!(!tests.is_empty(), "there are no cases in {root:?}");
+    tests
+}
+
+fn variants(file: &Path) -> Result<Vec<(&'static str, Case)>, Box<dyn std::error::Error>> {
+    let mut keys: Map<String, Value> = serde_json::from_slice(&fs::read(file)?)?;
+    for for_readers in ["about", "producer", "build"] {
+        keys.remove(for_readers);
+    }
+    let direct = keys.remove("direct");
+    let mut variants = vec![("", Case::deserialize(&keys)?)];
+    if let Some(direct) = direct {
+        keys.extend(Map::deserialize(direct)?);
+        variants.push(("::direct", Case::deserialize(&keys)?));
+    }
+    Ok(variants)
+}
+
+/// Each test needs other tools, so that a missing one leaves out no more than it must.
+fn tests_of(name: &str, case: Case) -> Vec<Test> {
+    let (case, mut tests) = (Arc::new(case), Vec::new());
+    let mut add = |suffix: &'static str, tools: &[Tool], check: fn(&Case)| {
+        let needs: Vec<_> = tools.iter().copied().chain(case.needs_libclc()).collect();
+        let case = Arc::clone(&case);
+        tests.push(Test::new(format!("{name}{suffix}"), &needs, move || {
+            match case.tool_faults.get(suffix.trim_start_matches(':')) {
+                Some(fault) => expect_fault(fault, || check(&case)),
+                None => check(&case),
+            }
+        }));
+    };
+    add("", &case.needs(Driver::Pocl), |case| case.check(Driver::Pocl));
+    if case.needs_spirv_tools() {
+        add("::own-tools", &[], |case| drop(case.link(Toolset::Own)));
+    }
+    if case.runs_on(JobApi::Opencl) {
+        add("::intel", &case.needs(Driver::Intel), |case| case.check(Driver::Intel));
+    }
+    tests
+}
+
+/// The test still runs, so that the excuse goes when the tool is mended.
+fn expect_fault(fault: &str, check: impl FnOnce()) {
+    let has_failed = catch_unwind(AssertUnwindSafe(check)).is_err();
+    assert!(has_failed, "the test passes, so take this out of `tool_faults`: {fault}");
+    inconclusive(fault);
+}
