@@ -1,16 +1,19 @@
 //! The builder's types for enumerations. Where enumerants have operands, the type is a Rust enum
 //! whose variants hold them; any other is the grammar's own.
 
+use heck::ToUpperCamelCase;
 use spvld_grammar::{Category, Item, Kind, Op};
 
 use crate::{
-    availability, names,
-    parameters::{Parameter, has_parameters},
+    items::{availability, names},
+    parameters::{Parameter, has_parameters, parameters},
+    released::{Form, Released},
 };
 
-pub fn all() -> String {
+pub fn all(released: &Released) -> String {
     let in_core = |kind: &Kind| !kind.enumerants().is_empty() && !kind.name().contains("Debug");
-    let declare = |kind| if has_parameters(kind) { with_operands(kind) } else { plain(kind) };
+    let declare =
+        |kind| if has_parameters(kind) { with_operands(kind, released) } else { plain(kind) };
     Kind::all().filter(in_core).map(declare).collect()
 }
 
@@ -19,22 +22,22 @@ fn plain(kind: Kind) -> String {
     format!("#[doc(no_inline)]\npub use crate::spirv::{name};\nplain_operand!({name});\n")
 }
 
-fn with_operands(kind: Kind) -> String {
+fn with_operands(kind: Kind, released: &Released) -> String {
     let is_mask = kind.category() == Category::Mask;
     let (mut variants, mut numbers, mut writes) = (String::new(), String::new(), String::new());
     for item in kind.enumerants().iter().filter(|item| !is_mask || item.value() != 0) {
-        let types = field_types(item);
-        let fields: Vec<String> = (0..types.len()).map(|at| format!("field{at}")).collect();
-        let in_brackets = |list: &[String]| match list {
-            [] => String::new(),
-            _ => format!("({})", list.join(", ")),
-        };
+        let parameters = parameters(Op::Nop, item);
         for name in names(item) {
-            let doc = format!("`{name}`{}.{}", operand_names(item), availability(item));
-            variants += &format!("/// {doc}\n{name}{},\n", in_brackets(&types));
-            numbers += &format!("Self::{name} {{ .. }} => {},\n", item.value());
-            let steps: String = fields.iter().map(|field| format!("{field}.write(out);")).collect();
-            writes += &format!("Self::{name}{} => {{ {steps} }}\n", in_brackets(&fields));
+            for form in released.forms(&format!("{}::{name}", kind.name()), &parameters) {
+                let variant = format!("{name}{}", form.suffix.to_upper_camel_case());
+                let types: Vec<_> = form.parameters.iter().map(|it| field_type(item, it)).collect();
+                let fields: Vec<_> = (0..types.len()).map(|at| format!("field{at}")).collect();
+                let doc = format!("`{name}`{}.{}", operand_names(&form), availability(item));
+                variants += &format!("/// {doc}\n{variant}{},\n", in_brackets(&types));
+                numbers += &format!("Self::{variant} {{ .. }} => {},\n", item.value());
+                let steps: String = fields.iter().zip(&types).map(write_field).collect();
+                writes += &format!("Self::{variant}{} => {{ {steps} }}\n", in_brackets(&fields));
+            }
         }
     }
     let (name, lifetime) = (kind.name(), if variants.contains("&'a") { "<'a>" } else { "" });
@@ -49,17 +52,27 @@ fn with_operands(kind: Kind) -> String {
     )
 }
 
-fn field_types(item: &Item) -> Vec<String> {
-    let field = |operand| match (item.name(), Parameter::new(Op::Nop, operand).ty) {
-        ("DecodeFunc" | "DecodeVectorFunc", _) => "Function".into(),
-        ("NodeSharesPayloadLimitsWithAMDX", _) => "Type".into(),
-        (_, ty) => ty.replace('&', "&'a "),
-    };
-    item.operands().iter().map(field).collect()
+fn in_brackets(list: &[String]) -> String {
+    if list.is_empty() { String::new() } else { format!("({})", list.join(", ")) }
 }
 
-fn operand_names(item: &Item) -> String {
-    let names = item.operands().iter().map(|operand| Parameter::new(Op::Nop, operand).name);
-    let names: Vec<String> = names.map(|name| format!("`{name}`")).collect();
+fn field_type(item: &Item, parameter: &Parameter) -> String {
+    match (item.name(), &*parameter.ty) {
+        ("DecodeFunc" | "DecodeVectorFunc", "Value") => "Function".into(),
+        ("NodeSharesPayloadLimitsWithAMDX", "Value") => "Type".into(),
+        (_, ty) => ty.replace('&', "&'a "),
+    }
+}
+
+fn write_field((field, ty): (&String, &String)) -> String {
+    if ty.starts_with("Option") {
+        format!("if let Some(given) = {field} {{ given.write(out); }}")
+    } else {
+        format!("{field}.write(out);")
+    }
+}
+
+fn operand_names(form: &Form) -> String {
+    let names: Vec<_> = form.parameters.iter().map(|it| format!("`{}`", it.name)).collect();
     if names.is_empty() { String::new() } else { format!(", with {}", names.join(", ")) }
 }

@@ -1,12 +1,13 @@
 //! A method for each instruction of the core grammar, of GLSL.std.450 and of OpenCL.std.
 
 use heck::ToSnakeCase;
-use spvld_grammar::{ExtSet, Item, Kind, Op, Quantifier, Shape};
+use spvld_grammar::{ExtSet, Item, Op, Quantifier, Shape};
 
 use crate::{
-    availability, names,
-    parameters::{Parameter, make_names_unique},
+    items::{availability, names},
+    parameters::{Parameter, parameters},
     place::{Place, declares_type},
+    released::{Form, Released},
 };
 
 const SPECIFICATIONS: &str = "https://registry.khronos.org/SPIR-V/specs/unified1";
@@ -28,7 +29,7 @@ const WRITTEN_OUT: &[Op] = &[
     Op::MemberDecorateString,
 ];
 
-pub fn all() -> String {
+pub fn all(released: &Released) -> String {
     let (mut builder, mut body) = (String::new(), String::new());
     for item in Op::all() {
         let op = Op(item.value() as u16);
@@ -37,7 +38,7 @@ pub fn all() -> String {
             continue;
         }
         for name in names(item) {
-            let method = core_method(item, name, &method_name(name), place);
+            let method = core_methods(item, name, &method_name(name), place, released);
             if place.is_in_block() || place == Place::Variable {
                 body += &method;
             }
@@ -47,12 +48,16 @@ pub fn all() -> String {
         }
         if matches!(op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR) {
             let method = format!("global_{}", method_name(item.name()));
-            builder += &core_method(item, item.name(), &method, Place::Global);
+            builder += &core_methods(item, item.name(), &method, Place::Global, released);
         }
     }
-    let glsl = extended_methods(ExtSet::Glsl, "Glsl", "GLSL.std.450.html");
-    let opencl =
-        extended_methods(ExtSet::OpenCl, "OpenCl", "OpenCL.ExtendedInstructionSet.100.html");
+    let glsl = extended_methods(ExtSet::Glsl, "Glsl", "GLSL.std.450.html", released);
+    let opencl = extended_methods(
+        ExtSet::OpenCl,
+        "OpenCl",
+        "OpenCL.ExtendedInstructionSet.100.html",
+        released,
+    );
     format!(
         "/// The instructions that stand outside functions.\nimpl Builder {{\n{builder}}}\n\
          /// The instructions that stand in functions.\nimpl Body<'_> {{\n{body}}}\n\
@@ -86,11 +91,21 @@ fn effect(op: Op, place: Place) -> &'static str {
     }
 }
 
-fn core_method(item: &Item, name: &str, method: &str, place: Place) -> String {
-    let op = Op(item.value() as u16);
-    let mut parameters = parameters(op, item);
-    make_names_unique(&mut parameters);
-    let mut steps = steps(&parameters);
+fn core_methods(
+    item: &Item,
+    name: &str,
+    method: &str,
+    place: Place,
+    released: &Released,
+) -> String {
+    let parameters = parameters(Op(item.value() as u16), item);
+    let forms = released.forms(method, &parameters).into_iter();
+    forms.map(|form| core_method(item, name, method, place, form)).collect()
+}
+
+fn core_method(item: &Item, name: &str, method: &str, place: Place, form: Form) -> String {
+    let (op, Form { suffix, parameters }) = (Op(item.value() as u16), form);
+    let mut steps = steps(parameters);
     let (returns, end) = match Shape::of(op).result() {
         0 => ("", "end();"),
         position => {
@@ -100,40 +115,37 @@ fn core_method(item: &Item, name: &str, method: &str, place: Place) -> String {
     };
     format!(
         "/// {} [`{name}`]({SPECIFICATIONS}/SPIRV.html#{}).{}\n#[doc(alias = \"{name}\")]\n#[inline]\n\
-         pub fn {method}(&mut self{}){returns} {{ self.start(Op({}), Place::{place:?}){}.{end} }}\n",
+         pub fn {method}{suffix}(&mut self{}){returns} {{ self.start(Op({}), Place::{place:?}){}.{end} }}\n",
         effect(op, place),
         item.name(),
         availability(item),
-        signature(&parameters),
+        signature(parameters),
         op.0,
         steps.concat(),
     )
 }
 
-fn extended_methods(set: ExtSet, constant: &str, page: &str) -> String {
-    let method = |item: &Item| {
-        let mut parameters = parameters(Op::Nop, item);
-        make_names_unique(&mut parameters);
+fn extended_methods(set: ExtSet, constant: &str, page: &str, released: &Released) -> String {
+    let method = |item: &Item, name: &str, Form { suffix, parameters }: Form| {
         format!(
             "/// Appends to the current block `{}` of [{}]({SPECIFICATIONS}/{page}).{}\n#[inline]\n\
-             pub fn {}_{}(&mut self, result_type: Type{}) -> Value {{ \
+             pub fn {name}{suffix}(&mut self{}) -> Value {{ \
              self.start_extended(ExtSet::{constant}, {}, result_type){}.end_as() }}\n",
             item.name(),
             set.name(),
             availability(item),
-            constant.to_lowercase(),
-            item.name().to_snake_case(),
-            signature(&parameters),
+            signature(parameters),
             item.value(),
-            steps(&parameters).concat(),
+            steps(&parameters[1..]).concat(),
         )
     };
-    set.instructions().iter().map(method).collect()
-}
-
-fn parameters(op: Op, item: &Item) -> Vec<Parameter> {
-    let given = item.operands().iter().filter(|operand| operand.kind != Kind::IdResult);
-    given.map(|operand| Parameter::new(op, operand)).collect()
+    let methods = |item: &Item| -> String {
+        let name = format!("{}_{}", constant.to_lowercase(), item.name().to_snake_case());
+        let mut all = vec![Parameter::result_type()];
+        all.extend(parameters(Op::Nop, item));
+        released.forms(&name, &all).into_iter().map(|form| method(item, &name, form)).collect()
+    };
+    set.instructions().iter().map(methods).collect()
 }
 
 fn signature(parameters: &[Parameter]) -> String {

@@ -1,7 +1,7 @@
 //! The Rust parameter for each operand of the grammar.
 
 use heck::ToSnakeCase;
-use spvld_grammar::{Category, Kind, Op, Operand, Quantifier};
+use spvld_grammar::{Category, Item, Kind, Op, Operand, Quantifier};
 
 pub struct Parameter {
     pub name: String,
@@ -25,6 +25,12 @@ impl Parameter {
         Self { name: name(op, operand), ty, quantifier: operand.quantifier, is_flags }
     }
 
+    /// The grammar of an extended set leaves this operand out.
+    pub fn result_type() -> Self {
+        let (name, ty) = ("result_type".into(), "Type".into());
+        Self { name, ty, quantifier: Quantifier::One, is_flags: false }
+    }
+
     /// An expression that tells whether the caller gave this operand.
     pub fn is_given(&self) -> String {
         let name = &self.name;
@@ -36,13 +42,21 @@ impl Parameter {
     }
 }
 
+/// One for each operand but the result.
+pub fn parameters(op: Op, item: &Item) -> Vec<Parameter> {
+    let given = item.operands().iter().filter(|operand| operand.kind != Kind::IdResult);
+    let mut parameters: Vec<_> = given.map(|operand| Parameter::new(op, operand)).collect();
+    make_names_unique(&mut parameters);
+    parameters
+}
+
 /// Whether some enumerant of the kind is followed by operands.
 pub fn has_parameters(kind: Kind) -> bool {
     kind.enumerants().iter().any(|enumerant| !enumerant.operands().is_empty())
 }
 
 /// Numbers the parameters that share a name.
-pub fn make_names_unique(parameters: &mut [Parameter]) {
+fn make_names_unique(parameters: &mut [Parameter]) {
     let names: Vec<String> = parameters.iter().map(|parameter| parameter.name.clone()).collect();
     for (at, parameter) in parameters.iter_mut().enumerate() {
         let count = |names: &[String]| names.iter().filter(|&name| *name == parameter.name).count();
