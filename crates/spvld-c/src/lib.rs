@@ -11,6 +11,8 @@ mod diagnostics;
 mod input;
 mod link;
 mod options;
+#[cfg(test)]
+mod released;
 
 use std::ffi::c_char;
 
