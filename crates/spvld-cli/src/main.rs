@@ -16,7 +16,6 @@ mod parallel;
 mod report;
 mod test;
 mod tool;
-mod words;
 
 use std::process::ExitCode;
 

@@ -1,5 +1,5 @@
 //! The SPIR-V grammar as dense tables: opcodes, operand kinds, enumerants and extended
-//! instruction sets, and the code that finds the operands of an instruction.
+//! instruction sets; and the code that reads instructions and names their operands.
 //!
 //! This crate is internal to spvld, and any release may change it. Depend on `spvld`, which
 //! re-exports the stable part.
@@ -12,18 +12,25 @@
 //! assert_eq!(kill.capabilities(), [Capability::Shader]);
 //! ```
 
+pub mod debug_info;
 pub mod enums;
+mod id;
+mod instruction;
 mod name_slot;
 mod operands;
 mod shape;
 pub mod string;
 mod tables;
 mod version;
+pub mod view;
 
+pub use id::Id;
+pub use instruction::{Inst, Instructions, first_word, push_instruction};
 pub use operands::{Context, OperandError, SetOperands, visit_operands};
 pub use shape::Shape;
 pub use tables::{Category, Class, ExtSet, Item, Kind, Op, Operand, Quantifier};
 pub use version::Version;
+pub use view::View;
 
 /// The first word of every module.
 pub const MAGIC: u32 = 0x0723_0203;

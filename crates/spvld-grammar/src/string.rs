@@ -23,3 +23,16 @@ pub fn encode(text: &[u8], words: &mut Vec<u32>) {
     last[..rest.len()].copy_from_slice(rest);
     words.push(u32::from_le_bytes(last));
 }
+
+/// `text` as a literal string.
+pub fn words(text: &str) -> Vec<u32> {
+    let mut words = Vec::new();
+    encode(text.as_bytes(), &mut words);
+    words
+}
+
+/// The words of the string at the start of `words`, terminator included, and those after it.
+#[inline]
+pub fn split(words: &[u32]) -> (&[u32], &[u32]) {
+    words.split_at(word_count(words).unwrap_or(words.len()))
+}

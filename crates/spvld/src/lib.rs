@@ -15,6 +15,7 @@
 //! An [`Input`] is opened once and shared by any number of links and threads. [`link`] joins inputs
 //! into one module, and [`Pack`] gathers them into a `.spvlib`.
 
+mod analysis;
 mod assembly;
 pub mod builder;
 mod bytes;
@@ -28,20 +29,21 @@ mod linked;
 mod names;
 mod object;
 mod options;
+mod pack;
+mod phases;
 mod quirks;
 mod target;
-mod words;
 
 pub use self::{
     assembly::{assemble, disassemble},
     builder::Builder,
     diagnostic::{Diagnostic, Error, Printable, Problem},
     input::{Input, Part, PartKind},
-    library::Pack,
     link::{link, split},
     linked::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Linked, Phase, Step},
     names::demangle,
     options::Options,
+    pack::Pack,
     target::TargetEnv,
 };
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::quirks::{self, glslang::without_parameters};
+
 /// A name of a few hundred bytes can demangle to gigabytes.
 const LONGEST_DEMANGLED: usize = 4096;
 
@@ -13,7 +15,7 @@ const LONGEST_DEMANGLED: usize = 4096;
 /// assert_eq!(spvld::demangle("main"), "main");
 /// ```
 pub fn demangle(name: &str) -> String {
-    let demangled = rust(name).or_else(|| itanium(name)).or_else(|| slang(name));
+    let demangled = rust(name).or_else(|| itanium(name)).or_else(|| quirks::slang::demangle(name));
     demangled.unwrap_or_else(|| name.to_owned())
 }
 
@@ -33,18 +35,6 @@ fn itanium(name: &str) -> Option<String> {
     symbol.structured_demangle(&mut text, &Default::default()).ok().map(|()| text.0)
 }
 
-/// Slang starts with `_S` and the qualified name, each part after its length.
-fn slang(name: &str) -> Option<String> {
-    let mut rest = name.strip_prefix("_S")?;
-    let mut parts = Vec::new();
-    while let Some(digits @ 1..) = rest.find(|c: char| !c.is_ascii_digit()) {
-        let (part, after) = rest[digits..].split_at_checked(rest[..digits].parse().ok()?)?;
-        parts.push(part);
-        rest = after;
-    }
-    (parts.len() > 1).then(|| parts.join("."))
-}
-
 struct Bounded(String);
 
 impl fmt::Write for Bounded {
@@ -52,11 +42,6 @@ impl fmt::Write for Bounded {
         self.0.push_str(text);
         if self.0.len() > LONGEST_DEMANGLED { Err(fmt::Error) } else { Ok(()) }
     }
-}
-
-/// `name` without a parameter list, be it a demangled one or glslang's (`halve(u1;`).
-pub(crate) fn without_parameters(name: &str) -> &str {
-    name.split_once('(').map_or(name, |(base, _)| base)
 }
 
 /// `name` for a message: demangled and in quotes.

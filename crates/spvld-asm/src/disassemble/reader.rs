@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use spvld_grammar::{HEADER_WORDS, Item, Kind, Op, OperandError, visit_operands};
+use spvld_grammar::{Instructions, Item, Kind, Op, OperandError, visit_operands};
 
 use super::DisassemblyError;
 use crate::{
@@ -49,15 +49,10 @@ pub(super) fn read(
     mut visit: impl FnMut(&Instruction),
 ) -> Result<(), DisassemblyError> {
     let (mut facts, mut operands) = (Facts::default(), Vec::new());
-    let mut word_offset = HEADER_WORDS;
-    while let Some(&first) = module.get(word_offset) {
-        let (op, len) = (Op(first as u16), first as usize >> 16);
-        let error = |message| DisassemblyError { word_offset, message };
-        let words = match module[word_offset..].get(..len) {
-            Some([]) => return Err(error(format!("{op} has a word count of 0"))),
-            None => return Err(error(format!("{op} runs past the end of the module"))),
-            Some(words) => words,
-        };
+    let mut instructions = Instructions::of_module(module);
+    for inst in &mut instructions {
+        let (op, words) = (inst.op(), inst.words);
+        let error = |message| DisassemblyError { word_offset: inst.at, message };
         let unknown = || error(OperandError::UnknownOpcode(op.0.into()).to_string());
         let item = op.item().ok_or_else(unknown)?;
         operands.clear();
@@ -67,7 +62,10 @@ pub(super) fn read(
         if let Some((id, fact)) = Fact::stated_by(item, words, |id| facts.get(id)) {
             facts.record(id, fact);
         }
-        word_offset += len;
     }
-    Ok(())
+    let word_offset = instructions.position();
+    let Some(&first) = module.get(word_offset) else { return Ok(()) };
+    let fault =
+        if first >> 16 == 0 { "has a word count of 0" } else { "runs past the end of the module" };
+    Err(DisassemblyError { word_offset, message: format!("{} {fault}", Op(first as u16)) })
 }

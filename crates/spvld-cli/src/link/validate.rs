@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use spvld::TargetEnv;
-use spvld::spirv::{Capability, Op};
+use spvld::spirv::Capability;
+use spvld_grammar::{Instructions, view};
 
 use super::Module;
 use super::args::Checks;
 use crate::parallel;
 use crate::report::{self, Outcome};
 use crate::tool::Tool;
-use crate::words::instructions;
 
 pub fn check_all(modules: &[Module], target: Option<TargetEnv>, checks: &Checks) -> Outcome {
     let check = |module| check(module, target, checks.spirv_val.as_deref());
@@ -18,18 +18,18 @@ pub fn check_all(modules: &[Module], target: Option<TargetEnv>, checks: &Checks)
 }
 
 fn check(module: &Module, target: Option<TargetEnv>, program: Option<&Path>) -> Outcome {
-    let mut bytes = module.linked.to_bytes();
+    let bytes = module.linked.to_bytes();
     // Vulkan and OpenGL take no module with linkage, so a library is held to SPIR-V's own rules.
-    let target =
-        target.filter(|target| target.name().starts_with("opencl") || !is_library(&mut bytes));
+    let target = target.filter(|target| {
+        target.name().starts_with("opencl") || !is_library(&module.linked.to_words())
+    });
     let own_version = format!("spv{}", module.linked.version());
     let arguments = ["--target-env", target.map_or(&own_version, |target| target.name())];
     let refusal = format!("refuses the result, so {} is not written", module.path.display());
     Tool { name: "spirv-val", path: program }.run(&arguments, &bytes, &refusal).map(drop)
 }
 
-fn is_library(module: &mut [u8]) -> bool {
-    let linkage = [Capability::Linkage.0.to_le_bytes()];
-    let mut capabilities = instructions(module).take_while(|(op, _)| *op == Op::Capability);
-    capabilities.any(|(_, operands)| operands == linkage)
+fn is_library(module: &[u32]) -> bool {
+    let mut capabilities = Instructions::of_module(module).map_while(view::Capability::of);
+    capabilities.any(|declared| declared.capability == Capability::Linkage)
 }

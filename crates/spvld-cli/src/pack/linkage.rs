@@ -5,64 +5,72 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use spvld_grammar::enums::{Decoration, FunctionControl, LinkageType};
-use spvld_grammar::{Op, string};
-
-use crate::words::{Word, instructions, value};
+use spvld_grammar::enums::{FunctionControl, LinkageType};
+use spvld_grammar::view::{self, Annotation};
+use spvld_grammar::{Id, Instructions, string};
 
 /// By id, which the optimiser keeps.
-pub struct Exports(BTreeMap<u32, Export>);
+pub struct Exports(BTreeMap<Id, Export>);
 
 struct Export {
     name: String,
-    linkage: Word,
+    linkage: LinkageType,
     /// The function control that a weak function had.
-    control: Option<Word>,
+    control: Option<FunctionControl>,
 }
+
+/// Where a word lies in the module, and what it is to become.
+type Patch = (usize, u32);
 
 impl Exports {
     /// Makes each export a plain one, and forbids inlining the weak ones.
-    pub fn pin(module: &mut [u8]) -> Self {
-        let mut exports = BTreeMap::<u32, Export>::new();
-        for (op, operands) in instructions(module) {
-            if let Some((id, name, linkage)) = export(op, operands) {
-                let linkage = std::mem::replace(linkage, LinkageType::Export.0.to_le_bytes());
-                exports.insert(id, Export { name, linkage, control: None });
-            } else if let (Op::Function, [_, id, control, _]) = (op, operands)
-                && let Some(export) = exports.get_mut(&value(*id))
-                && value(export.linkage) == LinkageType::WeakAMD.0
-            {
-                export.control = Some(*control);
-                *control = FunctionControl::DontInline.0.to_le_bytes();
+    pub fn pin(module: &mut [u32]) -> Self {
+        let (mut all, mut patches) = (BTreeMap::new(), Vec::<Patch>::new());
+        for (id, export, linkage_at) in exports(module) {
+            patches.push((linkage_at, LinkageType::Export.0));
+            all.insert(id, export);
+        }
+        for (function, control_at) in functions(module) {
+            let export = all.get_mut(&function.result);
+            if let Some(export) = export.filter(|export| export.linkage == LinkageType::WeakAMD) {
+                export.control = Some(function.control);
+                patches.push((control_at, FunctionControl::DontInline.0));
             }
         }
-        Self(exports)
+        patches.into_iter().for_each(|(at, word)| module[at] = word);
+        Self(all)
     }
 
     /// Undoes [`pin`](Self::pin), or gives the name of an export that is gone.
-    pub fn restore(self, module: &mut [u8]) -> Result<(), String> {
-        let mut kept = HashSet::new();
-        for (op, operands) in instructions(module) {
-            if let Some((id, name, linkage)) = export(op, operands) {
-                if let Some(export) = self.0.get(&id).filter(|export| export.name == name) {
-                    *linkage = export.linkage;
-                    kept.insert(id);
-                }
-            } else if let (Op::Function, [_, id, control, _]) = (op, operands) {
-                let before = self.0.get(&value(*id)).and_then(|export| export.control);
-                *control = before.unwrap_or(*control);
+    pub fn restore(self, module: &mut [u32]) -> Result<(), String> {
+        let (mut kept, mut patches) = (HashSet::new(), Vec::<Patch>::new());
+        for (id, now, linkage_at) in exports(module) {
+            if let Some(export) = self.0.get(&id).filter(|export| export.name == now.name) {
+                patches.push((linkage_at, export.linkage.0));
+                kept.insert(id);
             }
         }
+        for (function, control_at) in functions(module) {
+            let before = self.0.get(&function.result).and_then(|export| export.control);
+            patches.extend(before.map(|control| (control_at, control.0)));
+        }
+        patches.into_iter().for_each(|(at, word)| module[at] = word);
         let lost = self.0.into_iter().find(|(id, _)| !kept.contains(id));
         lost.map_or(Ok(()), |(_, export)| Err(export.name))
     }
 }
 
-/// The id, name and linkage, if the instruction exports something.
-fn export(op: Op, operands: &mut [Word]) -> Option<(u32, String, &mut Word)> {
-    let (Op::Decorate, [id, decoration, name @ .., linkage]) = (op, operands) else { return None };
-    let is_export = value(*decoration) == Decoration::LinkageAttributes.0
-        && value(*linkage) != LinkageType::Import.0;
-    let name = || string::decode(&name.iter().copied().map(value).collect::<Vec<_>>());
-    is_export.then(|| (value(*id), name(), linkage))
+/// Each with the position of its linkage type.
+fn exports(module: &[u32]) -> impl Iterator<Item = (Id, Export, usize)> {
+    Instructions::of_module(module).filter_map(Annotation::of).filter_map(|note| {
+        let own = note.linkage().filter(|own| own.kind != LinkageType::Import)?;
+        let export = Export { name: string::decode(own.name), linkage: own.kind, control: None };
+        Some((note.target, export, note.inst.end() - 1))
+    })
+}
+
+/// Each with the position of its control mask.
+fn functions(module: &[u32]) -> impl Iterator<Item = (view::Function<'_>, usize)> {
+    let all = Instructions::of_module(module).filter_map(view::Function::of);
+    all.map(|function| (function, function.inst.at + view::Function::control.offset()))
 }

@@ -43,21 +43,24 @@ pub fn module(
     let linked = spvld::link(modules, &options)?;
     report.messages.extend(linked.warnings().iter().map(Message::from));
 
-    let mut library = linked.to_bytes();
+    let mut library = linked.to_words();
     let exports = Exports::pin(&mut library);
     // spirv-opt validates its input, and Vulkan's rules would refuse any library.
     let environment = format!("--target-env=spv{}", linked.version());
     let flags = FLAGS.split(' ').chain(PASSES.split(' '));
     let arguments: Vec<_> = flags.chain([&environment, "-o", "-"]).collect();
     let failed_to = format!("could not optimise the library for {target}");
-    let mut optimised =
+    let library: Vec<u8> = library.into_iter().flat_map(u32::to_le_bytes).collect();
+    let optimised =
         Tool { name: "spirv-opt", path: program }.run(&arguments, &library, &failed_to)?;
+    let mut optimised: Vec<u32> =
+        optimised.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
     if let Err(lost) = exports.restore(&mut optimised) {
         let text = format!("spirv-opt did not keep the export `{}`", spvld::demangle(&lost));
         return Err(Message::error("tool", text).with_help("pack without --embed-spirv").into());
     }
     let name = format!("{target}.spv");
-    Input::new(name, optimised).map_err(|error| {
+    Input::from_words(name, optimised).map_err(|error| {
         let message = Message::error("tool", format!("spirv-opt {failed_to}: it wrote no module"));
         message.with_notes(error.diagnostics().iter().map(spvld::Diagnostic::message)).into()
     })

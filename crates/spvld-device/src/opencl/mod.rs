@@ -5,7 +5,7 @@ mod api;
 use std::ffi::CString;
 use std::ptr::null;
 
-use spirv::{AddressingModel, Capability};
+use spvld::spirv::{AddressingModel, Capability};
 
 use self::api::{Functions, Handle, Owned, check};
 use crate::module::Module;
@@ -99,7 +99,7 @@ impl DeviceId {
             ));
         }
         let has = self.number::<u32>(api::DEVICE_ADDRESS_BITS)?;
-        let needs = if module.addressing == Some(AddressingModel::Physical32) { 32 } else { 64 };
+        let needs = if module.addressing == AddressingModel::Physical32 { 32 } else { 64 };
         if has != needs {
             let reason = format!("the module has {needs}-bit addresses and the device {has}-bit");
             return Err(Error::Unsupported(reason));
@@ -110,14 +110,12 @@ impl DeviceId {
     /// Something in the module that the device does not advertise. Drivers build more than they
     /// advertise, so this only explains a build that has failed.
     fn unadvertised(&self, module: &Module) -> Option<String> {
-        let (major, minor) = module.version;
+        let version = module.version;
         let versions = self.text(api::DEVICE_IL_VERSION);
         let newest =
             versions.split_whitespace().filter_map(|name| name.strip_prefix("SPIR-V_")).max()?;
-        if *format!("{major}.{minor}") > *newest {
-            return Some(format!(
-                "the module is SPIR-V {major}.{minor}; the device takes {newest}"
-            ));
+        if *format!("{version}") > *newest {
+            return Some(format!("the module is SPIR-V {version}; the device takes {newest}"));
         }
         let extensions = self.text(api::DEVICE_EXTENSIONS);
         let has = |extension| extensions.split_whitespace().any(|name| name == extension);

@@ -5,7 +5,7 @@ use std::ffi::{CString, c_void};
 use std::{mem, ptr};
 
 use ash::vk;
-use spirv::{Capability, ExecutionMode};
+use spvld::spirv::{ExecutionMode, Version};
 
 use super::{PhysicalDevice, requirements};
 use crate::Error;
@@ -87,16 +87,11 @@ impl Enabled {
                 Error::Unsupported(format!("{what} needs {lack}, which the device lacks"))
             })
         };
-        if let (major, minor) = module.version
-            && module.version > (1, 5)
-        {
-            let need = (module.version == (1, 6)).then_some(Need::Vulkan13);
-            require(format!("SPIR-V {major}.{minor}"), need)?;
+        if module.version > Version::V1_5 {
+            require(format!("SPIR-V {}", module.version), Some(Need::Vulkan13))?;
         }
-        for &number in &module.capabilities {
-            let known = Capability::from_u32(number);
-            let name = known.map_or(number.to_string(), |known| format!("{known:?}"));
-            require(format!("capability {name}"), known.and_then(requirements::of_capability))?;
+        for &capability in &module.capabilities {
+            require(format!("capability {capability}"), requirements::of_capability(capability))?;
         }
         for name in &module.extensions {
             let what = format!("extension {}", name.escape_debug());
@@ -154,7 +149,7 @@ impl Enabled {
 fn check_float_controls(device: &PhysicalDevice, module: &Module) -> Result<(), Error> {
     let has = &device.properties_1_2;
     for (mode, literals) in &module.modes {
-        let by_width = match mode {
+        let by_width = match *mode {
             ExecutionMode::DenormPreserve => [
                 has.shader_denorm_preserve_float16,
                 has.shader_denorm_preserve_float32,

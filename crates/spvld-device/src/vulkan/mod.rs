@@ -8,7 +8,7 @@ use std::ffi::{CStr, CString};
 use std::sync::OnceLock;
 
 use ash::vk;
-use spirv::ExecutionMode;
+use spvld::spirv::ExecutionMode;
 
 use crate::dispatch::{BufferKind, Descriptor};
 use crate::module::{Module, Resource};

@@ -5,7 +5,7 @@
 use std::ffi::CString;
 
 use ash::vk::{self, SubgroupFeatureFlags as Subgroup};
-use spirv::Capability;
+use spvld::spirv::Capability as C;
 
 use super::features::{Feature, Need};
 
@@ -73,131 +73,130 @@ fn float_atomics_2(feature: Need) -> Need {
 
 /// `None` for a capability that is not Vulkan's or is not known here.
 #[rustfmt::skip] // A table reads best with one row to a line.
-pub(super) fn of_capability(capability: Capability) -> Option<Need> {
-    use Capability::*;
+pub(super) fn of_capability(capability: C) -> Option<Need> {
     Some(match capability {
-        Matrix | Shader | InputAttachment | Sampled1D | Image1D | SampledBuffer | ImageBuffer
-        | ImageQuery | DerivativeControl | StorageImageExtendedFormats | DeviceGroup
-        | ShaderNonUniform => NOTHING,
+        C::Matrix | C::Shader | C::InputAttachment | C::Sampled1D | C::Image1D | C::SampledBuffer | C::ImageBuffer
+        | C::ImageQuery | C::DerivativeControl | C::StorageImageExtendedFormats | C::DeviceGroup
+        | C::ShaderNonUniform => NOTHING,
         // Support depends on the width, which the execution mode gives.
-        DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve | RoundingModeRTE
-        | RoundingModeRTZ => NOTHING,
+        C::DenormPreserve | C::DenormFlushToZero | C::SignedZeroInfNanPreserve | C::RoundingModeRTE
+        | C::RoundingModeRTZ => NOTHING,
 
-        Geometry => v10!(geometry_shader),
-        Tessellation => v10!(tessellation_shader),
-        Float64 => v10!(shader_float64),
-        Int64 => v10!(shader_int64),
-        Int16 => v10!(shader_int16),
-        TessellationPointSize | GeometryPointSize => v10!(shader_tessellation_and_geometry_point_size),
-        ImageGatherExtended => v10!(shader_image_gather_extended),
-        StorageImageMultisample | ImageMSArray => v10!(shader_storage_image_multisample),
-        UniformBufferArrayDynamicIndexing => v10!(shader_uniform_buffer_array_dynamic_indexing),
-        SampledImageArrayDynamicIndexing => v10!(shader_sampled_image_array_dynamic_indexing),
-        StorageBufferArrayDynamicIndexing => v10!(shader_storage_buffer_array_dynamic_indexing),
-        StorageImageArrayDynamicIndexing => v10!(shader_storage_image_array_dynamic_indexing),
-        ClipDistance => v10!(shader_clip_distance),
-        CullDistance => v10!(shader_cull_distance),
-        ImageCubeArray | SampledCubeArray => v10!(image_cube_array),
-        SampleRateShading | InterpolationFunction => v10!(sample_rate_shading),
-        SparseResidency => v10!(shader_resource_residency),
-        MinLod => v10!(shader_resource_min_lod),
-        MultiViewport => v10!(multi_viewport),
-        StorageImageReadWithoutFormat => promoted(NOTHING, v10!(shader_storage_image_read_without_format)),
-        StorageImageWriteWithoutFormat => promoted(NOTHING, v10!(shader_storage_image_write_without_format)),
+        C::Geometry => v10!(geometry_shader),
+        C::Tessellation => v10!(tessellation_shader),
+        C::Float64 => v10!(shader_float64),
+        C::Int64 => v10!(shader_int64),
+        C::Int16 => v10!(shader_int16),
+        C::TessellationPointSize | C::GeometryPointSize => v10!(shader_tessellation_and_geometry_point_size),
+        C::ImageGatherExtended => v10!(shader_image_gather_extended),
+        C::StorageImageMultisample | C::ImageMSArray => v10!(shader_storage_image_multisample),
+        C::UniformBufferArrayDynamicIndexing => v10!(shader_uniform_buffer_array_dynamic_indexing),
+        C::SampledImageArrayDynamicIndexing => v10!(shader_sampled_image_array_dynamic_indexing),
+        C::StorageBufferArrayDynamicIndexing => v10!(shader_storage_buffer_array_dynamic_indexing),
+        C::StorageImageArrayDynamicIndexing => v10!(shader_storage_image_array_dynamic_indexing),
+        C::ClipDistance => v10!(shader_clip_distance),
+        C::CullDistance => v10!(shader_cull_distance),
+        C::ImageCubeArray | C::SampledCubeArray => v10!(image_cube_array),
+        C::SampleRateShading | C::InterpolationFunction => v10!(sample_rate_shading),
+        C::SparseResidency => v10!(shader_resource_residency),
+        C::MinLod => v10!(shader_resource_min_lod),
+        C::MultiViewport => v10!(multi_viewport),
+        C::StorageImageReadWithoutFormat => promoted(NOTHING, v10!(shader_storage_image_read_without_format)),
+        C::StorageImageWriteWithoutFormat => promoted(NOTHING, v10!(shader_storage_image_write_without_format)),
 
-        DrawParameters => v11!(shader_draw_parameters),
-        MultiView => v11!(multiview),
-        VariablePointersStorageBuffer => v11!(variable_pointers_storage_buffer),
-        VariablePointers => v11!(variable_pointers),
-        StorageBuffer16BitAccess => v11!(storage_buffer16_bit_access),
-        UniformAndStorageBuffer16BitAccess => v11!(uniform_and_storage_buffer16_bit_access),
-        StoragePushConstant16 => v11!(storage_push_constant16),
-        StorageInputOutput16 => v11!(storage_input_output16),
+        C::DrawParameters => v11!(shader_draw_parameters),
+        C::MultiView => v11!(multiview),
+        C::VariablePointersStorageBuffer => v11!(variable_pointers_storage_buffer),
+        C::VariablePointers => v11!(variable_pointers),
+        C::StorageBuffer16BitAccess => v11!(storage_buffer16_bit_access),
+        C::UniformAndStorageBuffer16BitAccess => v11!(uniform_and_storage_buffer16_bit_access),
+        C::StoragePushConstant16 => v11!(storage_push_constant16),
+        C::StorageInputOutput16 => v11!(storage_input_output16),
 
-        GroupNonUniform => Need::Subgroup(Subgroup::BASIC),
-        GroupNonUniformVote => Need::Subgroup(Subgroup::VOTE),
-        GroupNonUniformArithmetic => Need::Subgroup(Subgroup::ARITHMETIC),
-        GroupNonUniformBallot => Need::Subgroup(Subgroup::BALLOT),
-        GroupNonUniformShuffle => Need::Subgroup(Subgroup::SHUFFLE),
-        GroupNonUniformShuffleRelative => Need::Subgroup(Subgroup::SHUFFLE_RELATIVE),
-        GroupNonUniformClustered => Need::Subgroup(Subgroup::CLUSTERED),
-        GroupNonUniformQuad => Need::Subgroup(Subgroup::QUAD),
-        GroupNonUniformPartitionedEXT => Need::Subgroup(Subgroup::PARTITIONED_NV),
+        C::GroupNonUniform => Need::Subgroup(Subgroup::BASIC),
+        C::GroupNonUniformVote => Need::Subgroup(Subgroup::VOTE),
+        C::GroupNonUniformArithmetic => Need::Subgroup(Subgroup::ARITHMETIC),
+        C::GroupNonUniformBallot => Need::Subgroup(Subgroup::BALLOT),
+        C::GroupNonUniformShuffle => Need::Subgroup(Subgroup::SHUFFLE),
+        C::GroupNonUniformShuffleRelative => Need::Subgroup(Subgroup::SHUFFLE_RELATIVE),
+        C::GroupNonUniformClustered => Need::Subgroup(Subgroup::CLUSTERED),
+        C::GroupNonUniformQuad => Need::Subgroup(Subgroup::QUAD),
+        C::GroupNonUniformPartitionedEXT => Need::Subgroup(Subgroup::PARTITIONED_NV),
 
-        Float16 => v12!(shader_float16),
-        Int8 => v12!(shader_int8),
-        Int64Atomics => v12!(shader_buffer_int64_atomics | shader_shared_int64_atomics),
-        StorageBuffer8BitAccess => v12!(storage_buffer8_bit_access),
-        UniformAndStorageBuffer8BitAccess => v12!(uniform_and_storage_buffer8_bit_access),
-        StoragePushConstant8 => v12!(storage_push_constant8),
-        VulkanMemoryModel => v12!(vulkan_memory_model),
-        VulkanMemoryModelDeviceScope => v12!(vulkan_memory_model_device_scope),
-        PhysicalStorageBufferAddresses => v12!(buffer_device_address),
-        ShaderViewportIndex => v12!(shader_output_viewport_index),
-        ShaderLayer => v12!(shader_output_layer),
-        RuntimeDescriptorArray => v12!(runtime_descriptor_array),
-        UniformBufferArrayNonUniformIndexing => v12!(shader_uniform_buffer_array_non_uniform_indexing),
-        SampledImageArrayNonUniformIndexing => v12!(shader_sampled_image_array_non_uniform_indexing),
-        StorageBufferArrayNonUniformIndexing => v12!(shader_storage_buffer_array_non_uniform_indexing),
-        StorageImageArrayNonUniformIndexing => v12!(shader_storage_image_array_non_uniform_indexing),
+        C::Float16 => v12!(shader_float16),
+        C::Int8 => v12!(shader_int8),
+        C::Int64Atomics => v12!(shader_buffer_int64_atomics | shader_shared_int64_atomics),
+        C::StorageBuffer8BitAccess => v12!(storage_buffer8_bit_access),
+        C::UniformAndStorageBuffer8BitAccess => v12!(uniform_and_storage_buffer8_bit_access),
+        C::StoragePushConstant8 => v12!(storage_push_constant8),
+        C::VulkanMemoryModel => v12!(vulkan_memory_model),
+        C::VulkanMemoryModelDeviceScope => v12!(vulkan_memory_model_device_scope),
+        C::PhysicalStorageBufferAddresses => v12!(buffer_device_address),
+        C::ShaderViewportIndex => v12!(shader_output_viewport_index),
+        C::ShaderLayer => v12!(shader_output_layer),
+        C::RuntimeDescriptorArray => v12!(runtime_descriptor_array),
+        C::UniformBufferArrayNonUniformIndexing => v12!(shader_uniform_buffer_array_non_uniform_indexing),
+        C::SampledImageArrayNonUniformIndexing => v12!(shader_sampled_image_array_non_uniform_indexing),
+        C::StorageBufferArrayNonUniformIndexing => v12!(shader_storage_buffer_array_non_uniform_indexing),
+        C::StorageImageArrayNonUniformIndexing => v12!(shader_storage_image_array_non_uniform_indexing),
 
-        DemoteToHelperInvocation => promoted(
+        C::DemoteToHelperInvocation => promoted(
             feature!(PhysicalDeviceVulkan13Features: shader_demote_to_helper_invocation),
             extended!("VK_EXT_shader_demote_to_helper_invocation",
                 PhysicalDeviceShaderDemoteToHelperInvocationFeatures: shader_demote_to_helper_invocation)),
-        DotProduct | DotProductInputAll | DotProductInput4x8Bit | DotProductInput4x8BitPacked => promoted(
+        C::DotProduct | C::DotProductInputAll | C::DotProductInput4x8Bit | C::DotProductInput4x8BitPacked => promoted(
             feature!(PhysicalDeviceVulkan13Features: shader_integer_dot_product),
             extended!("VK_KHR_shader_integer_dot_product",
                 PhysicalDeviceShaderIntegerDotProductFeatures: shader_integer_dot_product)),
 
-        SubgroupBallotKHR => extension("VK_EXT_shader_subgroup_ballot"),
-        SubgroupVoteKHR => extension("VK_EXT_shader_subgroup_vote"),
-        Groups => extension("VK_AMD_shader_ballot"),
-        AtomicFloat32AddEXT => extended!("VK_EXT_shader_atomic_float", PhysicalDeviceShaderAtomicFloatFeaturesEXT:
+        C::SubgroupBallotKHR => extension("VK_EXT_shader_subgroup_ballot"),
+        C::SubgroupVoteKHR => extension("VK_EXT_shader_subgroup_vote"),
+        C::Groups => extension("VK_AMD_shader_ballot"),
+        C::AtomicFloat32AddEXT => extended!("VK_EXT_shader_atomic_float", PhysicalDeviceShaderAtomicFloatFeaturesEXT:
             shader_buffer_float32_atomic_add | shader_shared_float32_atomic_add),
-        AtomicFloat64AddEXT => extended!("VK_EXT_shader_atomic_float", PhysicalDeviceShaderAtomicFloatFeaturesEXT:
+        C::AtomicFloat64AddEXT => extended!("VK_EXT_shader_atomic_float", PhysicalDeviceShaderAtomicFloatFeaturesEXT:
             shader_buffer_float64_atomic_add | shader_shared_float64_atomic_add),
-        AtomicFloat16AddEXT => float_atomics_2(feature!(PhysicalDeviceShaderAtomicFloat2FeaturesEXT:
+        C::AtomicFloat16AddEXT => float_atomics_2(feature!(PhysicalDeviceShaderAtomicFloat2FeaturesEXT:
             shader_buffer_float16_atomic_add | shader_shared_float16_atomic_add)),
-        AtomicFloat16MinMaxEXT => float_atomics_2(feature!(PhysicalDeviceShaderAtomicFloat2FeaturesEXT:
+        C::AtomicFloat16MinMaxEXT => float_atomics_2(feature!(PhysicalDeviceShaderAtomicFloat2FeaturesEXT:
             shader_buffer_float16_atomic_min_max | shader_shared_float16_atomic_min_max)),
-        AtomicFloat32MinMaxEXT => float_atomics_2(feature!(PhysicalDeviceShaderAtomicFloat2FeaturesEXT:
+        C::AtomicFloat32MinMaxEXT => float_atomics_2(feature!(PhysicalDeviceShaderAtomicFloat2FeaturesEXT:
             shader_buffer_float32_atomic_min_max | shader_shared_float32_atomic_min_max)),
-        AtomicFloat64MinMaxEXT => float_atomics_2(feature!(PhysicalDeviceShaderAtomicFloat2FeaturesEXT:
+        C::AtomicFloat64MinMaxEXT => float_atomics_2(feature!(PhysicalDeviceShaderAtomicFloat2FeaturesEXT:
             shader_buffer_float64_atomic_min_max | shader_shared_float64_atomic_min_max)),
-        ComputeDerivativeGroupQuadsKHR => compute_derivatives(
+        C::ComputeDerivativeGroupQuadsKHR => compute_derivatives(
             feature!(PhysicalDeviceComputeShaderDerivativesFeaturesNV: compute_derivative_group_quads)),
-        ComputeDerivativeGroupLinearKHR => compute_derivatives(
+        C::ComputeDerivativeGroupLinearKHR => compute_derivatives(
             feature!(PhysicalDeviceComputeShaderDerivativesFeaturesNV: compute_derivative_group_linear)),
-        ShaderClockKHR => extended!("VK_KHR_shader_clock",
+        C::ShaderClockKHR => extended!("VK_KHR_shader_clock",
             PhysicalDeviceShaderClockFeaturesKHR: shader_subgroup_clock | shader_device_clock),
-        WorkgroupMemoryExplicitLayoutKHR => extended!("VK_KHR_workgroup_memory_explicit_layout",
+        C::WorkgroupMemoryExplicitLayoutKHR => extended!("VK_KHR_workgroup_memory_explicit_layout",
             PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR: workgroup_memory_explicit_layout),
-        WorkgroupMemoryExplicitLayout8BitAccessKHR => extended!("VK_KHR_workgroup_memory_explicit_layout",
+        C::WorkgroupMemoryExplicitLayout8BitAccessKHR => extended!("VK_KHR_workgroup_memory_explicit_layout",
             PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR: workgroup_memory_explicit_layout8_bit_access),
-        WorkgroupMemoryExplicitLayout16BitAccessKHR => extended!("VK_KHR_workgroup_memory_explicit_layout",
+        C::WorkgroupMemoryExplicitLayout16BitAccessKHR => extended!("VK_KHR_workgroup_memory_explicit_layout",
             PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR: workgroup_memory_explicit_layout16_bit_access),
-        CooperativeMatrixKHR => extended!("VK_KHR_cooperative_matrix",
+        C::CooperativeMatrixKHR => extended!("VK_KHR_cooperative_matrix",
             PhysicalDeviceCooperativeMatrixFeaturesKHR: cooperative_matrix),
-        CooperativeMatrixNV => extended!("VK_NV_cooperative_matrix",
+        C::CooperativeMatrixNV => extended!("VK_NV_cooperative_matrix",
             PhysicalDeviceCooperativeMatrixFeaturesNV: cooperative_matrix),
-        GroupNonUniformRotateKHR => extended!("VK_KHR_shader_subgroup_rotate",
+        C::GroupNonUniformRotateKHR => extended!("VK_KHR_shader_subgroup_rotate",
             PhysicalDeviceShaderSubgroupRotateFeaturesKHR: shader_subgroup_rotate),
-        ExpectAssumeKHR => extended!("VK_KHR_shader_expect_assume",
+        C::ExpectAssumeKHR => extended!("VK_KHR_shader_expect_assume",
             PhysicalDeviceShaderExpectAssumeFeaturesKHR: shader_expect_assume),
-        FloatControls2 => extended!("VK_KHR_shader_float_controls2",
+        C::FloatControls2 => extended!("VK_KHR_shader_float_controls2",
             PhysicalDeviceShaderFloatControls2FeaturesKHR: shader_float_controls2),
-        QuadControlKHR => Need::All(vec![
+        C::QuadControlKHR => Need::All(vec![
             of_extension("SPV_KHR_maximal_reconvergence"),
             extended!("VK_KHR_shader_quad_control", PhysicalDeviceShaderQuadControlFeaturesKHR: shader_quad_control)]),
-        ShaderSMBuiltinsNV => extended!("VK_NV_shader_sm_builtins",
+        C::ShaderSMBuiltinsNV => extended!("VK_NV_shader_sm_builtins",
             PhysicalDeviceShaderSMBuiltinsFeaturesNV: shader_sm_builtins),
-        CoreBuiltinsARM => extended!("VK_ARM_shader_core_builtins",
+        C::CoreBuiltinsARM => extended!("VK_ARM_shader_core_builtins",
             PhysicalDeviceShaderCoreBuiltinsFeaturesARM: shader_core_builtins),
-        IntegerFunctions2INTEL => extended!("VK_INTEL_shader_integer_functions2",
+        C::IntegerFunctions2INTEL => extended!("VK_INTEL_shader_integer_functions2",
             PhysicalDeviceShaderIntegerFunctions2FeaturesINTEL: shader_integer_functions2),
-        ReplicatedCompositesEXT => single_feature("VK_EXT_shader_replicated_composites", 1_000_564_000),
-        UntypedPointersKHR => single_feature("VK_KHR_shader_untyped_pointers", 1_000_387_000),
+        C::ReplicatedCompositesEXT => single_feature("VK_EXT_shader_replicated_composites", 1_000_564_000),
+        C::UntypedPointersKHR => single_feature("VK_KHR_shader_untyped_pointers", 1_000_387_000),
         _ => return None,
     })
 }

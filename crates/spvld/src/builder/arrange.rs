@@ -7,10 +7,9 @@
 
 use std::collections::VecDeque;
 
-use spvld_grammar::{HEADER_WORDS, MAGIC, Op};
+use spvld_grammar::{HEADER_WORDS, Inst, MAGIC, Op, first_word};
 
 use super::{Builder, slots::FunctionIndex};
-use crate::words::{Inst, first_word};
 
 impl Builder {
     /// Each block must have its terminator, and each function's blocks be in their order.

@@ -5,13 +5,12 @@
 //! in which they were completed, but one that nothing has branched to yet waits until something
 //! does. Those that still wait at the end are unreachable.
 
-use spvld_grammar::Op;
+use spvld_grammar::{Inst, View, view};
 
 use super::{
     Builder,
     slots::{FunctionIndex, Slot},
 };
-use crate::words::Inst;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {
@@ -53,12 +52,17 @@ impl Builder {
 
     fn successors(&self, block: u32) -> impl Iterator<Item = u32> {
         let last = Inst::read(self.blocks[block as usize].terminator.of(&self.code), 0);
-        let (labels, step) = match last.op() {
-            Op::Branch => (last.rest(1), 1),
-            Op::BranchConditional => (last.words.get(2..4).unwrap_or_default(), 1),
-            Op::Switch => {
-                let selector = self.numeric_type(self.result_type(last.word(1)));
-                (last.rest(2), 1 + selector.map_or(1, |ty| ty.words()))
+        let (labels, step) = match last.view() {
+            View::Branch(_) => (last.inputs(), 1),
+            View::BranchConditional(_) => {
+                (&last.words[view::BranchConditional::if_true.offset()..][..2], 1)
+            }
+            View::Switch(switch) => {
+                let selector = self.numeric_type(self.result_type(switch.selector.0));
+                (
+                    &last.words[view::Switch::default.offset()..],
+                    1 + selector.map_or(1, |ty| ty.words()),
+                )
             }
             _ => (&[][..], 1),
         };

@@ -4,7 +4,7 @@ use super::{
     Builder,
     place::Place,
     slots::{FunctionIndex, Slot},
-    writer::Draft,
+    writer::Unfinished,
 };
 
 /// Part of `Builder::code`.
@@ -64,7 +64,7 @@ impl Builder {
     }
 
     #[inline(always)]
-    pub(super) fn local_result(&mut self, draft: Draft, ty: u32) -> u32 {
+    pub(super) fn local_result(&mut self, draft: Unfinished, ty: u32) -> u32 {
         match draft.result {
             0 => self.slots.add(Slot::Local { owner: draft.function, ty }),
             reserved => reserved,
@@ -73,7 +73,7 @@ impl Builder {
 
     /// Gives the instruction at the end of `code` to the current block, and it its result.
     #[inline(always)]
-    pub(super) fn add_code(&mut self, draft: Draft) -> u32 {
+    pub(super) fn add_code(&mut self, draft: Unfinished) -> u32 {
         let mut id = 0;
         if draft.result_at != 0 {
             id = self.local_result(draft, self.code[draft.start + 1]);
@@ -92,7 +92,7 @@ impl Builder {
         id
     }
 
-    fn add_run(&mut self, draft: Draft, run: Run) {
+    fn add_run(&mut self, draft: Unfinished, run: Run) {
         let block = self.current_block_mut(draft.function);
         let fault = match draft.place {
             _ if !block.terminator.is_empty() => "follows the terminator",
@@ -109,7 +109,7 @@ impl Builder {
         self.misuse(draft.function, format_args!("{} {fault} of {block}", draft.op));
     }
 
-    pub(super) fn add_phi(&mut self, draft: Draft, words: &mut [u32]) -> u32 {
+    pub(super) fn add_phi(&mut self, draft: Unfinished, words: &mut [u32]) -> u32 {
         let id = self.local_result(draft, words[1]);
         words[2] = id;
         self.phis.insert(id, words.to_vec());

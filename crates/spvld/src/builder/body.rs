@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use spvld_grammar::{ExtSet, MAX_INSTRUCTION_WORDS, Op};
+use spvld_grammar::{ExtSet, MAX_INSTRUCTION_WORDS, Op, first_word};
 
 use super::{
     Block, Builder, ExecutionMode, Function, StorageClass, Type, Value,
@@ -11,7 +11,6 @@ use super::{
     slots::{FunctionIndex, Slot},
     writer::Writer,
 };
-use crate::words::first_word;
 
 /// Writes to one function, from [`Builder::body`]. Dropping it only pauses the function.
 ///

@@ -1,6 +1,6 @@
 //! Checks that everything is complete, and hands the words to the linker.
 
-use spvld_grammar::Op;
+use spvld_grammar::{Instructions, Op, View};
 
 use super::{
     Builder, ExecutionMode, ExecutionModel, LinkageType,
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Diagnostic, Error, Input, Linked, Options, Problem, diagnostic::Log, input::Content,
-    object::Module, spirv, words::Instructions,
+    object::Module, spirv,
 };
 
 impl Builder {
@@ -83,13 +83,17 @@ impl Builder {
         use spirv::{BuiltIn, Decoration, ExecutionMode as Mode};
         let mut may_have_size = self.linkages.values().any(|&kind| kind == LinkageType::Import);
         let mut has_lower_left = false;
-        let size = [Decoration::BuiltIn.0, BuiltIn::WorkgroupSize.0];
+        let size = (Decoration::BuiltIn, &[BuiltIn::WorkgroupSize.0][..]);
         for note in Instructions::new(&self.globals, 0) {
-            match (note.op(), Mode(note.word(2))) {
-                (Op::ExecutionMode, Mode::OriginLowerLeft) => has_lower_left = true,
-                (Op::ExecutionMode, Mode::LocalSize | Mode::TileShadingRateQCOM)
-                | (Op::ExecutionModeId, Mode::LocalSizeId) => may_have_size = true,
-                (Op::Decorate, _) => may_have_size |= note.rest(2) == size,
+            match note.view() {
+                View::ExecutionMode(note) => match note.mode {
+                    Mode::OriginLowerLeft => has_lower_left = true,
+                    Mode::LocalSize | Mode::TileShadingRateQCOM | Mode::LocalSizeId => {
+                        may_have_size = true
+                    }
+                    _ => {}
+                },
+                View::Decorate(note) => may_have_size |= (note.decoration, note.parameters) == size,
                 _ => {}
             }
         }

@@ -1,14 +1,13 @@
 //! Types, constants and variables: interned, or declared now and defined later.
 
-use spvld_grammar::{Op, Shape};
+use spvld_grammar::{Inst, Op, Shape, View};
 
 use super::{
     Builder, StorageClass, Type, Value,
     place::Place,
     slots::{FunctionIndex, Slot},
-    writer::Draft,
+    writer::Unfinished,
 };
-use crate::words::Inst;
 
 impl Builder {
     /// A struct whose members come later, from [`define_struct`](Self::define_struct). They may point
@@ -63,7 +62,7 @@ impl Builder {
         let id = self.number(declared, FunctionIndex::NONE);
         if self.check_undefined(id) {
             let pointer: Type = self.handle(self.result_type(id));
-            let class = self.definition(pointer.0.number).word(2);
+            let class = pointer_class(self.definition(pointer.0.number)).unwrap_or(0);
             let variable = self.start(Op::Variable, Place::Variable).put(pointer);
             variable.reserved_result(id).put(class).optional(initializer, false).end();
         }
@@ -141,11 +140,10 @@ impl Builder {
         0
     }
 
-    pub(super) fn add_variable(&mut self, draft: Draft, words: &mut [u32]) -> u32 {
+    pub(super) fn add_variable(&mut self, draft: Unfinished, words: &mut [u32]) -> u32 {
         let (op, class) = (draft.op, StorageClass(words[3]));
         let pointer = self.definition(words[1]);
-        let fits = matches!(pointer.op(), Op::TypePointer | Op::TypeUntypedPointerKHR)
-            && pointer.word(2) == class.0;
+        let fits = pointer_class(pointer) == Some(class.0);
         if !fits && !pointer.words.is_empty() {
             self.misuse(draft.function, format_args!("the type of {op} is no pointer to {class}"));
         }
@@ -166,4 +164,12 @@ impl Builder {
 
 fn result_position(words: &[u32]) -> usize {
     Shape::of(Inst::read(words, 0).op()).result()
+}
+
+fn pointer_class(ty: Inst<'_>) -> Option<u32> {
+    match ty.view() {
+        View::TypePointer(pointer) => Some(pointer.class.0),
+        View::TypeUntypedPointerKHR(pointer) => Some(pointer.class.0),
+        _ => None,
+    }
 }

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use spvld_grammar::Inst;
+
 use super::{
     Builder,
     place::declares_type,
     slots::{FunctionIndex, Slot},
 };
-use crate::words::Inst;
 
 /// An id of any kind. It is valid only in the builder that made it, and says nothing of the number
 /// that the finished module uses.
@@ -115,7 +116,7 @@ impl Builder {
     pub(super) fn result_type(&self, id: u32) -> u32 {
         match self.slot(id) {
             Slot::Declared { ty } | Slot::Local { ty, .. } => ty,
-            _ => self.definition(id).result_type().unwrap_or(0),
+            _ => self.definition(id).result_type().map_or(0, |ty| ty.0),
         }
     }
 

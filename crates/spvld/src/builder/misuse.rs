@@ -2,11 +2,13 @@
 
 use std::fmt::Display;
 
+use spvld_grammar::{Inst, string, view};
+
 use super::{
     Builder,
     slots::{FunctionIndex, Slot},
 };
-use crate::{Diagnostic, Problem, words::Inst};
+use crate::{Diagnostic, Problem};
 
 /// One mistake in a compiler is repeated for each line that it compiles.
 const MOST_MISUSES: usize = 100;
@@ -40,7 +42,9 @@ impl Builder {
 
     /// The id as a message shows it, such as ``function `main` `` or `value %12`.
     pub(super) fn describe(&self, id: u32) -> String {
-        let given = self.names.get(&(id, None)).map(|words| Inst::read(words, 0).string(2));
+        let given =
+            self.names.get(&(id, None)).and_then(|words| view::Name::of(Inst::read(words, 0)));
+        let given = given.map(|note| string::decode(note.name));
         let name = match self.slot(id) {
             Slot::Function(index) => given.unwrap_or_else(|| self.function(index).name.clone()),
             _ => given.unwrap_or_default(),

@@ -1,6 +1,9 @@
 //! Statements about the module and its ids: entry points, modes, linkage, names and the like.
 
-use spvld_grammar::{Class, Kind, Op};
+use spvld_grammar::{
+    Class, Inst, Kind, Op, View,
+    view::{self, Annotation},
+};
 
 use super::{
     AddressingModel, Builder, Decoration, ExecutionMode, ExecutionModel, Function, Id, LinkageType,
@@ -9,7 +12,6 @@ use super::{
     slots::{FunctionIndex, Slot},
     writer::Enumerant,
 };
-use crate::{spirv, words::Inst};
 
 impl Builder {
     /// Makes `function` an entry point. Its interface is derived, and so is a wrapper if it is also
@@ -40,16 +42,17 @@ impl Builder {
 
     pub(super) fn add_note(&mut self, words: &[u32], function: FunctionIndex) -> u32 {
         let note = Inst::read(words, 0);
-        match note.op() {
-            op @ (Op::Name | Op::MemberName) => {
-                let member = (op == Op::MemberName).then(|| note.word(2));
-                self.names.insert((note.word(1), member), words.to_vec());
+        match note.view() {
+            View::Name(name) => _ = self.names.insert((name.target.0, None), words.to_vec()),
+            View::MemberName(name) => {
+                _ = self.names.insert((name.target.0, Some(name.member)), words.to_vec())
             }
-            Op::MemoryModel => {
+            View::MemoryModel(models) => {
                 self.models.given =
-                    Some((AddressingModel(note.word(1)), MemoryModel(note.word(2))));
+                    Some((AddressingModel(models.addressing.0), MemoryModel(models.memory.0)));
             }
-            op => {
+            _ => {
+                let op = note.op();
                 // Two pieces of a source text can be equal.
                 if matches!(op, Op::Source | Op::SourceContinued) || !self.notes.contains(words) {
                     self.notes.insert(words.into());
@@ -63,11 +66,11 @@ impl Builder {
     }
 
     fn take_in(&mut self, note: Inst<'_>, function: FunctionIndex) {
-        if note.op() == Op::EntryPoint {
-            self.entry_points.push((ExecutionModel(note.word(1)), note.word(2)));
+        if let Some(entry) = view::EntryPoint::of(note) {
+            self.entry_points.push((ExecutionModel(entry.model.0), entry.function.0));
         }
-        if note.op() == Op::Decorate && note.word(2) == spirv::Decoration::LinkageAttributes.0 {
-            self.set_linkage(note.word(1), LinkageType(note.word(note.words.len() - 1)));
+        if let Some(linkage) = Annotation::of(note).and_then(Annotation::linkage) {
+            self.set_linkage(note.first_input().0, LinkageType(linkage.kind.0));
         }
         for target in decorated_ids(note) {
             if let Slot::Global { is_interned: true, .. } = self.slot(target) {
@@ -114,10 +117,11 @@ pub(super) fn first_operand<E: Enumerant>(enumerant: E) -> Option<Kind> {
 pub(super) fn decorated_ids(inst: Inst<'_>) -> impl Iterator<Item = u32> {
     let (targets, step) = match inst.op() {
         Op::DecorationGroup => (&[][..], 1),
-        Op::GroupDecorate => (inst.rest(2), 1),
-        Op::GroupMemberDecorate => (inst.rest(2), 2),
+        op if let Some(using) = view::GroupDecorate::of(inst) => {
+            (using.targets, if op == Op::GroupDecorate { 1 } else { 2 })
+        }
         op if op.item().is_some_and(|item| item.class() == Class::Annotation) => {
-            (inst.rest(1), usize::MAX)
+            (inst.inputs(), usize::MAX)
         }
         _ => (&[][..], 1),
     };

@@ -3,22 +3,22 @@
 //! Each generated method is a chain of these steps. They are always inlined, so that its opcode and
 //! place are constants in them.
 
-use spvld_grammar::{Kind, MAX_INSTRUCTION_WORDS, Op, string};
+use spvld_grammar::{Kind, MAX_INSTRUCTION_WORDS, Op, first_word, string};
 
 use super::{
     Block, Builder, Function, Handle, Id, Type, Value, place::Place, slots::FunctionIndex,
 };
-use crate::{Problem, words::first_word};
+use crate::Problem;
 
 /// An instruction under way, at the end of `Builder::code`.
 #[must_use]
 pub(super) struct Writer<'b> {
     builder: &'b mut Builder,
-    draft: Draft,
+    draft: Unfinished,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Draft {
+pub(super) struct Unfinished {
     pub op: Op,
     pub place: Place,
     /// The function that was being written.
@@ -39,13 +39,14 @@ impl Builder {
     #[inline(always)]
     pub(super) fn start_in(&mut self, function: FunctionIndex, op: Op, place: Place) -> Writer<'_> {
         self.check_instruction(op, function);
-        let draft = Draft { op, place, function, start: self.code.len(), result_at: 0, result: 0 };
+        let draft =
+            Unfinished { op, place, function, start: self.code.len(), result_at: 0, result: 0 };
         self.code.push(0);
         Writer { builder: self, draft }
     }
 
     #[cold]
-    fn unusual_operand(&mut self, id: Id, draft: Draft) -> u32 {
+    fn unusual_operand(&mut self, id: Id, draft: Unfinished) -> u32 {
         let number = self.number(id, draft.function);
         // What a name or decoration is for may be in any function.
         let is_target = self.code.len() == draft.start + 1 || draft.op == Op::GroupDecorate;
@@ -64,7 +65,7 @@ impl Builder {
         self.report(self.diagnostic(Problem::Limit, function, what));
     }
 
-    fn place_elsewhere(&mut self, draft: Draft) -> u32 {
+    fn place_elsewhere(&mut self, draft: Unfinished) -> u32 {
         // Taken out so that the words can be read while the builder changes.
         let mut code = std::mem::take(&mut self.code);
         let words = &mut code[draft.start..];
@@ -104,7 +105,7 @@ impl Writer<'_> {
 
     #[inline(always)]
     pub fn optional(self, operand: Option<impl Operand>, is_needed: bool) -> Self {
-        let Draft { op, function, .. } = self.draft;
+        let Unfinished { op, function, .. } = self.draft;
         match operand {
             Some(operand) => return self.put(operand),
             None if is_needed => {
@@ -134,7 +135,7 @@ impl Writer<'_> {
             let Some(first) = given.next() else { continue };
             first.write_operands(self);
             if let Some(other) = given.find(|&other| other != first) {
-                let Draft { op, function, .. } = self.draft;
+                let Unfinished { op, function, .. } = self.draft;
                 self.builder
                     .misuse(function, format_args!("{op} has both {first:?} and {other:?}"));
             }
@@ -160,7 +161,7 @@ impl Writer<'_> {
 
     #[inline(always)]
     fn id(&mut self, id: Id) {
-        let Draft { function, place, .. } = self.draft;
+        let Unfinished { function, place, .. } = self.draft;
         let is_local = id.owner == function && place.is_in_block();
         let is_in_reach = is_local || id.owner == FunctionIndex::NONE;
         let is_plain = is_in_reach && id.builder == self.builder.serial;
@@ -170,7 +171,7 @@ impl Writer<'_> {
 
     #[inline(always)]
     fn seal(&mut self) {
-        let Draft { op, start, function, .. } = self.draft;
+        let Unfinished { op, start, function, .. } = self.draft;
         let mut len = self.builder.code.len() - start;
         if len > MAX_INSTRUCTION_WORDS {
             self.builder.too_long(op, len, function);
@@ -240,7 +241,7 @@ impl Operand for f32 {
 impl Operand for &str {
     fn write(self, out: &mut Writer<'_>) {
         if self.contains('\0') {
-            let Draft { op, function, .. } = out.draft;
+            let Unfinished { op, function, .. } = out.draft;
             out.builder.misuse(function, format_args!("a string of {op} holds a NUL"));
         }
         string::encode(self.as_bytes(), &mut out.builder.code);

@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 use spvld_grammar::{
-    Op,
+    Id, Inst, Op,
     enums::{Decoration, StorageClass},
 };
 
 use super::{Graph, NodeId};
-use crate::{object::Kind, words::Inst};
+use crate::{object::AtomKind, quirks};
 
 /// Two types that take more pairs than this to compare count as different.
 const MOST_PAIRS: usize = 1 << 20;
@@ -67,12 +67,10 @@ impl Graph {
         None
     }
 
-    /// The array in a struct that has nothing else. Slang wraps arrays so to lay them out.
+    /// The array in a struct that has nothing else.
     pub fn wrapped_array(&self, ty: NodeId) -> Option<NodeId> {
-        let inst = self.first(ty);
-        let member = self.resolve(inst.word(2));
-        let wraps = inst.op() == Op::TypeStruct && inst.words.len() == 3;
-        (wraps && self.op(member) == Op::TypeArray).then_some(member)
+        let member = self.resolve(quirks::slang::wrapped_member(self.first(ty))?);
+        (self.op(member) == Op::TypeArray).then_some(member)
     }
 
     /// The pairs that must match for the two to match, or `None` if they plainly differ.
@@ -83,8 +81,8 @@ impl Graph {
         lenient: Leniency,
     ) -> Option<Vec<(NodeId, NodeId)>> {
         let (a, b) = (self.first(left), self.first(right));
-        let may_cast = lenient.pointees || a.word(2) == StorageClass::PhysicalStorageBuffer.0;
-        let same_first_operand = || (a.word(2) == b.word(2)).then(Vec::new);
+        let class = self.pointer_class(left);
+        let may_cast = lenient.pointees || class == Some(StorageClass::PhysicalStorageBuffer);
         match (a.op(), b.op()) {
             (Op::TypeStruct, Op::TypeArray) => Some(vec![(self.wrapped_array(left)?, right)]),
             (Op::TypeArray, Op::TypeStruct) => Some(vec![(left, self.wrapped_array(right)?)]),
@@ -92,12 +90,14 @@ impl Graph {
                 let (a, b) = (self.members(left), self.members(right));
                 (a.len() == b.len()).then(|| a.into_iter().zip(b).collect())
             }
-            (Op::TypeInt, Op::TypeInt) if lenient.signedness => same_first_operand(),
+            (Op::TypeInt, Op::TypeInt) if lenient.signedness => {
+                (self.width(left) == self.width(right)).then(Vec::new)
+            }
             (
                 Op::TypePointer | Op::TypeUntypedPointerKHR,
                 Op::TypePointer | Op::TypeUntypedPointerKHR,
-            ) if may_cast => same_first_operand(),
-            _ if self.kind(left) == Kind::Constant => self.matching_constants(left, right),
+            ) if may_cast => (class == self.pointer_class(right)).then(Vec::new),
+            _ if self.kind(left) == AtomKind::Constant => self.matching_constants(left, right),
             _ => self.matching_operands(a, b),
         }
     }
@@ -115,10 +115,11 @@ impl Graph {
 
     fn matching_operands(&self, a: Inst<'_>, b: Inst<'_>) -> Option<Vec<(NodeId, NodeId)>> {
         let mut parts = Vec::new();
-        for position in 0..a.words.len().max(1) {
-            if position > 0 && self.code.is_id(a.at + position) {
-                parts.push((self.resolve(a.word(position)), self.resolve(b.word(position))));
-            } else if a.word(position) != b.word(position) {
+        (a.op() == b.op() && a.words.len() == b.words.len()).then_some(())?;
+        for ((&own, &other), at) in a.words.iter().zip(b.words).zip(a.at..) {
+            if self.code.is_id(at) {
+                parts.push((self.resolve(Id(own)), self.resolve(Id(other))));
+            } else if own != other {
                 return None;
             }
         }

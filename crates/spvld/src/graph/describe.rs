@@ -2,10 +2,13 @@
 
 use std::fmt::Write;
 
-use spvld_grammar::{Op, enums::Dim};
+use spvld_grammar::{
+    Op, View,
+    view::{self, Ids},
+};
 
-use super::{Graph, NodeId};
-use crate::{names, object::Kind};
+use super::{Graph, NodeId, Type};
+use crate::{names, object::AtomKind, quirks};
 
 /// A type's text can be exponential in its size, so it is cut at this length.
 const LONGEST_TYPE_TEXT: usize = 240;
@@ -14,37 +17,44 @@ const DEEPEST_TYPE_TEXT: usize = 8;
 impl Graph {
     /// What people call the node: its demangled symbol, else its name, else that of its block.
     pub fn label(&self, node: NodeId) -> Option<String> {
-        if self.kind(node) == Kind::EntryPoint {
+        if self.kind(node) == AtomKind::EntryPoint {
             return Some(names::demangle(&self.entry_name(node)));
         }
         let symbol = self.linkage(node).map(|(symbol, _)| symbol);
-        let name = || Some(names::without_parameters(&self.name(node)?).to_owned());
+        let name = || Some(quirks::glslang::without_parameters(&self.name(node)?).to_owned());
         let of_variable = || {
             let block = || self.name(self.declared_block(node));
             self.built_in(node).map(|built_in| built_in.to_string()).or_else(block)
         };
         let found = symbol.or_else(name).map(|name| names::demangle(&name));
-        found.or_else(|| (self.kind(node) == Kind::Variable).then(of_variable)?)
+        found.or_else(|| (self.kind(node) == AtomKind::Variable).then(of_variable)?)
     }
 
     /// The [`label`](Self::label) in quotes, or what kind of thing has none.
     pub fn quoted_label(&self, node: NodeId) -> String {
-        let prefix = if self.kind(node) == Kind::EntryPoint { "entry point " } else { "" };
+        let prefix = if self.kind(node) == AtomKind::EntryPoint { "entry point " } else { "" };
         self.label(node).map(|label| format!("{prefix}`{label}`")).unwrap_or_else(|| {
             match self.kind(node) {
-                Kind::Function | Kind::Declaration => "an unnamed function".into(),
-                Kind::Variable => "an unnamed variable".into(),
+                AtomKind::Function | AtomKind::Declaration => "an unnamed function".into(),
+                AtomKind::Variable => "an unnamed variable".into(),
                 _ => format!("an {}", self.op(node)),
             }
         })
     }
 
-    /// The type inside a variable's arrays, as its own module has it: with that module's names.
+    /// What a variable holds, as its own module has it: with that module's names.
+    pub fn declared_data(&self, variable: NodeId) -> NodeId {
+        let pointer = self.named_by(self.first(variable).result_type().unwrap_or_default());
+        let pointer = view::TypePointer::of(self.first(pointer));
+        pointer.map_or(NodeId::NONE, |pointer| self.named_by(pointer.pointee))
+    }
+
+    /// Likewise, the type inside its array.
     pub fn declared_block(&self, variable: NodeId) -> NodeId {
-        let pointer = self.named_by(self.first(variable).word(1));
-        let data = self.named_by(self.first(pointer).word(3));
-        match self.op(data) {
-            Op::TypeArray | Op::TypeRuntimeArray => self.named_by(self.first(data).word(2)),
+        let data = self.declared_data(variable);
+        match self.first(data).view() {
+            View::TypeArray(array) => self.named_by(array.element),
+            View::TypeRuntimeArray(array) => self.named_by(array.element),
             _ => data,
         }
     }
@@ -60,72 +70,70 @@ impl Graph {
         if depth > DEEPEST_TYPE_TEXT || out.len() > LONGEST_TYPE_TEXT {
             return out.push('…');
         }
-        let inst = self.first(ty);
-        let inner = |position, out: &mut String| {
-            self.write_type(self.resolve(inst.word(position)), depth + 1, out);
-        };
-        let list = |from: usize, out: &mut String| {
-            for position in from..inst.words.len() {
-                out.push_str(if position == from { "" } else { ", " });
-                inner(position, out);
+        let inner = |ty, out: &mut String| self.write_type(ty, depth + 1, out);
+        let list = |ids: Ids<'_>, out: &mut String| {
+            for (index, id) in ids.iter().enumerate() {
+                out.push_str(if index == 0 { "" } else { ", " });
+                inner(self.resolve(id), out);
                 if out.len() > LONGEST_TYPE_TEXT {
                     break;
                 }
             }
         };
+        let inst = self.first(ty);
         // Writing to a string cannot fail.
-        let _ = match inst.op() {
-            Op::TypeInt => {
-                write!(out, "{}{}", ["u", "i"][usize::from(inst.word(3) != 0)], inst.word(2))
+        let _ = match (self.ty(ty), inst.view()) {
+            (Type::Int { width, is_signed }, _) => {
+                write!(out, "{}{width}", if is_signed { "i" } else { "u" })
             }
-            Op::TypeFloat => write!(out, "f{}", inst.word(2)),
-            Op::TypeVector | Op::TypeMatrix => {
-                inner(2, out);
-                write!(out, "x{}", inst.word(3))
+            (Type::Float { width, .. }, _) => write!(out, "f{width}"),
+            (Type::Vector { component: part, count } | Type::Matrix { column: part, count }, _) => {
+                inner(part, out);
+                write!(out, "x{count}")
             }
-            Op::TypeArray => {
-                inner(2, out);
-                match self.integer(self.resolve(inst.word(3))) {
-                    Some(length) => write!(out, "[{length}]"),
-                    None => write!(out, "[specialized]"),
+            (Type::Array { element, length }, _) => {
+                inner(element, out);
+                match length.map(|length| self.integer(length)) {
+                    Some(Some(length)) => write!(out, "[{length}]"),
+                    Some(None) => write!(out, "[specialized]"),
+                    None => write!(out, "[]"),
                 }
             }
-            Op::TypeRuntimeArray => {
-                inner(2, out);
-                write!(out, "[]")
-            }
-            Op::TypePointer | Op::TypeUntypedPointerKHR => {
-                out.extend(self.pointer_class(ty).map(|class| format!("{class} ")));
-                if inst.op() == Op::TypePointer {
-                    inner(3, out)
-                } else {
-                    out.push_str("void")
+            (Type::Pointer { class, pointee }, _) => {
+                out.push_str(&format!("{class} "));
+                match pointee {
+                    Some(pointee) => inner(pointee, out),
+                    None => out.push_str("void"),
                 }
                 write!(out, "*")
             }
-            Op::TypeStruct => {
+            (Type::Image(image), _) => write!(out, "image{}", image.dim),
+            (Type::SampledImage { image }, _) => {
+                out.push_str("sampled ");
+                return inner(image, out);
+            }
+            (_, View::TypeStruct(own)) => {
                 let name = self.name(ty);
                 out.extend(name.as_deref().unwrap_or("struct").chars().take(LONGEST_TYPE_TEXT));
                 if name.is_some() && depth > 2 {
                     return;
                 }
                 out.push('{');
-                list(2, out);
+                list(own.members, out);
                 write!(out, "}}")
             }
-            Op::TypeFunction => {
-                inner(2, out);
+            (_, View::TypeFunction(function)) => {
+                inner(self.resolve(function.returns), out);
                 out.push('(');
-                list(3, out);
+                list(function.parameters, out);
                 write!(out, ")")
             }
-            Op::TypeOpaque => write!(out, "opaque {:.LONGEST_TYPE_TEXT$}", inst.string(2)),
-            Op::TypeImage => write!(out, "image{}", Dim(inst.word(3))),
-            Op::TypeSampledImage => {
-                out.push_str("sampled ");
-                return inner(2, out);
+            _ if inst.op() == Op::TypeOpaque => {
+                write!(out, "opaque {:.LONGEST_TYPE_TEXT$}", inst.text())
             }
-            op => write!(out, "{}", op.to_string().trim_start_matches("OpType").to_lowercase()),
+            _ => {
+                write!(out, "{}", inst.op().to_string().trim_start_matches("OpType").to_lowercase())
+            }
         };
     }
 }

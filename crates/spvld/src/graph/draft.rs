@@ -2,105 +2,14 @@
 //!
 //! This allocates for each instruction, so it is for the few nodes that need adapting.
 
-use spvld_grammar::{MAX_INSTRUCTION_WORDS, Op, enums::Decoration};
+use spvld_grammar::{Id, Inst, Op, enums::Decoration, first_word, view::Position};
 
-use super::{GENERATED, Graph, NodeId, UnitId};
-use crate::{
-    object::{Id, Kind, Loaded},
-    words::{Inst, first_word, string_words},
-};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Operand {
-    Id(Id),
-    Literal(u32),
-}
-
-impl Operand {
-    pub fn word(self) -> u32 {
-        match self {
-            Self::Id(Id(word)) | Self::Literal(word) => word,
-        }
-    }
-}
+use super::{GENERATED, Graph, Instruction, NodeId, UnitId};
+use crate::object::{AtomKind, Loaded};
 
 impl From<NodeId> for Id {
     fn from(node: NodeId) -> Self {
         Self(node.0)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Instruction {
-    pub op: Op,
-    pub operands: Vec<Operand>,
-}
-
-impl Instruction {
-    pub fn new(op: Op) -> Self {
-        Self { op, operands: Vec::new() }
-    }
-
-    pub fn id(self, id: impl Into<Id>) -> Self {
-        self.ids([id.into()])
-    }
-
-    pub fn ids(mut self, ids: impl IntoIterator<Item = Id>) -> Self {
-        self.operands.extend(ids.into_iter().map(Operand::Id));
-        self
-    }
-
-    pub fn literal(self, word: u32) -> Self {
-        self.literals(&[word])
-    }
-
-    pub fn literals(mut self, words: &[u32]) -> Self {
-        self.operands.extend(words.iter().copied().map(Operand::Literal));
-        self
-    }
-
-    pub fn string(self, text: &str) -> Self {
-        self.literals(&string_words(text))
-    }
-
-    /// `OpDecorate` of a node's own result.
-    pub fn decorate(decoration: Decoration) -> Self {
-        Self::new(Op::Decorate).id(Id::OWN).literal(decoration.0)
-    }
-
-    /// Whether it is an `OpDecorate` with `decoration`.
-    pub fn is_decoration(&self, decoration: Decoration) -> bool {
-        self.op == Op::Decorate && self.word(2) == decoration.0
-    }
-
-    /// As [`Inst::word`]: the first operand is at position 1.
-    pub fn word(&self, position: usize) -> u32 {
-        self.operands.get(position - 1).map_or(0, |operand| operand.word())
-    }
-
-    pub fn set_id(&mut self, position: usize, id: impl Into<Id>) {
-        if let Some(operand) = self.operands.get_mut(position - 1) {
-            *operand = Operand::Id(id.into());
-        }
-    }
-
-    pub fn set_literal(&mut self, position: usize, word: u32) {
-        if let Some(operand) = self.operands.get_mut(position - 1) {
-            *operand = Operand::Literal(word);
-        }
-    }
-
-    /// Whether it is an `OpName` of a node's own result.
-    pub fn is_own_name(&self) -> bool {
-        self.op == Op::Name && Id(self.word(1)) == Id::OWN
-    }
-
-    pub fn is_mode(&self) -> bool {
-        matches!(self.op, Op::ExecutionMode | Op::ExecutionModeId)
-    }
-
-    pub fn fits(&self) -> bool {
-        self.operands.len() < MAX_INSTRUCTION_WORDS
     }
 }
 
@@ -136,13 +45,13 @@ impl Draft {
     /// Gives the result of the last instruction, which nothing uses yet, the id `result`.
     pub fn rename_last_result(&mut self, result: Id) {
         if let Some(last) = self.code.last_mut() {
-            last.set_id(2, result);
+            last.set(Position::TYPED_RESULT, result);
         }
     }
 
     /// Puts `variables` at the start of a function's first block.
     pub fn declare(&mut self, variables: Vec<Instruction>) {
-        let label = self.code.iter().position(|inst| inst.op == Op::Label);
+        let label = self.code.iter().position(|inst| inst.op() == Op::Label);
         let at = label.map_or(self.code.len(), |label| label + 1);
         self.code.splice(at..at, variables);
     }
@@ -160,11 +69,10 @@ impl Draft {
 
 impl Graph {
     pub fn instruction(&self, inst: Inst<'_>) -> Instruction {
-        let operand = |at: usize| match self.code.is_id(at) {
-            true => Operand::Id(Id(self.code.words[at])),
-            false => Operand::Literal(self.code.words[at]),
-        };
-        Instruction { op: inst.op(), operands: (inst.at + 1..inst.end()).map(operand).collect() }
+        let mut copy = Instruction::new(inst.op());
+        copy.words.extend(inst.words.iter().skip(1));
+        copy.is_id.extend((inst.at + 1..inst.end()).map(|at| self.code.is_id(at)));
+        copy
     }
 
     /// As [`instruction`](Self::instruction), with each node replaced by what stands for it.
@@ -175,13 +83,7 @@ impl Graph {
     }
 
     pub fn canonicalize(&self, instruction: &mut Instruction) {
-        for operand in &mut instruction.operands {
-            if let Operand::Id(id) = operand
-                && !id.is_local()
-            {
-                *id = self.resolve(id.0).into();
-            }
-        }
+        instruction.map_globals(|id| self.resolve(id).into());
     }
 
     /// The `OpFunction` and the parameters of a function of type `signature`, and their ids.
@@ -198,7 +100,7 @@ impl Graph {
     /// A function of type `signature` that only passes its parameters to `callee`, and their ids.
     pub fn forwarder(&self, signature: NodeId, callee: NodeId) -> (Draft, Vec<Id>) {
         let (mut draft, parameters) = self.start_function(signature);
-        let result = self.resolve(self.first(signature).word(2));
+        let result = self.members(signature).first().copied().unwrap_or_default();
         let label = draft.fresh_id();
         draft.code.push(Instruction::new(Op::Label).id(label));
         let operands = [callee.into()].into_iter().chain(parameters.iter().copied());
@@ -220,7 +122,7 @@ impl Graph {
     }
 
     /// Adds a node of the linker's own making.
-    pub fn add(&mut self, kind: Kind, unit: UnitId, draft: &Draft) -> NodeId {
+    pub fn add(&mut self, kind: AtomKind, unit: UnitId, draft: &Draft) -> NodeId {
         let node = self.add_absent(unit, GENERATED);
         self.redefine(node, kind, draft);
         node
@@ -243,7 +145,7 @@ impl Graph {
         }
     }
 
-    pub fn redefine(&mut self, node: NodeId, kind: Kind, draft: &Draft) {
+    pub fn redefine(&mut self, node: NodeId, kind: AtomKind, draft: &Draft) {
         if node == NodeId::NONE {
             return;
         }
@@ -256,11 +158,14 @@ impl Graph {
     }
 
     fn append(&mut self, instruction: &Instruction) {
-        self.code.extend(&[first_word(instruction.op, instruction.operands.len() + 1)]);
-        for &operand in &instruction.operands {
-            let at = self.code.extend(&[operand.word()]);
-            self.code.mark(at, matches!(operand, Operand::Id(_)).into());
-        }
+        let start = self.code.extend(&instruction.words);
+        self.code.words[start] = first_word(instruction.op(), instruction.words.len());
+        (start..).zip(&instruction.is_id).for_each(|(at, &is_id)| self.code.mark(at, is_id.into()));
+    }
+
+    /// Changes an instruction's opcode where it lies.
+    pub fn set_op(&mut self, at: usize, op: Op) {
+        self.set_literal(at, self.code.words[at] & !0xFFFF | u32::from(op.0));
     }
 
     /// Changes a word that is no id, where it lies.
@@ -273,7 +178,7 @@ impl Graph {
     /// Blanks the notes that `unwanted` picks. They use no other node.
     pub fn remove_notes(&mut self, node: NodeId, unwanted: impl Fn(Inst<'_>) -> bool) {
         let found = self.notes(node).filter(|&note| unwanted(note));
-        let found: Vec<(usize, usize)> = found.map(|note| (note.at, note.words.len())).collect();
-        found.into_iter().for_each(|(at, len)| self.set_literal(at, first_word(Op::Nop, len)));
+        let found: Vec<usize> = found.map(|note| note.at).collect();
+        found.into_iter().for_each(|at| self.set_op(at, Op::Nop));
     }
 }

@@ -4,10 +4,10 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 use hashbrown::{HashTable, hash_table::Entry};
-use spvld_grammar::{Op, enums::StorageClass};
+use spvld_grammar::{Id, Op, enums::StorageClass};
 
 use super::{Draft, Graph, Instruction, NodeId, UnitId};
-use crate::object::{DISTINCT, Id, Kind};
+use crate::object::{AtomKind, DISTINCT};
 
 #[derive(Default)]
 pub(super) struct Table {
@@ -33,7 +33,7 @@ impl Graph {
     /// `number` gives the word for each node that it uses.
     #[inline]
     pub fn write_key(&self, node: NodeId, key: &mut Vec<u32>, number: impl Fn(NodeId) -> u32) {
-        let map = |id: Id| if id.is_local() { id.0 } else { number(self.resolve(id.0)) };
+        let map = |id: Id| if id.is_local() { id.0 } else { number(self.resolve(id)) };
         self.code.copy_mapped(self.code_range(node), key, map);
         let mut decorations: Vec<Vec<u32>> = Vec::new();
         for note in self.notes(node) {
@@ -83,13 +83,13 @@ impl Graph {
     }
 
     /// The node that `draft` describes, added if it is new.
-    pub fn intern(&mut self, kind: Kind, unit: UnitId, draft: &Draft) -> NodeId {
+    pub fn intern(&mut self, kind: AtomKind, unit: UnitId, draft: &Draft) -> NodeId {
         let node = self.add(kind, unit, draft);
         self.merge_with_equal(node)
     }
 
     pub fn intern_type(&mut self, unit: UnitId, instruction: Instruction) -> NodeId {
-        self.intern(Kind::Type, unit, &Draft::new(instruction))
+        self.intern(AtomKind::Type, unit, &Draft::new(instruction))
     }
 
     pub fn pointer_to(&mut self, unit: UnitId, class: StorageClass, pointee: NodeId) -> NodeId {
@@ -99,14 +99,19 @@ impl Graph {
         )
     }
 
+    /// An unsigned integer type.
+    pub fn unsigned(&mut self, unit: UnitId, width: u32) -> NodeId {
+        self.intern_type(unit, Instruction::new(Op::TypeInt).id(Id::OWN).literals(&[width, 0]))
+    }
+
     /// A constant of a 32-bit type.
     pub fn constant(&mut self, unit: UnitId, ty: NodeId, value: u32) -> NodeId {
         let constant = Instruction::new(Op::Constant).id(ty).id(Id::OWN).literal(value);
-        self.intern(Kind::Constant, unit, &Draft::new(constant))
+        self.intern(AtomKind::Constant, unit, &Draft::new(constant))
     }
 
     pub fn string(&mut self, unit: UnitId, text: &str) -> NodeId {
         let string = Instruction::new(Op::String).id(Id::OWN).string(text);
-        self.intern(Kind::String, unit, &Draft::new(string))
+        self.intern(AtomKind::String, unit, &Draft::new(string))
     }
 }

@@ -7,23 +7,25 @@ mod compare;
 mod components;
 mod describe;
 mod draft;
+mod instruction;
 mod intern;
 mod query;
 mod topics;
+mod types;
 
 use std::{convert::Infallible, ops::Range};
+
+use spvld_grammar::{Id, Inst, Instructions};
 
 pub(crate) use self::{
     compare::{Difference, Leniency},
     components::{Components, components},
-    draft::{Draft, Instruction, Operand},
-    query::{DEEPEST_TYPE, LocalTypes},
+    draft::Draft,
+    instruction::Instruction,
     topics::Topics,
+    types::{DEEPEST_TYPE, LocalTypes, Type},
 };
-use crate::{
-    object::{AtomId, Code, Globals, Id, Kind, Loaded},
-    words::{Inst, Instructions},
-};
+use crate::object::{AtomId, AtomKind, Code, Globals, Loaded};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct NodeId(pub u32);
@@ -59,12 +61,12 @@ pub(crate) struct Node {
 /// The little that most walks ask of a node, kept apart so that it stays in the cache.
 #[derive(Clone, Copy)]
 struct Brief {
-    kind: Kind,
+    kind: AtomKind,
     topics: Topics,
 }
 
 /// Sorts after every atom of a unit.
-pub(crate) const GENERATED: AtomId = AtomId(u32::MAX);
+const GENERATED: AtomId = AtomId(u32::MAX);
 
 pub(crate) struct Graph {
     pub code: Code,
@@ -108,7 +110,7 @@ impl Graph {
     }
 
     /// The nodes of one kind that stand for themselves.
-    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = NodeId> {
+    pub fn of_kind(&self, kind: AtomKind) -> impl Iterator<Item = NodeId> {
         self.ids().filter(move |&node| self.kind(node) == kind && self.is_canon(node))
     }
 
@@ -118,13 +120,19 @@ impl Graph {
     }
 
     #[inline]
-    pub fn kind(&self, node: NodeId) -> Kind {
+    pub fn kind(&self, node: NodeId) -> AtomKind {
         self.briefs[node.index()].kind
     }
 
     #[inline]
     pub fn unit(&self, node: NodeId) -> UnitId {
         self.node(node).unit
+    }
+
+    /// Whether the linker made it.
+    #[inline]
+    pub fn is_generated(&self, node: NodeId) -> bool {
+        self.node(node).atom == GENERATED
     }
 
     /// Sorts `nodes` as their atoms stand on the command line and in their files.
@@ -223,34 +231,40 @@ impl Graph {
         &self.uses[span(start, notes)]
     }
 
+    /// Each id in its code and notes.
+    pub fn ids_in(&self, node: NodeId) -> impl Iterator<Item = Id> {
+        let words = self.code_range(node).start..self.notes_range(node).end;
+        words.filter(|&at| self.code.is_id(at)).map(|at| Id(self.code.words[at]))
+    }
+
     /// The functions that use any node that `is_wanted` picks, as it is named there.
     pub fn functions_using(&self, is_wanted: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
         let uses_one = |&node: &NodeId| self.code_uses(node).iter().any(|&used| is_wanted(used));
-        self.of_kind(Kind::Function).filter(uses_one).collect()
+        self.of_kind(AtomKind::Function).filter(uses_one).collect()
     }
 
-    /// The node that an id word names, not forwarded.
+    /// The node that a global id names, not forwarded.
     #[inline]
-    pub fn named_by(&self, word: u32) -> NodeId {
+    pub fn named_by(&self, Id(word): Id) -> NodeId {
         if (word as usize) < self.nodes.len() { NodeId(word) } else { NodeId::NONE }
     }
 
-    /// The node that stands for the id word.
+    /// The node that stands for a global id.
     #[inline]
-    pub fn resolve(&self, word: u32) -> NodeId {
-        self.canon(self.named_by(word))
+    pub fn resolve(&self, id: Id) -> NodeId {
+        self.canon(self.named_by(id))
     }
 
-    /// The instruction that defines the global id word.
+    /// The instruction that defines a global id.
     #[inline]
-    pub fn definition(&self, word: u32) -> Inst<'_> {
-        self.first(self.resolve(word))
+    pub fn definition(&self, id: Id) -> Inst<'_> {
+        self.first(self.resolve(id))
     }
 
     pub fn add_absent(&mut self, unit: UnitId, atom: AtomId) -> NodeId {
         let id = NodeId(self.nodes.len() as u32);
         self.nodes.push(Node { unit, atom, ids: 0, words: [0; 3], uses: [0; 3] });
-        self.briefs.push(Brief { kind: Kind::Absent, topics: Topics::default() });
+        self.briefs.push(Brief { kind: AtomKind::Absent, topics: Topics::default() });
         self.forwards.push(id);
         self.last_use.push(0);
         id
@@ -262,7 +276,7 @@ impl Graph {
     pub fn define<F: FnMut(&mut Self, u32) -> NodeId, E>(
         &mut self,
         node: NodeId,
-        kind: Kind,
+        kind: AtomKind,
         node_of: F,
         append: impl FnOnce(&mut Code, &mut UseRecorder<'_, F>) -> Result<Loaded, E>,
     ) -> Result<(), E> {
@@ -282,11 +296,11 @@ impl Graph {
     }
 
     /// As [`define`](Self::define), for words that name nodes already and lie at the code's end.
-    pub fn define_appended(&mut self, node: NodeId, kind: Kind, start: usize, loaded: Loaded) {
+    pub fn define_appended(&mut self, node: NodeId, kind: AtomKind, start: usize, loaded: Loaded) {
         let Ok(()) = self.define(
             node,
             kind,
-            |graph, word| graph.named_by(word),
+            |graph, word| graph.named_by(Id(word)),
             |code, recorder| {
                 code.map_globals(start, loaded.notes_start, recorder);
                 Ok::<Loaded, Infallible>(loaded)

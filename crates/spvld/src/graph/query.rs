@@ -1,51 +1,33 @@
-//! Questions about a node's type, decorations and name.
+//! Questions about a node's decorations, name and operands.
 
 use spvld_grammar::{
-    ExtSet, Op,
-    enums::{BuiltIn, Capability, Decoration, ExecutionModel, LinkageType, StorageClass},
+    ExtSet, Id, Inst, Op, View,
+    enums::{
+        BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, LinkageType, StorageClass,
+    },
     string,
+    view::{self, Annotation},
 };
 
 use super::{Graph, NodeId, Topics};
-use crate::{
-    object::{Id, Kind},
-    words::Inst,
-};
-
-/// Types nest at most 255 deep in valid SPIR-V. Walks that follow one path stop here.
-pub(crate) const DEEPEST_TYPE: usize = 256;
-
-impl Inst<'_> {
-    /// Whether it decorates a whole id.
-    #[inline]
-    pub fn decorates_id(self) -> bool {
-        matches!(self.op(), Op::Decorate | Op::DecorateId | Op::DecorateString)
-    }
-
-    /// Whether it decorates a member of a struct.
-    #[inline]
-    pub fn decorates_member(self) -> bool {
-        matches!(self.op(), Op::MemberDecorate | Op::MemberDecorateIdEXT | Op::MemberDecorateString)
-    }
-
-    /// The decoration that it gives, to an id or to a member.
-    #[inline]
-    pub fn decoration(self) -> Option<Decoration> {
-        let position =
-            if self.decorates_id() { 2 } else { self.decorates_member().then_some(3)? };
-        Some(Decoration(self.word(position)))
-    }
-}
+use crate::object::{AtomKind, KEEP};
 
 impl Graph {
     /// The decorations of the node's own result.
-    pub fn decorations(&self, node: NodeId) -> impl Iterator<Item = Inst<'_>> {
-        self.notes_on(node, Topics::DECORATIONS)
-            .filter(|note| note.decorates_id() && Id(note.word(1)) == Id::OWN)
+    #[inline]
+    pub fn decorations(&self, node: NodeId) -> impl Iterator<Item = Annotation<'_>> {
+        self.annotations(node).filter(|note| note.member.is_none() && note.target == Id::OWN)
     }
 
-    pub fn decoration(&self, node: NodeId, decoration: Decoration) -> Option<Inst<'_>> {
-        self.decorations(node).find(|note| note.word(2) == decoration.0)
+    /// Those of its members and of the ids inside it too.
+    #[inline]
+    pub fn annotations(&self, node: NodeId) -> impl Iterator<Item = Annotation<'_>> {
+        self.notes_on(node, Topics::DECORATIONS).filter_map(Annotation::of)
+    }
+
+    #[inline]
+    pub fn decoration(&self, node: NodeId, decoration: Decoration) -> Option<Annotation<'_>> {
+        self.decorations(node).find(|note| note.decoration == decoration)
     }
 
     pub fn has_decoration(&self, node: NodeId, decoration: Decoration) -> bool {
@@ -54,7 +36,17 @@ impl Graph {
 
     /// The first parameter of the decoration.
     pub fn decoration_value(&self, node: NodeId, decoration: Decoration) -> Option<u32> {
-        self.decoration(node, decoration).map(|note| note.word(3))
+        self.decoration(node, decoration)?.value()
+    }
+
+    /// Each member of a struct that has the decoration, with its first parameter.
+    pub fn member_values(
+        &self,
+        ty: NodeId,
+        decoration: Decoration,
+    ) -> impl Iterator<Item = (u32, u32)> {
+        let notes = self.annotations(ty).filter(move |note| note.decoration == decoration);
+        notes.filter_map(|note| note.member.zip(note.value()))
     }
 
     pub fn built_in(&self, node: NodeId) -> Option<BuiltIn> {
@@ -63,15 +55,21 @@ impl Graph {
 
     /// The name and the type of its `LinkageAttributes`.
     pub fn linkage(&self, node: NodeId) -> Option<(String, LinkageType)> {
-        let note = self.decoration(node, Decoration::LinkageAttributes)?;
-        let name = note.string_words(3);
-        Some((string::decode(name), LinkageType(note.word(3 + name.len()))))
+        let linkage = self.decoration(node, Decoration::LinkageAttributes)?.linkage()?;
+        Some((string::decode(linkage.name), linkage.kind))
+    }
+
+    /// What stays in the output as long as the node does, though its code does not use it.
+    pub fn kept(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let notes = self.notes(node).filter(|note| note.op() == KEEP);
+        notes.map(|note| self.resolve(note.first_input()))
     }
 
     /// Its `OpName`, unless that is empty.
     pub fn name(&self, node: NodeId) -> Option<String> {
-        let mut names = self.notes(node).filter(|n| n.op() == Op::Name && Id(n.word(1)) == Id::OWN);
-        names.next().map(|note| note.string(2)).filter(|name| !name.is_empty())
+        let mut names = self.notes_on(node, Topics::NAMES).filter_map(view::Name::of);
+        let name = string::decode(names.find(|note| note.target == Id::OWN)?.name);
+        (!name.is_empty()).then_some(name)
     }
 
     pub fn op(&self, node: NodeId) -> Op {
@@ -81,140 +79,122 @@ impl Graph {
     /// The type of a variable or constant, or the function type of a function.
     pub fn type_of(&self, node: NodeId) -> NodeId {
         let first = self.first(node);
-        self.resolve(first.word(if first.op() == Op::Function { 4 } else { 1 }))
-    }
-
-    /// The storage class of a pointer type.
-    pub fn pointer_class(&self, ty: NodeId) -> Option<StorageClass> {
-        let ty = self.first(ty);
-        matches!(ty.op(), Op::TypePointer | Op::TypeUntypedPointerKHR)
-            .then(|| StorageClass(ty.word(2)))
-    }
-
-    /// What a typed pointer points to.
-    pub fn pointee(&self, ty: NodeId) -> Option<NodeId> {
-        let ty = self.first(ty);
-        (ty.op() == Op::TypePointer).then(|| self.resolve(ty.word(3)))
+        let signature = view::Function::of(first).map(|function| function.signature);
+        self.resolve(signature.or(first.result_type()).unwrap_or_default())
     }
 
     pub fn storage_class(&self, variable: NodeId) -> StorageClass {
-        StorageClass(self.first(variable).word(3))
+        match self.first(variable).view() {
+            View::Variable(variable) => variable.class,
+            View::UntypedVariableKHR(variable) => variable.class,
+            _ => StorageClass::UniformConstant,
+        }
     }
 
     /// The type of what a variable holds.
     pub fn data_type(&self, variable: NodeId) -> NodeId {
-        let untyped = || self.resolve(self.first(variable).word(4));
-        self.pointee(self.type_of(variable)).unwrap_or_else(untyped)
-    }
-
-    /// `ty` without any arrays around it.
-    pub fn element_type(&self, ty: NodeId) -> NodeId {
-        self.innermost(ty, |op| matches!(op, Op::TypeArray | Op::TypeRuntimeArray))
-    }
-
-    /// `ty` without any arrays, matrices and vectors around it.
-    pub fn scalar_type(&self, ty: NodeId) -> NodeId {
-        self.innermost(self.element_type(ty), |op| matches!(op, Op::TypeMatrix | Op::TypeVector))
-    }
-
-    fn innermost(&self, mut ty: NodeId, is_wrapper: impl Fn(Op) -> bool) -> NodeId {
-        for _ in 0..DEEPEST_TYPE {
-            if !is_wrapper(self.op(ty)) {
-                break;
-            }
-            ty = self.resolve(self.first(ty).word(2));
-        }
-        ty
-    }
-
-    /// The members of a struct, or the result and parameters of a function type.
-    pub fn members(&self, ty: NodeId) -> Vec<NodeId> {
-        let part = |inst: Inst<'_>| {
-            let skipped = if inst.op() == Op::TypeStructContinuedINTEL { 1 } else { 2 };
-            inst.rest(skipped).iter().map(|&word| self.resolve(word)).collect::<Vec<NodeId>>()
+        let untyped = || {
+            let variable = view::UntypedVariableKHR::of(self.first(variable))?;
+            Some(self.resolve(variable.data_type_and_initializer.get(0)?))
         };
-        self.instructions(ty).flat_map(part).collect()
+        self.pointee(self.type_of(variable)).or_else(untyped).unwrap_or_default()
+    }
+
+    pub fn initializer(&self, variable: NodeId) -> Option<NodeId> {
+        let id = match self.first(variable).view() {
+            View::Variable(variable) => variable.initializer,
+            View::UntypedVariableKHR(variable) => variable.data_type_and_initializer.get(1),
+            _ => None,
+        };
+        id.map(|id| self.resolve(id))
     }
 
     /// The value of an integer constant that cannot be specialized.
     pub fn integer(&self, constant: NodeId) -> Option<u64> {
         let inst = self.first(constant);
         match inst.op() {
-            Op::Constant => Some(u64::from(inst.word(4)) << 32 | u64::from(inst.word(3))),
+            Op::Constant => view::Constant::of(inst).map(view::Constant::bits),
             Op::ConstantNull => Some(0),
             _ => None,
         }
     }
 
-    /// The name of an entry point.
+    /// As [`integer`](Self::integer), for an operand.
+    pub fn integer_operand(&self, id: Id) -> Option<u64> {
+        self.integer(self.resolve(id))
+    }
+
+    pub fn entry_point(&self, entry: NodeId) -> Option<view::EntryPoint<'_>> {
+        view::EntryPoint::of(self.first(entry))
+    }
+
+    /// The name of an entry point, as a literal string.
+    pub fn entry_name_words(&self, entry: NodeId) -> &[u32] {
+        self.entry_point(entry).map_or(&[], view::EntryPoint::name)
+    }
+
     pub fn entry_name(&self, entry: NodeId) -> String {
-        self.first(entry).string(3)
+        string::decode(self.entry_name_words(entry))
     }
 
     pub fn entry_model(&self, entry: NodeId) -> ExecutionModel {
-        ExecutionModel(self.first(entry).word(1))
+        self.entry_point(entry).map_or(ExecutionModel::Vertex, |entry| entry.model)
+    }
+
+    /// The function that an entry point names, not forwarded.
+    pub fn named_function(&self, entry: NodeId) -> NodeId {
+        self.entry_point(entry).map_or(NodeId::NONE, |entry| self.named_by(entry.function))
     }
 
     pub fn entry_function(&self, entry: NodeId) -> NodeId {
-        self.resolve(self.first(entry).word(2))
+        self.canon(self.named_function(entry))
     }
 
     /// The variables that an entry point lists.
     pub fn interface(&self, entry: NodeId) -> impl Iterator<Item = NodeId> {
-        let inst = self.first(entry);
-        inst.rest(3 + inst.string_words(3).len()).iter().map(|&word| self.resolve(word))
+        let listed = self.entry_point(entry).map(view::EntryPoint::interface).unwrap_or_default();
+        listed.iter().map(|id| self.resolve(id))
     }
 
     /// The execution modes of an entry point, or those that a function requires.
-    pub fn modes(&self, node: NodeId) -> impl Iterator<Item = Inst<'_>> {
-        self.notes_on(node, Topics::MODES)
+    pub fn modes(&self, node: NodeId) -> impl Iterator<Item = view::ExecutionMode<'_>> {
+        self.notes_on(node, Topics::MODES).filter_map(view::ExecutionMode::of)
+    }
+
+    pub fn has_mode(&self, node: NodeId, mode: ExecutionMode) -> bool {
+        self.modes(node).any(|own| own.mode == mode)
+    }
+
+    /// The parameters of a function.
+    pub fn parameters(
+        &self,
+        function: NodeId,
+    ) -> impl Iterator<Item = view::FunctionParameter<'_>> {
+        let head = self.instructions(function).take_while(|inst| inst.op() != Op::Label);
+        head.filter_map(view::FunctionParameter::of)
     }
 
     /// The capabilities that a preamble declares.
     pub fn capabilities(&self, preamble: NodeId) -> impl Iterator<Item = Capability> {
-        let declarations = self.notes(preamble).filter(|note| note.op() == Op::Capability);
-        declarations.map(|note| Capability(note.word(1)))
+        self.notes(preamble).filter_map(view::Capability::of).map(|note| note.capability)
     }
 
     /// Whether the node is debug information, or the import of a set of it.
     pub fn is_debug_info(&self, node: NodeId) -> bool {
-        let set = || ExtSet::from_name(&self.first(node).string(2));
+        let set = || ExtSet::from_name(&self.first(node).text());
         match self.kind(node) {
-            Kind::ExtImport => set().is_some_and(ExtSet::is_debug_info),
-            kind => kind == Kind::DebugInfo,
+            AtomKind::ExtImport => set().is_some_and(ExtSet::is_debug_info),
+            kind => kind == AtomKind::DebugInfo,
         }
     }
 
-    /// The name of the extended set that an `OpExtInst` belongs to.
-    pub fn set_name(&self, inst: Inst<'_>) -> String {
-        self.definition(inst.word(3)).string(2)
-    }
-}
-
-/// The type of each id that a function can use.
-pub(crate) struct LocalTypes(Vec<u32>);
-
-impl LocalTypes {
-    pub fn new(graph: &Graph, function: NodeId) -> Self {
-        let mut types = vec![0; graph.node(function).ids as usize];
-        for inst in graph.instructions(function).filter(|inst| inst.result_type().is_some()) {
-            if let Some(ty) = types.get_mut(Id(inst.word(2)).number() as usize) {
-                *ty = inst.word(1);
-            }
-        }
-        Self(types)
+    /// Whether the instruction is of a set of debug information.
+    pub fn is_debug_instruction(&self, inst: Inst<'_>) -> bool {
+        view::ExtInst::of(inst).is_some_and(|inst| self.is_debug_info(self.resolve(inst.set)))
     }
 
-    pub fn set(&mut self, id: u32, ty: NodeId) {
-        if let Some(slot) = self.0.get_mut(Id(id).number() as usize) {
-            *slot = ty.0;
-        }
-    }
-
-    pub fn of(&self, graph: &Graph, id: u32) -> NodeId {
-        match Id(id).is_local() {
-            true => graph.resolve(self.0.get(Id(id).number() as usize).copied().unwrap_or(0)),
-            false => graph.type_of(graph.resolve(id)),
-        }
+    /// The name of the set that an extended instruction belongs to.
+    pub fn set_name(&self, inst: view::ExtInst<'_>) -> String {
+        self.definition(inst.set).text()
     }
 }

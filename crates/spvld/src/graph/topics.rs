@@ -1,10 +1,9 @@
 //! What a node's notes are about. Knowing that spares most passes a read of the notes themselves,
 //! which in a large link are far from the cache.
 
-use spvld_grammar::{Op, enums::Decoration};
+use spvld_grammar::{Inst, Op, enums::Decoration};
 
 use super::{Graph, NodeId};
-use crate::words::Inst;
 
 /// A set of kinds of note.
 #[derive(Clone, Copy, Default)]

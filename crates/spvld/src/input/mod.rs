@@ -3,6 +3,7 @@
 mod archive;
 pub(crate) mod dxil;
 mod foreign;
+mod object;
 mod parts;
 mod slang;
 
@@ -10,6 +11,7 @@ use std::{fmt, sync::Arc};
 
 use spvld_grammar::{MAGIC, Version};
 
+pub(crate) use self::object::Object;
 pub use self::parts::{Part, PartKind};
 use crate::{
     Diagnostic, Error, Problem, TargetEnv,

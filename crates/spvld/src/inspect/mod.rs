@@ -2,10 +2,16 @@
 
 mod blobs;
 mod facts;
+mod launch;
 mod module;
+mod survey;
 
 pub use self::facts::*;
-use crate::{Error, Input, input::Content, link::survey::survey};
+use crate::{Error, Input, input::Content};
+
+#[doc(hidden)]
+pub use self::launch::{Launch, Resource, ResourceKind};
+use self::survey::survey;
 
 impl Input {
     /// Its modules and blobs, with their symbols, entry points and bindings. This reads all of it.

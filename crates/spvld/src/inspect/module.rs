@@ -2,28 +2,28 @@
 
 use foldhash::HashSet;
 use spvld_grammar::{
-    Op,
-    enums::{Decoration, ExecutionMode, ExecutionModel, LinkageType, MemoryModel, StorageClass},
+    Id, Inst, Op,
+    enums::{Decoration, ExecutionModel, LinkageType, MemoryModel, StorageClass},
+    view,
 };
 
-use super::{EntryPoint, Mode, Module, Symbol, Variable};
+use super::{EntryPoint, Mode, Module, ResourceKind, Symbol, Variable, survey::Survey};
 use crate::{
+    analysis::{interface::Declared, stages::Stages},
     diagnostic::{Budget, Fatal},
     graph::{Graph, NodeId},
-    link::{Stages, survey::Survey},
-    object::Kind,
+    object::AtomKind,
     quirks,
-    words::Inst,
 };
 
 pub(super) fn describe(survey: &Survey, file: &str) -> Fatal<Module> {
     let (graph, summary) = (&survey.graph, survey.summary);
-    let preamble = graph.of_kind(Kind::Preamble).next().unwrap_or(NodeId::NONE);
-    let texts = |op| graph.notes(preamble).filter(move |note| note.op() == op).map(|n| n.string(1));
+    let preamble = graph.of_kind(AtomKind::Preamble).next().unwrap_or(NodeId::NONE);
+    let texts = |op| graph.notes(preamble).filter(move |note| note.op() == op).map(Inst::text);
 
     // Many entry points can share one large function or variable, and each reads it again.
     let mut budget = Budget::new(64 * summary.words as usize + (1 << 24), "listing entry points");
-    let entries = graph.in_input_order(graph.of_kind(Kind::EntryPoint)).into_iter();
+    let entries = graph.in_input_order(graph.of_kind(AtomKind::EntryPoint)).into_iter();
     let entry_points = entries.map(|entry| entry_point(survey, entry, &mut budget));
     let entry_points: Vec<EntryPoint> = entry_points.collect::<Fatal<_>>()?;
 
@@ -60,9 +60,9 @@ fn symbols(survey: &Survey) -> Vec<Symbol> {
         Some(Symbol {
             name,
             linkage,
-            is_function: graph.kind(node) != Kind::Variable,
+            is_function: graph.kind(node) != AtomKind::Variable,
             signature: graph.type_text(graph.type_of(node)),
-            stages: if graph.kind(node) == Kind::Function { stages(node) } else { None },
+            stages: if graph.kind(node) == AtomKind::Function { stages(node) } else { None },
         })
     };
     let linkable = graph.ids().filter(|&node| graph.kind(node).is_linkable());
@@ -71,7 +71,7 @@ fn symbols(survey: &Survey) -> Vec<Symbol> {
 
 fn bindings(graph: &Graph) -> Vec<Variable> {
     let has_binding = |&node: &NodeId| graph.has_decoration(node, Decoration::Binding);
-    let bound = graph.in_input_order(graph.of_kind(Kind::Variable).filter(has_binding));
+    let bound = graph.in_input_order(graph.of_kind(AtomKind::Variable).filter(has_binding));
     let mut bindings: Vec<Variable> = bound.into_iter().map(|node| variable(graph, node)).collect();
     bindings.sort_by_key(|variable| (variable.set.unwrap_or(0), variable.binding));
     bindings
@@ -101,7 +101,7 @@ fn kernel_symbol(survey: &Survey, entry: NodeId, budget: &mut Budget) -> Fatal<O
     if graph.entry_model(entry) != ExecutionModel::Kernel {
         return Ok(None);
     }
-    let names = quirks::kernel_body_names(&graph.entry_name(entry));
+    let names = quirks::llvm::kernel_body_names(&graph.entry_name(entry));
     let [function, body] = [graph.entry_function(entry), survey.body_of(entry)];
     let size = |node| graph.code_range(node).len() + graph.notes_range(node).len();
     budget.spend(size(function) + graph.notes_range(body).len())?;
@@ -111,26 +111,24 @@ fn kernel_symbol(survey: &Survey, entry: NodeId, budget: &mut Budget) -> Fatal<O
     Ok(own.map(|(name, _)| name))
 }
 
-fn mode(graph: &Graph, inst: Inst<'_>) -> Mode {
-    let operand = |&word: &u32| match inst.op() {
-        Op::ExecutionModeId => graph.integer(graph.resolve(word)),
+pub(super) fn mode(graph: &Graph, note: view::ExecutionMode<'_>) -> Mode {
+    let operand = |&word: &u32| match note.inst.op() {
+        Op::ExecutionModeId => graph.integer_operand(Id(word)),
         _ => Some(word.into()),
     };
-    Mode { mode: ExecutionMode(inst.word(2)), operands: inst.rest(3).iter().map(operand).collect() }
+    Mode { mode: note.mode, operands: note.operands.iter().map(operand).collect() }
 }
 
 fn variable(graph: &Graph, node: NodeId) -> Variable {
-    let data = graph.data_type(node);
-    let is_buffer_block = graph.has_decoration(graph.element_type(data), Decoration::BufferBlock);
-    let class =
-        if is_buffer_block { StorageClass::StorageBuffer } else { graph.storage_class(node) };
+    let declared = Declared::of(graph, node);
+    let is_storage = declared.resource(graph) == Some(ResourceKind::StorageBuffer);
     Variable {
         name: graph.name(node).or_else(|| graph.name(graph.declared_block(node))),
-        storage_class: class,
-        data_type: graph.type_text(data),
-        built_in: graph.built_in(node),
-        location: graph.decoration_value(node, Decoration::Location),
-        set: graph.decoration_value(node, Decoration::DescriptorSet),
-        binding: graph.decoration_value(node, Decoration::Binding),
+        storage_class: if is_storage { StorageClass::StorageBuffer } else { declared.class },
+        data_type: graph.type_text(declared.data),
+        built_in: declared.built_in,
+        location: declared.location,
+        set: declared.set,
+        binding: declared.binding,
     }
 }

@@ -3,10 +3,11 @@
 
 mod read;
 mod records;
+mod refresh;
 mod write;
 
 pub(crate) use read::{CodeSet, Library, StoredModule};
-pub use write::Pack;
+pub(crate) use write::{Blob, Contents, write};
 
 /// `\x89SPVLIB\n`
 pub(crate) const MAGIC: [u8; 8] = *b"\x89SPVLIB\n";
@@ -15,6 +16,7 @@ const FORMAT_VERSION: u32 = 1;
 /// The kinds of section that the root record lists.
 const SECTION_CODE: u32 = 1;
 const SECTION_DXIL: u32 = 2;
+const SECTION_DECODER: u32 = 3;
 
 /// In an atom's record, the linkage of one that is no symbol.
 const NO_LINKAGE: u32 = 0xFF;

@@ -7,12 +7,15 @@ use spvld_grammar::{
 };
 
 use super::{
-    NO_LINKAGE, SECTION_CODE, SECTION_DXIL, bucket_of,
+    NO_LINKAGE, SECTION_CODE, SECTION_DECODER, SECTION_DXIL, bucket_of,
     records::{Fields, Reader, damaged, to_bytes},
+    refresh,
 };
 use crate::{
     bytes::Bytes,
-    object::{AtomId, Code, Head, Kind, Linkage, Loaded, Malformed, Summary, Symbol},
+    object::{
+        AtomId, AtomKind, Code, DECODER_REVISION, Head, Linkage, Loaded, Malformed, Summary, Symbol,
+    },
 };
 
 pub(crate) struct Library {
@@ -52,6 +55,7 @@ impl Library {
         let data = data.into_words(false);
         let mut root = Reader::root(data.words())?;
         let (mut code, mut dxil, mut first_free) = (Vec::new(), Vec::new(), 0);
+        let mut revision = 0;
         while !root.0.is_empty() {
             let [kind, len] = root.array()?;
             let mut fields = Fields(root.take(len as usize)?);
@@ -59,6 +63,7 @@ impl Library {
                 SECTION_CODE => {
                     code.push(CodeSet::read(fields, Reader::new(data.words()), &mut first_free)?)
                 }
+                SECTION_DECODER => [revision] = fields.array()?,
                 SECTION_DXIL => {
                     let [record, bytes] = fields.array()?;
                     let target = string::decode(fields.string()?);
@@ -71,7 +76,11 @@ impl Library {
         if code.first().is_none_or(|portable| !portable.target.is_empty()) {
             return Err(damaged("its first section is not the portable code"));
         }
-        Ok(Self { data, code, dxil })
+        let library = Self { data, code, dxil };
+        match revision == DECODER_REVISION {
+            true => Ok(library),
+            false => Self::open(Bytes::new(refresh::pack_again(&library)?)),
+        }
     }
 
     fn reader(&self) -> Reader<'_> {
@@ -218,7 +227,7 @@ impl<'a> StoredModule<'a> {
         let mut fields = self.reader.record(self.first_atom.wrapping_add(atom.0))?;
         let [tags, signature] = fields.array()?;
         let out_of_range = || damaged("an atom is of no known kind");
-        let kind = *Kind::STORED.get(tags as usize & 0xFF).ok_or_else(out_of_range)?;
+        let kind = *AtomKind::STORED.get(tags as usize & 0xFF).ok_or_else(out_of_range)?;
         let symbol = match tags >> 8 {
             NO_LINKAGE => None,
             linkage => {

@@ -3,12 +3,18 @@
 
 use spvld_grammar::enums::Decoration;
 
-use super::{Units, adapt, reach, resolve::Symbols, select::Roots, target, unify};
 use crate::{
     Diagnostic, Options, Problem,
+    analysis::{
+        program::Roots,
+        signature::{self, Mismatch},
+        symbols::Symbols,
+        units::Units,
+    },
     diagnostic::{Fatal, Log},
-    graph::{Difference, Graph, Leniency, NodeId, UnitId},
+    graph::{Difference, Graph, Instruction, Leniency, NodeId, UnitId},
     object::Summary,
+    phases::{reach, target, unify},
 };
 
 const HELP: &str = "without --strict, spvld bridges this where it can";
@@ -59,7 +65,7 @@ fn check_types(graph: &Graph, units: &Units, pair: [NodeId; 2], may_cast: bool, 
     let [declared, defined] = pair.map(|node| graph.type_of(node));
     let difference = |pointees| {
         let lenient = Leniency { pointees, signedness: false };
-        adapt::signature_difference(graph, declared, defined, lenient)
+        signature::signature_difference(graph, declared, defined, lenient)
     };
     let is_cast = || {
         let mut parts = graph.members(declared).into_iter().zip(graph.members(defined));
@@ -71,18 +77,18 @@ fn check_types(graph: &Graph, units: &Units, pair: [NodeId; 2], may_cast: bool, 
         return;
     }
     let whole = Difference { members: Vec::new(), left: declared, right: defined };
-    let found = difference(may_cast).unwrap_or(adapt::Mismatch::Type(None, whole));
+    let found = difference(may_cast).unwrap_or(Mismatch::Type(None, whole));
     let help = if is_cast() { "--allow-pointer-mismatch bridges the pointers" } else { HELP };
-    log.report(adapt::mismatch(graph, units, pair[0], pair[1], &found).with_help(help));
+    log.report(signature::mismatch(graph, units, pair[0], pair[1], &found).with_help(help));
 }
 
 fn check_decorations(graph: &Graph, units: &Units, pair: [NodeId; 2], log: &mut Log) {
     let [declared, defined] = pair.map(|node| {
-        let all = graph.decorations(node).map(|note| graph.canonical(note));
-        let own = all.filter(|note| !note.is_decoration(Decoration::LinkageAttributes));
-        let mut operands: Vec<_> = own.map(|note| note.operands).collect();
-        operands.sort_unstable();
-        operands
+        let all = graph.decorations(node).map(|note| graph.canonical(note.inst));
+        let mut own: Vec<Instruction> =
+            all.filter(|note| !note.is_decoration(Decoration::LinkageAttributes)).collect();
+        own.sort_unstable();
+        own
     });
     let is_import = graph.linkage(pair[0]).is_some();
     if is_import && declared != defined {

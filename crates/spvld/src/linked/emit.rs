@@ -3,13 +3,12 @@
 use std::{hint::select_unpredictable, ops::Range};
 
 use foldhash::HashSet;
-use spvld_grammar::{MAGIC, Op};
+use spvld_grammar::{Id, Inst, MAGIC, Op, push_instruction, view};
 
 use crate::{
     graph::{Graph, NodeId, Topics},
-    link::layout::Layout,
-    object::{Id, Kind},
-    words::{Inst, push_instruction},
+    object::AtomKind,
+    phases::layout::Layout,
 };
 
 struct Emitter<'a, F> {
@@ -37,7 +36,7 @@ pub(super) fn emit<E>(
     );
     emitter.preamble_notes(|op| op == Op::SamplerImageAddressingModeNV);
     emitter.code(entries())?;
-    emitter.notes(entries(), |entry| graph.modes(entry))?;
+    emitter.notes(entries(), |entry| graph.modes(entry).map(|mode| mode.inst))?;
     emitter.code(layout.strings.iter().copied())?;
     emitter
         .preamble_notes(|op| matches!(op, Op::Source | Op::SourceContinued | Op::SourceExtension));
@@ -113,23 +112,26 @@ impl<E, F: FnMut(&mut Vec<u32>) -> Result<(), E>> Emitter<'_, F> {
     fn definitions(&mut self) -> Result<(), E> {
         let (graph, layout) = (self.graph, self.layout);
         for &pointer in &layout.forward_pointers {
+            let class = graph.pointer_class(pointer).map_or(0, |class| class.0);
             push_instruction(
                 &mut self.out,
                 Op::TypeForwardPointer,
-                &[layout.first_ids[pointer], graph.first(pointer).word(2)],
+                &[layout.first_ids[pointer], class],
             );
         }
         // An `OpLine` holds until the next one, or the end of a block.
         let mut in_force = None;
         for &node in &layout.definitions {
             let note = graph.notes_on(node, Topics::LINE).next();
-            let line = note.map(|note| (graph.resolve(note.word(1)), note.word(2), note.word(3)));
+            let line = note
+                .and_then(view::Line::of)
+                .map(|own| (graph.resolve(own.file), own.line, own.column));
             match note {
                 _ if line == in_force => {}
                 Some(note) => self.copy(node, note.at..note.end()),
                 None => push_instruction(&mut self.out, Op::NoLine, &[]),
             }
-            in_force = line.filter(|_| graph.kind(node) != Kind::Function);
+            in_force = line.filter(|_| graph.kind(node) != AtomKind::Function);
             self.copy(node, graph.code_range(node));
             (self.drain)(&mut self.out)?;
         }

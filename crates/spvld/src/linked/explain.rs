@@ -3,14 +3,15 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use foldhash::HashMap;
-use spvld_grammar::{Kind as OperandKind, Op, enums::Capability};
+use spvld_grammar::{Inst, Kind, Op, enums::Capability};
 
 use super::{Call, CallGraph, Contribution, Linked, Parts, Step};
 use crate::{
+    analysis::{liveness, needs::Needs},
     graph::{NodeId, NodeMap},
-    link::layout::{self, Needs},
     names,
-    object::Kind,
+    object::AtomKind,
+    phases::layout,
 };
 
 impl Linked {
@@ -23,16 +24,17 @@ impl Linked {
             let names = [symbol, graph.name(node), graph.label(node)];
             names.iter().flatten().any(|own| names::is_called(own, name))
         };
-        let is_code = |node| graph.kind(node).is_linkable() || graph.kind(node) == Kind::EntryPoint;
+        let is_code =
+            |node| graph.kind(node).is_linkable() || graph.kind(node) == AtomKind::EntryPoint;
         if let Some(chain) = self.0.chain_to(|node| is_code(node) && is_named(node)) {
             return Some(chain);
         }
-        let capability = Capability(OperandKind::Capability.enumerant_named(name)?.value());
+        let capability = Capability(Kind::Capability.enumerant_named(name)?.value());
         layout.capabilities.contains(&capability).then_some(())?;
         let mut needs = Needs::default();
         let needer = self.0.chain_to(|node| {
             needs.add_node(graph, node, |note| layout.keeps_decoration(node, note));
-            needs.keeps(capability)
+            layout::is_kept_by(capability, &needs)
         });
         let declarer =
             || self.0.chain_to(|node| graph.capabilities(node).any(|own| own == capability));
@@ -48,20 +50,20 @@ impl Linked {
         let Parts { graph, layout, units, .. } = &*self.0;
         let (mut rows, mut headings) = (Vec::new(), BTreeMap::new());
         for node in layout.nodes().chain(layout.entries.iter().copied()) {
-            let is_written = |note: &crate::words::Inst<'_>| match note.op() {
+            let is_written = |note: &Inst<'_>| match note.op() {
                 Op::Name | Op::MemberName => true,
-                Op::ExecutionMode | Op::ExecutionModeId => graph.kind(node) == Kind::EntryPoint,
+                Op::ExecutionMode | Op::ExecutionModeId => graph.kind(node) == AtomKind::EntryPoint,
                 _ => note.decoration().is_some() && layout.keeps_decoration(node, *note),
             };
             let notes: usize =
                 graph.notes(node).filter(is_written).map(|note| note.words.len()).sum();
             let bytes = 4 * (graph.code_range(node).len() + notes);
             let heading = match graph.kind(node) {
-                Kind::Type => "(types)",
-                Kind::Constant => "(constants)",
-                Kind::EntryPoint => "(entry points)",
-                Kind::String | Kind::DebugInfo => "(debug information)",
-                Kind::Function | Kind::Declaration | Kind::Variable => {
+                AtomKind::Type => "(types)",
+                AtomKind::Constant => "(constants)",
+                AtomKind::EntryPoint => "(entry points)",
+                AtomKind::String | AtomKind::DebugInfo => "(debug information)",
+                AtomKind::Function | AtomKind::Declaration | AtomKind::Variable => {
                     let what = graph
                         .label(node)
                         .unwrap_or_else(|| format!("({})", graph.quoted_label(node)));
@@ -92,7 +94,7 @@ impl Linked {
         let Parts { graph, layout, units, .. } = &*self.0;
         let functions = layout
             .nodes()
-            .filter(|&node| matches!(graph.kind(node), Kind::Function | Kind::Declaration));
+            .filter(|&node| matches!(graph.kind(node), AtomKind::Function | AtomKind::Declaration));
         let positions: HashMap<NodeId, usize> = functions.clone().zip(0..).collect();
         let entries: HashMap<NodeId, NodeId> = layout
             .entries
@@ -126,7 +128,7 @@ impl Parts {
     fn chain_to(&self, mut is_goal: impl FnMut(NodeId) -> bool) -> Option<Vec<Step>> {
         let graph = &self.graph;
         let mut users = NodeMap::new(graph, None);
-        let is_entry = |&root: &NodeId| graph.kind(root) == Kind::EntryPoint;
+        let is_entry = |&root: &NodeId| graph.kind(root) == AtomKind::EntryPoint;
         for roots in self.layout.roots.chunk_by(|a, b| is_entry(a) == is_entry(b)) {
             let mut queue: Vec<NodeId> =
                 roots.iter().copied().filter(|&root| users[root].is_none()).collect();
@@ -141,9 +143,10 @@ impl Parts {
                 }
                 // What an entry point lists is best explained by the code that uses it.
                 let listed = |used| {
-                    graph.kind(node) == Kind::EntryPoint && graph.kind(used) == Kind::Variable
+                    graph.kind(node) == AtomKind::EntryPoint
+                        && graph.kind(used) == AtomKind::Variable
                 };
-                for used in layout::successors(graph, node).filter(|&used| !listed(used)) {
+                for used in liveness::successors(graph, node).filter(|&used| !listed(used)) {
                     if users[used].is_none() {
                         users[used] = Some(node);
                         queue.push(used);
@@ -169,12 +172,12 @@ impl Parts {
         chain.reverse();
         // An entry point and its function are one thing to a user.
         chain.dedup_by(|function, entry| {
-            graph.kind(*entry) == Kind::EntryPoint && graph.entry_function(*entry) == *function
+            graph.kind(*entry) == AtomKind::EntryPoint && graph.entry_function(*entry) == *function
         });
         let step = |node: NodeId| {
             let what = match graph.kind(node) {
-                Kind::Type => format!("type {}", graph.type_text(node)),
-                Kind::Preamble => "a declaration that cannot be proved needless".to_owned(),
+                AtomKind::Type => format!("type {}", graph.type_text(node)),
+                AtomKind::Preamble => "a declaration that cannot be proved needless".to_owned(),
                 _ => graph.quoted_label(node),
             };
             Step { what, file: self.units[graph.unit(node)].name() }

@@ -11,11 +11,12 @@ use spvld_grammar::Version;
 pub use self::facts::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Phase, Step};
 use crate::{
     Diagnostic, Problem,
+    analysis::units::Units,
     bytes::Bytes,
     diagnostic::Fatal,
     graph::Graph,
-    link::{Units, layout::Layout},
-    object::{Code, Module, Scratch},
+    object::{AtomNumbers, Code, Module, Scratch},
+    phases::layout::Layout,
 };
 
 /// A linked module. Its words are written when they are asked for.
@@ -117,7 +118,7 @@ impl Linked {
             let (mut code, mut scratch) = (Code::default(), Scratch::default());
             module.summary().all_atoms().try_for_each(|atom| {
                 code.clear();
-                module.object().load(atom, &mut code, &mut scratch).map(drop)
+                module.plain().load(atom, &mut code, &mut scratch, &mut AtomNumbers).map(drop)
             })
         };
         read().map_err(|what| {

@@ -2,30 +2,32 @@
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
-    Op,
+    Id, Inst, Op, debug_info,
     enums::{BuiltIn, Decoration, ExecutionModel, LinkageType},
+    first_word, push_instruction, string,
+    view::{self, Annotation},
 };
 
 use super::{
-    AtomId, DISTINCT, KEEP, Kind, Linkage, Malformed,
+    AtomId, AtomKind, DISTINCT, KEEP, Linkage, Malformed,
     module::{Atom, Index, Note, SymbolRow},
     payloads,
     scan::{Loose, located},
 };
-use crate::{
-    quirks,
-    words::{Inst, first_word, push_instruction},
-};
+use crate::quirks;
 
 /// A decoration group is copied to each of its targets, which can multiply a module's size.
 const GROUP_GROWTH: usize = 16;
 
-const DEBUG_GLOBAL_VARIABLE: u32 = 18;
-const DEBUG_FUNCTION: u32 = 20;
-const DEBUG_ENTRY_POINT: u32 = 107;
-/// `DebugCompilationUnit`, the two macro instructions, `DebugImportedEntity`, `DebugModuleINTEL`,
-/// `DebugBuildIdentifier` and `DebugStoragePath`.
-const DEBUG_ABOUT_MODULE: [u32; 7] = [1, 32, 33, 34, 36, 105, 106];
+const DEBUG_ABOUT_MODULE: [u32; 7] = [
+    debug_info::COMPILATION_UNIT,
+    debug_info::MACRO_DEF,
+    debug_info::MACRO_UNDEF,
+    debug_info::IMPORTED_ENTITY,
+    debug_info::MODULE_INTEL,
+    debug_info::BUILD_IDENTIFIER,
+    debug_info::STORAGE_PATH,
+];
 
 /// The atoms whose decorations matter before they are loaded.
 #[derive(Default)]
@@ -102,7 +104,7 @@ impl Index {
         self.add_extra_note(words, subject, KEEP, &[atom.0]);
     }
 
-    pub(super) fn make_distinct(&mut self, words: &[u32], id: u32) {
+    pub(super) fn make_distinct(&mut self, words: &[u32], id: Id) {
         if let Some(atom) = self.atom_of(id) {
             self.add_extra_note(words, atom, DISTINCT, &[]);
         }
@@ -111,21 +113,26 @@ impl Index {
     /// Gives a name, decoration or mode to its target, and lists it if it makes a symbol.
     #[inline]
     fn annotate(&mut self, note: Inst<'_>, marked: &mut Marked) -> Result<(), Malformed> {
-        let (at, target) = (note.at as u32, note.word(1));
+        let (at, target) = (note.at as u32, note.first_input().0);
         let position = self.ids.position(target);
-        let Some(&slot) = self.slots.get(position) else {
+        let Some(&entry) = self.id_entries.get(position) else {
             return Err(located(note, format!("id {target} is not defined")));
         };
-        let Some(atom) = slot.atom() else {
-            self.slots[position].0 = self.add_note(at, slot.0);
+        let Some(atom) = entry.atom() else {
+            self.id_entries[position].0 = self.add_note(at, entry.0);
             return Ok(());
         };
         self.add_atom_note(atom, at);
-        match (note.op(), Decoration(note.word(2))) {
-            (Op::Decorate, Decoration::LinkageAttributes) => marked.linkages.push((atom, at)),
-            (Op::Decorate, Decoration::BuiltIn)
-                if note.word(3) == BuiltIn::WorkgroupSize.0
-                    && self.atom(atom).kind == Kind::Constant =>
+        let Some(view::Decorate { decoration, parameters, .. }) = view::Decorate::of(note) else {
+            return Ok(());
+        };
+        match decoration {
+            Decoration::LinkageAttributes if note.op() == Op::Decorate => {
+                marked.linkages.push((atom, at))
+            }
+            Decoration::BuiltIn
+                if parameters == [BuiltIn::WorkgroupSize.0]
+                    && self.atom(atom).kind == AtomKind::Constant =>
             {
                 marked.workgroup_size = Some(atom);
             }
@@ -142,11 +149,15 @@ impl Index {
         marked: &mut Marked,
     ) -> Result<(), Malformed> {
         let to_members = using.op() == Op::GroupMemberDecorate;
-        let targets = using.rest(2).chunks_exact(if to_members { 2 } else { 1 });
+        let Some(view::GroupDecorate { group, targets, .. }) = view::GroupDecorate::of(using)
+        else {
+            return Ok(());
+        };
+        let targets = targets.chunks_exact(if to_members { 2 } else { 1 });
         if targets.len() == 0 {
             return Ok(());
         }
-        let group = self.slots.get(self.ids.position(using.word(1))).filter(|s| s.atom().is_none());
+        let group = self.id_entries.get(self.ids.position(group.0)).filter(|s| s.atom().is_none());
         let group = group.ok_or_else(|| located(using, "its operand is no decoration group"))?;
         let mut decorations: Vec<Vec<u32>> =
             self.note_list(words, group.0).map(|note| note.words.to_vec()).collect();
@@ -182,22 +193,22 @@ impl Index {
             return Ok(());
         }
         let note = self.instruction(words, at);
-        let name_words = note.string_words(3).len();
-        let linkage = match note.rest(3 + name_words).first().map(|&word| LinkageType(word)) {
+        let attributes = Annotation::of(note).and_then(Annotation::linkage);
+        let name_words = attributes.map_or(0, |attributes| attributes.name.len());
+        let linkage = match attributes.map(|attributes| attributes.kind) {
             Some(LinkageType::Export) => Linkage::Export,
             Some(LinkageType::Import) => Linkage::Import,
             Some(LinkageType::LinkOnceODR) => Linkage::LinkOnceOdr,
             Some(LinkageType::WeakAMD) => Linkage::Weak,
             _ => return Err(located(note, "its linkage type is missing or unknown")),
         };
-        // OpenCL compilers write built-ins as imports, which the driver defines.
-        let is_built_in =
-            |n: Inst<'_>| n.op() == Op::Decorate && n.word(2) == Decoration::BuiltIn.0;
-        if kind == Kind::Variable && self.note_list(words, first_note).any(is_built_in) {
+        if kind == AtomKind::Variable
+            && quirks::llvm::is_defined_by_driver(self.note_list(words, first_note))
+        {
             return Ok(());
         }
         self.symbols.push(SymbolRow {
-            name_at: at + 3,
+            name_at: at + view::Decorate::parameters.offset() as u32,
             name_words: name_words as u16,
             linkage,
             atom,
@@ -207,11 +218,14 @@ impl Index {
     }
 
     fn add_entry_points(&mut self, words: &[u32], loose: &Loose) -> Result<(), Malformed> {
-        let entries = || loose.entry_points.iter().map(|&at| Inst::read(words, at as usize));
-        let mut modes: HashMap<u32, u32> = entries().map(|entry| (entry.word(2), 0)).collect();
+        let entries = || {
+            let all = loose.entry_points.iter().map(|&at| Inst::read(words, at as usize));
+            all.filter_map(view::EntryPoint::of)
+        };
+        let mut modes: HashMap<Id, u32> = entries().map(|entry| (entry.function, 0)).collect();
         for &at in loose.modes.iter().rev() {
             let mode = Inst::read(words, at as usize);
-            match modes.get_mut(&mode.word(1)) {
+            match modes.get_mut(&mode.first_input()) {
                 Some(first) => *first = self.add_note(at, *first),
                 // On any other function it is a requirement, for the entry points that reach it.
                 None => self.annotate(mode, &mut Marked::default())?,
@@ -219,23 +233,24 @@ impl Index {
         }
         let mut kernels: HashMap<String, AtomId> = HashMap::default();
         for entry in entries() {
-            let function = self.atom_of(entry.word(2)).filter(|&function| {
-                matches!(self.atom(function).kind, Kind::Function | Kind::Declaration)
+            let function = self.atom_of(entry.function).filter(|&function| {
+                matches!(self.atom(function).kind, AtomKind::Function | AtomKind::Declaration)
             });
             let function = function.ok_or_else(|| {
-                located(entry, "the module does not define its function; is it truncated?")
+                located(entry.inst, "the module does not define its function; is it truncated?")
             })?;
-            let (start, end) = (entry.at as u32, entry.end() as u32);
-            if entry.word(1) == ExecutionModel::Kernel.0
-                && self.atom(function).kind == Kind::Function
+            let (start, end) = (entry.inst.at as u32, entry.inst.end() as u32);
+            if entry.model == ExecutionModel::Kernel
+                && self.atom(function).kind == AtomKind::Function
             {
-                kernels.insert(entry.string(3), AtomId(self.atoms.len() as u32));
-                let (name_at, name_words) = (start + 3, entry.string_words(3).len() as u16);
+                kernels.insert(string::decode(entry.name()), AtomId(self.atoms.len() as u32));
+                let name_at = start + view::EntryPoint::name_and_interface.offset() as u32;
+                let name_words = entry.name().len() as u16;
                 let linkage = Linkage::Kernel;
                 self.symbols.push(SymbolRow { name_at, name_words, linkage, atom: function });
             }
-            let first_note = modes[&entry.word(2)];
-            self.atoms.push(Atom { start, end, first_note, row: 0, kind: Kind::EntryPoint });
+            let first_note = modes[&entry.function];
+            self.atoms.push(Atom { start, end, first_note, row: 0, kind: AtomKind::EntryPoint });
         }
         self.summary.entry_points = loose.entry_points.len() as u32;
         if !kernels.is_empty() {
@@ -251,8 +266,8 @@ impl Index {
         kernels: &HashMap<String, AtomId>,
     ) {
         for &atom in strings {
-            let text = Inst::read(words, self.atom(atom).start as usize).string(2);
-            let mut readings = quirks::argument_string_readings(&text);
+            let text = Inst::read(words, self.atom(atom).start as usize).text();
+            let mut readings = quirks::llvm::argument_string_readings(&text);
             if let Some(&kernel) = readings.find_map(|(_, name, _)| kernels.get(name)) {
                 self.keep_with(words, kernel, atom);
             }
@@ -263,17 +278,18 @@ impl Index {
     fn add_required_modes(&mut self, words: &[u32], strings: &[AtomId]) {
         let mut wanted: HashMap<Vec<u32>, Vec<Vec<u32>>> = HashMap::default();
         for &atom in strings {
-            let text = Inst::read(words, self.atom(atom).start as usize).rest(2);
-            if let Some((export, mode)) = quirks::read_required_mode(text) {
+            let text = Inst::read(words, self.atom(atom).start as usize).inputs();
+            if let Some((export, mode)) = quirks::own::read_required_mode(text) {
                 wanted.entry(export).or_default().push(mode);
             }
         }
         for row in 0..if wanted.is_empty() { 0 } else { self.symbols.len() } {
             let SymbolRow { name_at, name_words, atom, .. } = self.symbols[row];
             let name = words.get(name_at as usize..name_at as usize + usize::from(name_words));
-            let function = Inst::read(words, self.atom(atom).start as usize).word(2);
+            let function =
+                Inst::read(words, self.atom(atom).start as usize).result().unwrap_or_default();
             for mode in name.and_then(|name| wanted.remove(name)).unwrap_or_default() {
-                let operands = [&[function], &mode[..]].concat();
+                let operands = [&[function.0], &mode[..]].concat();
                 self.add_extra_note(words, atom, Op::ExecutionMode, &operands);
             }
         }
@@ -283,21 +299,30 @@ impl Index {
     /// Other debug information lives only if something refers to it.
     fn subject_of(&self, words: &[u32], atom: AtomId) -> Option<AtomId> {
         let inst = Inst::read(words, self.atom(atom).start as usize);
-        let operand = |position| self.atom_of(inst.word(position));
-        let is = |atom: &AtomId, kinds: &[Kind]| kinds.contains(&self.atom(*atom).kind);
-        const CODE: &[Kind] = &[Kind::Function, Kind::Declaration, Kind::Variable];
-        match (self.atom(atom).kind, inst.word(4)) {
-            (Kind::DebugInfo, DEBUG_GLOBAL_VARIABLE) => operand(12)
-                .filter(|subject| is(subject, &[Kind::Variable, Kind::Constant]))
-                .or(Some(AtomId::PREAMBLE)),
-            (Kind::DebugInfo, DEBUG_FUNCTION) => operand(14).filter(|subject| is(subject, CODE)),
-            (Kind::DebugInfo, DEBUG_ENTRY_POINT) => operand(5),
-            (Kind::DebugInfo, number) => {
+        let Some(view::ExtInst { number, operands, .. }) = view::ExtInst::of(inst) else {
+            return Some(AtomId::PREAMBLE);
+        };
+        let operand = |index| self.atom_of(operands.get(index)?);
+        let is = |atom: &AtomId, kinds: &[AtomKind]| kinds.contains(&self.atom(*atom).kind);
+        const CODE: &[AtomKind] = &[AtomKind::Function, AtomKind::Declaration, AtomKind::Variable];
+        match (self.atom(atom).kind, number) {
+            (AtomKind::DebugInfo, debug_info::GLOBAL_VARIABLE) => {
+                operand(debug_info::DESCRIBED_VARIABLE)
+                    .filter(|subject| is(subject, &[AtomKind::Variable, AtomKind::Constant]))
+                    .or(Some(AtomId::PREAMBLE))
+            }
+            (AtomKind::DebugInfo, debug_info::FUNCTION) => {
+                operand(debug_info::DESCRIBED_FUNCTION).filter(|subject| is(subject, CODE))
+            }
+            (AtomKind::DebugInfo, debug_info::ENTRY_POINT) => {
+                operand(debug_info::DESCRIBED_ENTRY_POINT)
+            }
+            (AtomKind::DebugInfo, number) => {
                 DEBUG_ABOUT_MODULE.contains(&number).then_some(AtomId::PREAMBLE)
             }
-            (Kind::NonSemantic, _) => (5..inst.words.len())
+            (AtomKind::NonSemantic, _) => (0..operands.0.len())
                 .filter_map(operand)
-                .find(|subject| is(subject, CODE) || is(subject, &[Kind::NonSemantic]))
+                .find(|subject| is(subject, CODE) || is(subject, &[AtomKind::NonSemantic]))
                 .or(Some(AtomId::PREAMBLE)),
             _ => Some(AtomId::PREAMBLE),
         }

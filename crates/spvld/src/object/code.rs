@@ -2,37 +2,9 @@
 
 use std::ops::Range;
 
+use spvld_grammar::Id;
+
 use super::{AtomId, Globals};
-
-/// An id in loaded code.
-///
-/// The ids that an atom defines are *local* and count from 0, which is the atom's own result. Any
-/// other id is *global*: the number of the atom, or in a link the node, that defines it. So equal
-/// atoms have equal words, and giving an atom its output ids is one addition for each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Id(pub u32);
-
-impl Id {
-    const LOCAL: u32 = 1 << 31;
-    /// The result of the atom's first instruction.
-    pub const OWN: Self = Self(Self::LOCAL);
-
-    #[inline]
-    pub fn local(number: u32) -> Self {
-        Self(Self::LOCAL | number)
-    }
-
-    #[inline]
-    pub fn is_local(self) -> bool {
-        self.0 & Self::LOCAL != 0
-    }
-
-    /// The local or global number.
-    #[inline]
-    pub fn number(self) -> u32 {
-        self.0 & !Self::LOCAL
-    }
-}
 
 /// Instructions, with one bit for each word that says whether it is an [`Id`].
 #[derive(Default)]

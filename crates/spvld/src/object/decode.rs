@@ -4,15 +4,16 @@
 //! function of its own, which is faster than one loop that runs out of registers.
 
 use foldhash::{HashMap, HashSet};
-use spvld_grammar::{Category, Context, Op, SetOperands, Shape, visit_operands};
+use spvld_grammar::{
+    Category, Context, Id, Inst, Instructions, Op, SetOperands, Shape, view, visit_operands,
+};
 
 use super::{
-    AtomId, Code, DISTINCT, Globals, Id, KEEP, Kind, Loaded, Malformed,
+    AtomId, AtomKind, Code, DISTINCT, Globals, KEEP, Loaded, Malformed,
     module::{Index, Plain},
     scan::located,
     translate::{Tables, Translator},
 };
-use crate::words::{Inst, Instructions};
 
 /// Memory that loading reuses from one atom to the next.
 #[derive(Default)]
@@ -45,7 +46,7 @@ pub(super) fn load(
         let copy = out.extend(&words[start..end]);
         let results = finder.mark_code(code.clone(), out, copy, &mut scratch.results)?;
         ids.translate_code(results, out, copy);
-        if ids.own_mentions > 1 && record.kind == Kind::Function {
+        if ids.own_mentions > 1 && record.kind == AtomKind::Function {
             make_own_calls_global(out, copy, || ids.globals.id_of(atom));
         }
         results.len() as u32
@@ -76,10 +77,10 @@ pub(super) fn load(
 /// So that a function's call to itself shows in the call graph.
 #[cold]
 fn make_own_calls_global(out: &mut Code, start: usize, mut global: impl FnMut() -> Id) {
-    let calls = Instructions::new(&out.words, start)
-        .filter(|inst| inst.op() == Op::FunctionCall && Id(inst.word(3)) == Id::OWN);
-    for at in calls.map(|call| call.at).collect::<Vec<usize>>() {
-        out.words[at + 3] = global().0;
+    let calls = Instructions::new(&out.words, start).filter_map(view::FunctionCall::of);
+    let own = calls.filter(|call| call.callee == Id::OWN);
+    for at in own.map(|call| call.inst.at).collect::<Vec<usize>>() {
+        out.words[at + view::FunctionCall::callee.offset()] = global().0;
     }
 }
 
@@ -191,11 +192,11 @@ impl Finder<'_> {
     fn explain_bad_ids(&mut self, atom: AtomId, code: Instructions<'_>) -> Malformed {
         let Types { index, words, .. } = self.types;
         let mut defined = HashSet::default();
-        for (inst, id) in code.clone().skip(1).filter_map(|inst| Some((inst, inst.result()?))) {
-            if index.ids.position(id) >= index.slots.len() {
+        for (inst, Id(id)) in code.clone().skip(1).filter_map(|inst| Some((inst, inst.result()?))) {
+            if index.ids.position(id) >= index.id_entries.len() {
                 return located(inst, format!("id {id} is past the header's bound"));
             }
-            if !defined.insert(id) || index.atom_of(id).is_some() {
+            if !defined.insert(id) || index.atom_of(Id(id)).is_some() {
                 return located(inst, format!("id {id} is defined twice"));
             }
         }
@@ -203,7 +204,9 @@ impl Finder<'_> {
         for inst in code.chain(notes) {
             let _ = self.find_ids(inst);
             let mut ids = self.positions.iter().map(|&position| inst.word(position));
-            if let Some(id) = ids.find(|id| !defined.contains(id) && index.atom_of(*id).is_none()) {
+            if let Some(id) =
+                ids.find(|id| !defined.contains(id) && index.atom_of(Id(*id)).is_none())
+            {
                 return located(inst, format!("id {id} is not defined; is the file truncated?"));
             }
         }
@@ -217,13 +220,13 @@ struct Types<'a> {
     words: &'a [u32],
     code: Instructions<'a>,
     /// The type of each result in `code`, gathered at the first `OpSwitch`.
-    of_locals: Option<HashMap<u32, u32>>,
+    of_locals: Option<HashMap<Id, Id>>,
 }
 
 impl Context for Types<'_> {
     fn set(&mut self, id: u32) -> SetOperands {
-        match self.index.atom_of(id).map(|atom| self.index.atom(atom)) {
-            Some(set) if set.kind == Kind::ExtImport => self.index.sets[set.row as usize - 1],
+        match self.index.atom_of(Id(id)).map(|atom| self.index.atom(atom)) {
+            Some(set) if set.kind == AtomKind::ExtImport => self.index.sets[set.row as usize - 1],
             _ => SetOperands::Unknown,
         }
     }
@@ -232,8 +235,9 @@ impl Context for Types<'_> {
         let of_locals = self.of_locals.get_or_insert_with(|| {
             self.code.clone().filter_map(|inst| inst.result().zip(inst.result_type())).collect()
         });
-        let global = || self.index.definition(self.words, id).word(1);
-        let ty = of_locals.get(&id).copied().unwrap_or_else(global);
-        self.index.definition(self.words, ty).word(2).div_ceil(32) as usize
+        let global = || self.index.definition(self.words, Id(id)).result_type();
+        let ty = of_locals.get(&Id(id)).copied().or_else(global).unwrap_or_default();
+        let integer = view::TypeInt::of(self.index.definition(self.words, ty));
+        integer.map_or(1, |integer| integer.width.div_ceil(32) as usize)
     }
 }

@@ -13,16 +13,19 @@ mod scan;
 mod translate;
 
 use spvld_grammar::{
-    Op, Version,
+    Id, Op, Version,
     enums::{AddressingModel, MemoryModel},
 };
 
 pub(crate) use self::{
-    code::{Code, Id},
+    code::Code,
     decode::Scratch,
-    module::Module,
+    module::{Module, Plain},
 };
-use crate::library::StoredModule;
+
+/// Raise this with every change to the atoms, notes or symbols that a module is decoded to. A
+/// `.spvlib` records it, and one of another revision is decoded again when it is opened.
+pub(crate) const DECODER_REVISION: u32 = 0;
 
 /// A note of our own making: its operand lives as long as the note's atom does.
 pub(crate) const KEEP: Op = Op(0xFFFF);
@@ -39,7 +42,7 @@ impl AtomId {
 
 /// What an atom is. The numbers are part of the `.spvlib` format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum AtomKind {
     /// Has no code; its notes are the module's capabilities, extensions, models and sources.
     Preamble = 0,
     /// `OpEntryPoint`, with its execution modes as notes.
@@ -65,7 +68,7 @@ pub(crate) enum Kind {
     Absent = 14,
 }
 
-impl Kind {
+impl AtomKind {
     /// Those that an object can hold, by number.
     pub const STORED: [Self; 13] = [
         Self::Preamble,
@@ -123,7 +126,7 @@ pub(crate) struct Symbol<'a> {
 /// What is known of an atom without loading it.
 #[derive(Clone, Copy)]
 pub(crate) struct Head<'a> {
-    pub kind: Kind,
+    pub kind: AtomKind,
     pub symbol: Option<Symbol<'a>>,
     /// The function type or pointer type of a symbol.
     pub signature: AtomId,
@@ -168,7 +171,7 @@ pub(crate) trait Globals {
 }
 
 /// Each global id is the number of its atom.
-struct AtomNumbers;
+pub(crate) struct AtomNumbers;
 
 impl Globals for AtomNumbers {
     fn id_of(&mut self, atom: AtomId) -> Id {
@@ -178,48 +181,3 @@ impl Globals for AtomNumbers {
 
 /// What is wrong with an object, and where; the caller adds the file.
 pub(crate) type Malformed = String;
-
-#[derive(Clone, Copy)]
-pub(crate) enum Object<'a> {
-    Plain(module::Plain<'a>),
-    Stored(StoredModule<'a>),
-}
-
-impl<'a> Object<'a> {
-    #[inline]
-    pub fn head(self, atom: AtomId) -> Result<Head<'a>, Malformed> {
-        match self {
-            Self::Plain(module) => Ok(module.head(atom)),
-            Self::Stored(module) => module.head(atom),
-        }
-    }
-
-    /// Appends the atom to `out`. Its global ids are the numbers of atoms of this object.
-    pub fn load(
-        self,
-        atom: AtomId,
-        out: &mut Code,
-        scratch: &mut Scratch,
-    ) -> Result<Loaded, Malformed> {
-        self.load_with(atom, out, scratch, &mut AtomNumbers)
-    }
-
-    #[inline]
-    pub fn load_with(
-        self,
-        atom: AtomId,
-        out: &mut Code,
-        scratch: &mut Scratch,
-        globals: &mut impl Globals,
-    ) -> Result<Loaded, Malformed> {
-        match self {
-            Self::Plain(module) => decode::load(module, atom, out, scratch, globals),
-            Self::Stored(module) => {
-                let start = out.len();
-                let loaded = module.load(atom, out)?;
-                out.map_globals(start, loaded.notes_start, globals);
-                Ok(loaded)
-            }
-        }
-    }
-}

@@ -1,9 +1,12 @@
 //! A SPIR-V module, split into atoms where it lies.
 
-use spvld_grammar::{Op, SetOperands};
+use spvld_grammar::{Id, Inst, SetOperands, string, view};
 
-use super::{AtomId, Head, Kind, Linkage, Malformed, Object, Summary, Symbol, annotate, scan};
-use crate::{bytes::Bytes, names, words::Inst};
+use super::{
+    AtomId, AtomKind, Code, Globals, Head, Linkage, Loaded, Malformed, Scratch, Summary, Symbol,
+    annotate, decode, scan,
+};
+use crate::{bytes::Bytes, quirks};
 
 /// A module's words and an index into them. Function bodies are not decoded until they are loaded.
 pub(crate) struct Module {
@@ -24,7 +27,7 @@ pub(super) struct Index {
     pub summary: Summary,
     pub ids: IdSpace,
     /// By position in `ids`.
-    pub slots: Vec<Slot>,
+    pub id_entries: Vec<IdEntry>,
     pub atoms: Vec<Atom>,
     /// The first is a dummy, so that 0 can end a list.
     pub notes: Vec<Note>,
@@ -40,7 +43,7 @@ pub(super) struct Atom {
     pub first_note: u32,
     /// One more than its row in `symbols`, or in `sets` for an extended set; 0 if it has none.
     pub row: u32,
-    pub kind: Kind,
+    pub kind: AtomKind,
 }
 
 #[derive(Clone, Copy)]
@@ -58,9 +61,9 @@ pub(super) struct SymbolRow {
 
 /// For a module-level id, its atom; for any other, the first of its notes.
 #[derive(Clone, Copy)]
-pub(super) struct Slot(pub u32);
+pub(super) struct IdEntry(pub u32);
 
-impl Slot {
+impl IdEntry {
     const ATOM: u32 = 1 << 31;
 
     pub fn for_atom(atom: AtomId) -> Self {
@@ -92,8 +95,8 @@ impl IdSpace {
 }
 
 impl Index {
-    pub fn atom_of(&self, id: u32) -> Option<AtomId> {
-        self.slots.get(self.ids.position(id))?.atom()
+    pub fn atom_of(&self, Id(id): Id) -> Option<AtomId> {
+        self.id_entries.get(self.ids.position(id))?.atom()
     }
 
     pub fn atom(&self, atom: AtomId) -> &Atom {
@@ -101,7 +104,7 @@ impl Index {
     }
 
     /// The instruction that defines the module-level id, or an empty one.
-    pub fn definition<'a>(&self, words: &'a [u32], id: u32) -> Inst<'a> {
+    pub fn definition<'a>(&self, words: &'a [u32], id: Id) -> Inst<'a> {
         Inst::read(words, self.atom_of(id).map_or(words.len(), |a| self.atom(a).start as usize))
     }
 
@@ -136,7 +139,7 @@ impl Module {
     pub fn built(words: Vec<u32>, distinct: &[u32]) -> Result<Self, Malformed> {
         let mut module = Self::new(Bytes::from_words(words))?;
         module.is_built = true;
-        distinct.iter().for_each(|&id| module.index.make_distinct(module.data.words(), id));
+        distinct.iter().for_each(|&id| module.index.make_distinct(module.data.words(), Id(id)));
         Ok(module)
     }
 
@@ -146,11 +149,7 @@ impl Module {
     }
 
     #[inline]
-    pub fn object(&self) -> Object<'_> {
-        Object::Plain(self.plain())
-    }
-
-    fn plain(&self) -> Plain<'_> {
+    pub fn plain(&self) -> Plain<'_> {
         Plain { words: self.words(), index: &self.index }
     }
 
@@ -171,11 +170,11 @@ impl Module {
     pub fn local_functions(&self) -> impl Iterator<Item = (String, AtomId)> {
         let words = self.words();
         let atoms = self.index.atoms.iter().zip(self.summary().all_atoms());
-        atoms.filter(|(atom, _)| atom.kind == Kind::Function && atom.row == 0).filter_map(
+        atoms.filter(|(atom, _)| atom.kind == AtomKind::Function && atom.row == 0).filter_map(
             move |(atom, id)| {
                 let mut notes = self.index.note_list(words, atom.first_note);
-                let name = notes.find(|note| note.op() == Op::Name)?.string(2);
-                Some((names::without_parameters(&name).to_owned(), id))
+                let name = string::decode(notes.find_map(view::Name::of)?.name);
+                Some((quirks::glslang::without_parameters(&name).to_owned(), id))
             },
         )
     }
@@ -193,7 +192,7 @@ impl<'a> Plain<'a> {
         }
         if self.words.len() <= MOST_WORDS {
             read(&self.index.atoms, |atom| atom.start);
-            read(&self.index.slots, |slot| slot.0);
+            read(&self.index.id_entries, |entry| entry.0);
             read(&self.index.notes, |note| note.at);
             read(&self.index.symbols, |symbol| symbol.name_at);
             read(self.words, |&word| word);
@@ -201,15 +200,28 @@ impl<'a> Plain<'a> {
     }
 
     #[inline]
-    pub(super) fn head(self, id: AtomId) -> Head<'a> {
+    pub fn load(
+        self,
+        atom: AtomId,
+        out: &mut Code,
+        scratch: &mut Scratch,
+        globals: &mut impl Globals,
+    ) -> Result<Loaded, Malformed> {
+        decode::load(self, atom, out, scratch, globals)
+    }
+
+    #[inline]
+    pub fn head(self, id: AtomId) -> Head<'a> {
         let &Atom { kind, row, start, .. } = self.index.atom(id);
         if !kind.is_linkable() {
             return Head { kind, symbol: None, signature: AtomId::PREAMBLE };
         }
         let words = self.words;
         let row = row.checked_sub(1).map(|row| &self.index.symbols[row as usize]);
-        let ty = Inst::read(words, start as usize).word(if kind == Kind::Variable { 1 } else { 4 });
-        let signature = self.index.atom_of(ty).unwrap_or(AtomId::PREAMBLE);
+        let first = Inst::read(words, start as usize);
+        let ty =
+            view::Function::of(first).map(|function| function.signature).or(first.result_type());
+        let signature = ty.and_then(|ty| self.index.atom_of(ty)).unwrap_or(AtomId::PREAMBLE);
         Head { kind, symbol: row.map(|row| self.symbol(row)), signature }
     }
 

@@ -2,12 +2,12 @@
 
 use foldhash::HashMap;
 use spvld_grammar::{
-    Op,
+    Id, Inst, Instructions, Op,
     enums::{Capability, Decoration, StorageClass},
+    view::{self, Annotation},
 };
 
-use super::{AtomId, Kind, module::Index};
-use crate::words::{Inst, Instructions};
+use super::{AtomId, AtomKind, module::Index};
 
 /// Each function, with each variable that it names by location.
 pub(super) fn named_by_location(
@@ -15,25 +15,25 @@ pub(super) fn named_by_location(
     words: &[u32],
     preamble: &[u32],
 ) -> Vec<(AtomId, AtomId)> {
-    let mut preamble = preamble.iter().map(|&at| Inst::read(words, at as usize));
+    let preamble = preamble.iter().map(|&at| Inst::read(words, at as usize));
     if !preamble
-        .any(|inst| inst.op() == Op::Capability && inst.word(1) == Capability::RayTracingNV.0)
+        .filter_map(view::Capability::of)
+        .any(|one| one.capability == Capability::RayTracingNV)
     {
         return Vec::new();
     }
     let atoms =
         |kind| (0..).map(AtomId).zip(&index.atoms).filter(move |(_, atom)| atom.kind == kind);
-    let variables: HashMap<(StorageClass, u32), AtomId> = atoms(Kind::Variable)
+    let variables: HashMap<(StorageClass, u32), AtomId> = atoms(AtomKind::Variable)
         .filter_map(|(id, atom)| {
-            let class = match StorageClass(Inst::read(words, atom.start as usize).word(3)) {
+            let class = match view::Variable::of(Inst::read(words, atom.start as usize))?.class {
                 StorageClass::IncomingRayPayloadKHR => StorageClass::RayPayloadKHR,
                 StorageClass::IncomingCallableDataKHR => StorageClass::CallableDataKHR,
                 class => class,
             };
-            let mut notes = index.note_list(words, atom.first_note);
-            let location = notes
-                .find(|note| note.op() == Op::Decorate && note.word(2) == Decoration::Location.0)?;
-            Some(((class, location.word(3)), id))
+            let mut notes = index.note_list(words, atom.first_note).filter_map(Annotation::of);
+            let location = notes.find(|note| note.decoration == Decoration::Location)?;
+            Some(((class, location.value()?), id))
         })
         .collect();
     let named = |inst: Inst<'_>| {
@@ -42,9 +42,10 @@ pub(super) fn named_by_location(
             Op::ExecuteCallableNV => StorageClass::CallableDataKHR,
             _ => return None,
         };
-        variables.get(&(class, index.definition(words, *inst.words.last()?).word(3))).copied()
+        let location = view::Constant::of(index.definition(words, Id(*inst.words.last()?)))?;
+        variables.get(&(class, location.bits() as u32)).copied()
     };
-    atoms(Kind::Function)
+    atoms(AtomKind::Function)
         .flat_map(|(id, atom)| {
             let body = Instructions::new(&words[..atom.end as usize], atom.start as usize);
             body.filter_map(&named).map(move |variable| (id, variable))

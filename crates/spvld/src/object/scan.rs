@@ -3,19 +3,19 @@
 //! The order of sections and of globals is not checked: a link derives its own.
 
 use spvld_grammar::{
-    Class, ExtSet, HEADER_WORDS, Op, SetOperands, Shape, Version,
+    Class, ExtSet, HEADER_WORDS, Id, Inst, Instructions, Op, SetOperands, Shape, Version,
+    debug_info,
     enums::{AddressingModel, MemoryModel},
+    view,
 };
 
 use super::{
-    AtomId, Kind, Malformed, Summary,
-    module::{Atom, IdSpace, Index, Note, Slot},
+    AtomId, AtomKind, Malformed, Summary,
+    module::{Atom, IdEntry, IdSpace, Index, Note},
 };
-use crate::words::{Inst, Instructions};
 
 /// Positions within a module are 32-bit, with room for the notes that indexing adds.
 const MOST_WORDS: usize = 1 << 28;
-const DEBUG_SOURCE_CONTINUED: u32 = 102;
 
 /// The instructions that belong to some atom, by position; which atom is known only after the scan.
 #[derive(Default)]
@@ -66,11 +66,11 @@ fn empty_index(words: &[u32]) -> Result<Index, Malformed> {
     if words.len() > MOST_WORDS {
         return Err("the module is larger than spvld's limit of 1 GiB".into());
     }
-    let (ids, slots) = if bound as usize <= words.len() + 1024 {
+    let (ids, id_entries) = if bound as usize <= words.len() + 1024 {
         (IdSpace::Dense, bound as usize)
     } else {
         let mut ids: Vec<u32> =
-            Instructions::new(words, HEADER_WORDS).filter_map(Inst::result).collect();
+            Instructions::of_module(words).filter_map(Inst::result).map(|id| id.0).collect();
         ids.sort_unstable();
         ids.dedup();
         let count = ids.len();
@@ -88,8 +88,8 @@ fn empty_index(words: &[u32]) -> Result<Index, Malformed> {
     Ok(Index {
         summary,
         ids,
-        slots: vec![Slot(0); slots],
-        atoms: vec![Atom { start: 0, end: 0, first_note: 0, row: 0, kind: Kind::Preamble }],
+        id_entries: vec![IdEntry(0); id_entries],
+        atoms: vec![Atom { start: 0, end: 0, first_note: 0, row: 0, kind: AtomKind::Preamble }],
         notes: vec![Note { at: 0, next: 0 }],
         extra: Vec::new(),
         symbols: Vec::new(),
@@ -172,9 +172,9 @@ impl Scanner<'_> {
             | Op::SourceContinued
             | Op::SourceExtension
             | Op::ModuleProcessed => self.loose.preamble.push(at),
-            Op::MemoryModel => {
-                self.index.summary.addressing = AddressingModel(inst.word(1));
-                self.index.summary.memory = MemoryModel(inst.word(2));
+            Op::MemoryModel if let Some(models) = view::MemoryModel::of(inst) => {
+                self.index.summary.addressing = models.addressing;
+                self.index.summary.memory = models.memory;
                 self.has_memory_model = true;
             }
             Op::EntryPoint => self.loose.entry_points.push(at),
@@ -186,7 +186,7 @@ impl Scanner<'_> {
             Op::GraphARM => return self.function(inst, Op::GraphEndARM),
             Op::GraphEntryPointARM => {
                 self.index.summary.has_graphs = true;
-                let atom = self.add_atom(inst, inst.end(), Kind::Graph, 0)?;
+                let atom = self.add_atom(inst, inst.end(), AtomKind::Graph, 0)?;
                 self.loose.extended.push(atom);
             }
             Op::TypeStructContinuedINTEL
@@ -198,16 +198,16 @@ impl Scanner<'_> {
                 return Err(located(inst, "modules with function variants cannot be linked"));
             }
             Op::String => {
-                let atom = self.add_atom(inst, inst.end(), Kind::String, 0)?;
+                let atom = self.add_atom(inst, inst.end(), AtomKind::String, 0)?;
                 self.loose.strings.push(atom);
             }
             Op::ExtInstImport => {
-                let name = inst.string(2);
+                let name = inst.text();
                 self.index.sets.push(SetOperands::for_import(&name));
                 self.is_debug_set.push(ExtSet::from_name(&name).is_some_and(ExtSet::is_debug_info));
-                self.add_atom(inst, inst.end(), Kind::ExtImport, self.index.sets.len() as u32)?;
+                self.add_atom(inst, inst.end(), AtomKind::ExtImport, self.index.sets.len() as u32)?;
             }
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => self.extended(inst)?,
+            _ if let Some(extended) = view::ExtInst::of(inst) => self.extended(extended)?,
             op => {
                 let kind = global_kind(op).ok_or_else(|| located(inst, "outside a function"))?;
                 self.add_atom(inst, inst.end(), kind, 0)?;
@@ -219,9 +219,9 @@ impl Scanner<'_> {
     fn function(&mut self, first: Inst<'_>, last: Op) -> Result<usize, Malformed> {
         let (end, has_body) = function_end(self.words, first, last)?;
         let kind = match (last, has_body) {
-            (Op::GraphEndARM, _) => Kind::Graph,
-            (_, true) => Kind::Function,
-            (_, false) => Kind::Declaration,
+            (Op::GraphEndARM, _) => AtomKind::Graph,
+            (_, true) => AtomKind::Function,
+            (_, false) => AtomKind::Declaration,
         };
         self.add_atom(first, end, kind, 0)?;
         if has_body {
@@ -230,15 +230,16 @@ impl Scanner<'_> {
         Ok(end)
     }
 
-    fn extended(&mut self, inst: Inst<'_>) -> Result<(), Malformed> {
-        let set = self.index.atom_of(inst.word(3)).map(|atom| self.index.atom(atom));
+    fn extended(&mut self, extended: view::ExtInst<'_>) -> Result<(), Malformed> {
+        let view::ExtInst { inst, set, number, .. } = extended;
+        let set = self.index.atom_of(set).map(|atom| self.index.atom(atom));
         let is_debug = set.is_some_and(|set| {
-            set.kind == Kind::ExtImport && self.is_debug_set[set.row as usize - 1]
+            set.kind == AtomKind::ExtImport && self.is_debug_set[set.row as usize - 1]
         });
-        if is_debug && inst.word(4) == DEBUG_SOURCE_CONTINUED {
+        if is_debug && number == debug_info::SOURCE_CONTINUED {
             return self.continue_atom(inst);
         }
-        let kind = if is_debug { Kind::DebugInfo } else { Kind::NonSemantic };
+        let kind = if is_debug { AtomKind::DebugInfo } else { AtomKind::NonSemantic };
         let atom = self.add_atom(inst, inst.end(), kind, 0)?;
         self.loose.extended.push(atom);
         Ok(())
@@ -255,15 +256,17 @@ impl Scanner<'_> {
         &mut self,
         first: Inst<'_>,
         end: usize,
-        kind: Kind,
+        kind: AtomKind,
         row: u32,
     ) -> Result<AtomId, Malformed> {
         let atom = AtomId(self.index.atoms.len() as u32);
-        if let Some(id) = first.result() {
-            match self.index.slots.get_mut(self.index.ids.position(id)) {
+        if let Some(Id(id)) = first.result() {
+            match self.index.id_entries.get_mut(self.index.ids.position(id)) {
                 None => return Err(located(first, format!("id {id} is past the header's bound"))),
-                Some(Slot(1..)) => return Err(located(first, format!("id {id} is defined twice"))),
-                Some(slot) => *slot = Slot::for_atom(atom),
+                Some(IdEntry(1..)) => {
+                    return Err(located(first, format!("id {id} is defined twice")));
+                }
+                Some(entry) => *entry = IdEntry::for_atom(atom),
             }
         }
         let first_note = self.line.map_or(0, |line| self.index.add_note(line, 0));
@@ -279,24 +282,24 @@ impl Scanner<'_> {
 }
 
 #[inline]
-fn global_kind(op: Op) -> Option<Kind> {
+fn global_kind(op: Op) -> Option<AtomKind> {
     Some(match op {
-        Op::String => Kind::String,
-        Op::Variable | Op::UntypedVariableKHR => Kind::Variable,
-        Op::Undef | Op::PoisonKHR | Op::ConstantFunctionPointerINTEL => Kind::Constant,
+        Op::String => AtomKind::String,
+        Op::Variable | Op::UntypedVariableKHR => AtomKind::Variable,
+        Op::Undef | Op::PoisonKHR | Op::ConstantFunctionPointerINTEL => AtomKind::Constant,
         Op::ConstantPipeStorage
         | Op::GraphConstantARM
         | Op::AsmTargetINTEL
         | Op::AsmINTEL
         | Op::AliasDomainDeclINTEL
         | Op::AliasScopeDeclINTEL
-        | Op::AliasScopeListDeclINTEL => Kind::Other,
+        | Op::AliasScopeListDeclINTEL => AtomKind::Other,
         // The grammar files some vendors' types and constants under other classes.
         _ => match op.item().map(|item| (item.class(), item))? {
-            (Class::Type, _) => Kind::Type,
-            (Class::Constant, _) => Kind::Constant,
-            (_, item) if item.name().starts_with("OpType") => Kind::Type,
-            (_, item) if item.name().contains("ConstantString") => Kind::Constant,
+            (Class::Type, _) => AtomKind::Type,
+            (Class::Constant, _) => AtomKind::Constant,
+            (_, item) if item.name().starts_with("OpType") => AtomKind::Type,
+            (_, item) if item.name().contains("ConstantString") => AtomKind::Constant,
             _ => return None,
         },
     })

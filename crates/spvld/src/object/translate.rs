@@ -2,9 +2,11 @@
 
 use std::cell::Cell;
 
+use spvld_grammar::Id;
+
 use super::{
-    AtomId, Code, Globals, Id,
-    module::{IdSpace, Index, Slot},
+    AtomId, Code, Globals,
+    module::{IdEntry, IdSpace, Index},
 };
 
 /// Memory that translating reuses from one atom to the next.
@@ -23,7 +25,7 @@ type Known = [u32; 2];
 
 pub(super) struct Translator<'a, G> {
     space: &'a IdSpace,
-    slots: &'a [Slot],
+    id_entries: &'a [IdEntry],
     known: &'a [Cell<Known>],
     stamp: u32,
     note_lists: &'a mut Vec<u32>,
@@ -38,7 +40,7 @@ pub(super) struct Translator<'a, G> {
 impl<'a, G: Globals> Translator<'a, G> {
     #[inline(always)]
     pub fn new(index: &'a Index, atom: AtomId, tables: &'a mut Tables, globals: &'a mut G) -> Self {
-        let (Tables { known, stamp, note_lists }, ids) = (tables, index.slots.len());
+        let (Tables { known, stamp, note_lists }, ids) = (tables, index.id_entries.len());
         if known.len() < ids || *stamp == u32::MAX {
             // A new allocation, so that the pages of ids that are never reached stay untouched.
             (*known, *stamp) = (vec![[0; 2]; ids.max(2 * known.len())], 0);
@@ -47,7 +49,7 @@ impl<'a, G: Globals> Translator<'a, G> {
         note_lists.clear();
         Self {
             space: &index.ids,
-            slots: &index.slots,
+            id_entries: &index.id_entries,
             known: Cell::from_mut(&mut known[..ids]).as_slice_of_cells(),
             stamp: *stamp,
             note_lists,
@@ -83,19 +85,21 @@ impl<'a, G: Globals> Translator<'a, G> {
 
     #[inline(never)]
     fn number_locals(&mut self, positions: &[u32]) {
-        let (slots, known, stamp) = (self.slots, &self.known[..self.slots.len()], self.stamp);
+        let (id_entries, known, stamp) =
+            (self.id_entries, &self.known[..self.id_entries.len()], self.stamp);
         for (number, &position) in positions.iter().enumerate().rev() {
             let position = position as usize;
-            let Some(&slot) = slots.get(position).filter(|_| known[position].get()[0] != stamp)
+            let Some(&entry) =
+                id_entries.get(position).filter(|_| known[position].get()[0] != stamp)
             else {
                 self.is_faulty = true;
                 return;
             };
             known[position].set([stamp, Id::local(number as u32 + 1).0]);
-            match slot {
-                Slot(0) => {}
-                _ if slot.atom().is_some() => self.is_faulty = true,
-                Slot(first_note) => self.note_lists.push(first_note),
+            match entry {
+                IdEntry(0) => {}
+                _ if entry.atom().is_some() => self.is_faulty = true,
+                IdEntry(first_note) => self.note_lists.push(first_note),
             }
         }
     }
@@ -111,7 +115,7 @@ impl<'a, G: Globals> Translator<'a, G> {
     /// Translates an id that is not local, and that the atom has not had yet.
     #[inline(never)]
     fn meet(&mut self, position: usize) -> u32 {
-        match self.slots.get(position).and_then(|slot| slot.atom()) {
+        match self.id_entries.get(position).and_then(|entry| entry.atom()) {
             Some(atom) if atom != self.atom => {
                 let id = self.globals.id_of(atom).0;
                 self.known[position].set([self.stamp, id]);

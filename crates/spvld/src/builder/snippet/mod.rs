@@ -81,7 +81,7 @@ impl Builder {
     fn meaning(&self, id: u32) -> Bound {
         let definition = self.definition(id);
         if definition.op() == Op::ExtInstImport {
-            return Bound::Import(definition.string(2));
+            return Bound::Import(definition.text());
         }
         let value = || self.numeric_type(self.result_type(id)).map(Bound::Number);
         self.numeric_type(id).map(Bound::NumericType).or_else(value).unwrap_or(Bound::Other)

@@ -5,18 +5,15 @@
 
 use foldhash::HashSet;
 use spvld_asm::{Snippet, SnippetInstruction};
-use spvld_grammar::{Category, Kind, Op};
+use spvld_grammar::{Category, Inst, Kind, Op, view};
 
 use super::placing::{defines_global, is_marker, place_of};
-use crate::{
-    builder::{
-        Body, Builder, Id,
-        notes::decorated_ids,
-        place::{Place, declares_type},
-        slots::{FunctionIndex, Slot},
-        writer::Writer,
-    },
-    words::Inst,
+use crate::builder::{
+    Body, Builder, Id,
+    notes::decorated_ids,
+    place::{Place, declares_type},
+    slots::{FunctionIndex, Slot},
+    writer::Writer,
 };
 
 struct Splicer<'a> {
@@ -91,7 +88,7 @@ impl<'a> Splicer<'a> {
             }
             let step = self.step(source, is_inside);
             let place = step.place;
-            let result = this.result().filter(|_| defines_global(this, place));
+            let result = this.result().map(|id| id.0).filter(|_| defines_global(this, place));
             let Some(own) = result.filter(|&own| self.ids[own as usize].is_none()) else {
                 steps.push(step);
                 continue;
@@ -114,8 +111,8 @@ impl<'a> Splicer<'a> {
 
     fn step(&self, source: &'a SnippetInstruction, is_inside: bool) -> Step<'a> {
         let (this, function) = (inst(source), self.outer);
-        let is_extended = matches!(this.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
-        let set = is_extended.then(|| self.builder.definition(self.id(this.word(3))).string(2));
+        let set =
+            view::ExtInst::of(this).map(|inst| self.builder.definition(self.id(inst.set.0)).text());
         let place = place_of(this, set.as_deref(), is_inside || function != FunctionIndex::NONE);
         Step { source, place, is_marker: is_marker(this, set.as_deref()), function }
     }
@@ -127,17 +124,17 @@ impl<'a> Splicer<'a> {
 
     fn number_local(&mut self, step: &mut Step<'_>) {
         let this = inst(step.source);
-        if matches!(this.op(), Op::Function | Op::GraphARM) {
-            self.begin_function(this.word(2));
+        if let (Op::Function | Op::GraphARM, Some(result)) = (this.op(), this.result()) {
+            self.begin_function(result.0);
         }
         step.function = self.inner.map_or(self.outer, |(function, _)| function);
-        match (this.op(), this.result()) {
+        match (this.op(), this.result().map(|id| id.0)) {
             (Op::FunctionEnd | Op::GraphEndARM, _) => self.end_function(this.op()),
             (Op::GraphARM, _) => self.entry_block(step.function),
             (Op::Function, _) | (_, None) => {}
             _ if defines_global(this, step.place) => {}
             (op, Some(own)) => {
-                let ty = this.result_type().map_or(0, |ty| self.id(ty));
+                let ty = this.result_type().map_or(0, |ty| self.id(ty.0));
                 let id = match (op, self.ids[own as usize]) {
                     (Op::Label, Some(bound)) => bound,
                     (Op::Label, None) => self.new_block(step.function),
@@ -208,8 +205,11 @@ impl<'a> Splicer<'a> {
         let is_open = has_block && self.builder.current_block(function).terminator.is_empty();
         match this.op() {
             Op::Function | Op::GraphARM => self.write_head(step),
-            Op::Label if function != FunctionIndex::NONE => {
-                let block = self.builder.handle(self.id(this.word(1)));
+            Op::Label
+                if function != FunctionIndex::NONE
+                    && let Some(label) = this.result() =>
+            {
+                let block = self.builder.handle(self.id(label.0));
                 Body { builder: self.builder, index: function }.select_block(block);
             }
             Op::FunctionParameter | Op::FunctionEnd | Op::TypeForwardPointer => {}
@@ -218,7 +218,8 @@ impl<'a> Splicer<'a> {
                 self.builder.misuse(function, format_args!("{op} is outside any block"));
             }
             _ => {
-                let global = this.result().filter(|_| defines_global(this, step.place));
+                let global =
+                    this.result().map(|id| id.0).filter(|_| defines_global(this, step.place));
                 if global.is_none_or(|own| self.builder.check_undefined(self.id(own))) {
                     self.start(step).end();
                 }

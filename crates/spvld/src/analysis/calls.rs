@@ -1,0 +1,119 @@
+//! What an entry point or an export uses: the walk of its call graph.
+
+use crate::{
+    diagnostic::{Budget, Fatal},
+    graph::{Components, Graph, NodeId, NodeMap, components},
+    object::AtomKind,
+};
+
+/// Many entry points over one large call graph take time that is the product of the two.
+const MOST_STEPS: usize = 1 << 27;
+
+/// The functions and variables that a node names, and the constants that may name more.
+pub(crate) fn successors(graph: &Graph, node: NodeId) -> impl Iterator<Item = NodeId> {
+    let uses = graph.code_uses(node).iter().map(|&used| graph.canon(used));
+    uses.filter(|&used| match graph.kind(used) {
+        AtomKind::Constant => graph.code_uses(used).len() > 1,
+        kind => matches!(kind, AtomKind::Function | AtomKind::Variable),
+    })
+}
+
+/// The call graph, callees first.
+pub(crate) fn call_order(graph: &Graph) -> Components {
+    call_order_from(graph, graph.of_kind(AtomKind::Function))
+}
+
+pub(crate) fn call_order_from(graph: &Graph, roots: impl Iterator<Item = NodeId>) -> Components {
+    components(graph, roots, |node| successors(graph, node))
+}
+
+pub(crate) fn is_cycle(graph: &Graph, group: &[NodeId]) -> bool {
+    group.len() > 1 || group.iter().any(|&node| successors(graph, node).any(|next| next == node))
+}
+
+/// Walks from one root after another, and only towards variables and other notable nodes.
+pub(crate) struct Walker {
+    leads_to_notable: NodeMap<bool>,
+    /// The number of the last walk that came by.
+    seen_in: NodeMap<u32>,
+    walks: u32,
+    /// The nodes of the last walk, nearest first, each with the position of its first user.
+    reached: Vec<(NodeId, u32)>,
+    budget: Budget,
+}
+
+impl Walker {
+    pub fn new(graph: &Graph, order: &Components, is_notable: impl Fn(NodeId) -> bool) -> Self {
+        let mut leads = NodeMap::new(graph, false);
+        for group in order.iter() {
+            let leads_on = |&node: &NodeId| {
+                graph.kind(node) == AtomKind::Variable
+                    || is_notable(node)
+                    || successors(graph, node).any(|next| leads[next])
+            };
+            if group.iter().any(leads_on) {
+                group.iter().for_each(|&node| leads[node] = true);
+            }
+        }
+        let budget = Budget::new(MOST_STEPS, "following the calls of all entry points");
+        Self {
+            leads_to_notable: leads,
+            seen_in: NodeMap::new(graph, 0),
+            walks: 0,
+            reached: Vec::new(),
+            budget,
+        }
+    }
+
+    /// For work on the result of a walk that is out of proportion to it.
+    pub fn spend(&mut self, steps: usize) -> Fatal<()> {
+        self.budget.spend(steps)
+    }
+
+    pub fn walk(&mut self, graph: &Graph, root: NodeId) -> Fatal<()> {
+        self.leads_to_notable.grow(graph, true);
+        self.seen_in.grow(graph, 0);
+        self.walks += 1;
+        self.reached.clear();
+        self.reached.push((root, 0));
+        self.seen_in[root] = self.walks;
+        let mut done = 0;
+        while let Some(&(node, _)) = self.reached.get(done) {
+            self.budget.spend(1 + graph.code_uses(node).len())?;
+            for next in successors(graph, node) {
+                let matters = self.leads_to_notable[next] || graph.kind(next) == AtomKind::Variable;
+                if matters && std::mem::replace(&mut self.seen_in[next], self.walks) != self.walks {
+                    self.reached.push((next, done as u32));
+                }
+            }
+            done += 1;
+        }
+        Ok(())
+    }
+
+    pub fn reached(&self) -> impl Iterator<Item = NodeId> {
+        self.reached.iter().map(|&(node, _)| node)
+    }
+
+    /// The variables that an entry point lists, then the others that the last walk came to.
+    pub fn interface(&mut self, graph: &Graph, entry: NodeId) -> Vec<NodeId> {
+        self.walks += 1;
+        let reached = || self.reached.iter().map(|&(node, _)| node);
+        // A payload that is named by its location is among a function's notes.
+        let in_notes = |node| &graph.uses(node)[graph.code_uses(node).len()..];
+        let payloads = reached().flat_map(in_notes).map(|&used| graph.canon(used));
+        let all = graph.interface(entry).chain(reached()).chain(payloads);
+        let is_new =
+            |&node: &NodeId| std::mem::replace(&mut self.seen_in[node], self.walks) != self.walks;
+        all.filter(|&node| graph.kind(node) == AtomKind::Variable).filter(is_new).collect()
+    }
+
+    /// A shortest way from the root of the last walk to `node`.
+    pub fn chain(&self, node: NodeId) -> Vec<NodeId> {
+        let end = self.reached.iter().position(|&(reached, _)| reached == node);
+        let way = std::iter::successors(end, |&at| (at != 0).then(|| self.reached[at].1 as usize));
+        let mut chain: Vec<NodeId> = way.map(|at| self.reached[at].0).collect();
+        chain.reverse();
+        chain
+    }
+}

@@ -1,0 +1,60 @@
+//! What the output holds. Adapting has made some nodes dead since they were reached.
+
+use foldhash::HashSet;
+
+use crate::{
+    analysis::program::Program,
+    graph::{Graph, NodeId, NodeMap},
+    object::AtomKind,
+};
+
+pub(crate) fn roots(graph: &Graph, program: &Program) -> Vec<NodeId> {
+    let listed = [&program.entries, &program.exports, &program.strings, &program.preambles];
+    let mut roots: Vec<NodeId> =
+        listed.into_iter().flatten().map(|&node| graph.canon(node)).collect();
+    if program.is_whole {
+        let dropped: HashSet<NodeId> =
+            program.undefined.iter().copied().filter(|_| !program.keeps_imports).collect();
+        let stays = |&node: &NodeId| {
+            let has_content = !matches!(
+                graph.kind(node),
+                AtomKind::Reference | AtomKind::Absent | AtomKind::EntryPoint
+            );
+            let is_stripped = program.is_stripped
+                && (graph.is_debug_info(node) || graph.kind(node) == AtomKind::String);
+            has_content
+                && !is_stripped
+                && graph.is_canon(node)
+                && !graph.is_generated(node)
+                && !dropped.contains(&node)
+        };
+        roots.extend(graph.ids().filter(stays));
+    }
+    roots
+}
+
+/// The nodes that a live node keeps alive. Debug information keeps no code alive.
+#[inline]
+pub(crate) fn successors(graph: &Graph, node: NodeId) -> impl Iterator<Item = NodeId> {
+    let is_debug = graph.kind(node) == AtomKind::DebugInfo;
+    let uses = graph.uses(node).iter().filter(move |&&used| !is_debug || !is_code(graph, used));
+    uses.map(|&used| graph.canon(used))
+}
+
+pub(crate) fn is_code(graph: &Graph, node: NodeId) -> bool {
+    graph.kind(node).is_linkable() || graph.kind(node) == AtomKind::Absent
+}
+
+/// For each node, whether `roots` keep it alive.
+pub(crate) fn mark_live(graph: &Graph, roots: &[NodeId]) -> NodeMap<bool> {
+    let mut is_live = NodeMap::new(graph, false);
+    let mut is_new =
+        |&node: &NodeId| node != NodeId::NONE && !std::mem::replace(&mut is_live[node], true);
+    let mut live: Vec<NodeId> = roots.iter().copied().filter(&mut is_new).collect();
+    let mut done = 0;
+    while let Some(&node) = live.get(done) {
+        live.extend(successors(graph, node).filter(&mut is_new));
+        done += 1;
+    }
+    is_live
+}

@@ -1,0 +1,168 @@
+//! Turns atoms into nodes, on request.
+
+use std::collections::VecDeque;
+
+use crate::{
+    Diagnostic, Problem,
+    analysis::units::Units,
+    diagnostic::Fatal,
+    graph::{Graph, NodeId, UnitId},
+    input::Object,
+    object::{AtomId, AtomKind, Code, Head, Scratch},
+};
+
+pub(crate) struct Loader<'a> {
+    units: &'a Units,
+    pub graph: Graph,
+    /// By unit.
+    touched: Vec<Option<Box<Touched<'a>>>>,
+    /// For each node that was requested, the one that first needed it; itself for a root.
+    needed_by: Vec<NodeId>,
+    /// What the nodes loaded so far use. It comes first, so that a link stays within one module.
+    pending: Vec<NodeId>,
+    requested: VecDeque<NodeId>,
+    /// Of the units touched.
+    pub preambles: Vec<NodeId>,
+    scratch: Scratch,
+    most_words: usize,
+}
+
+/// A unit of which something was requested.
+struct Touched<'a> {
+    object: Object<'a>,
+    /// The number of each atom's node, or 0.
+    nodes: Vec<u32>,
+}
+
+impl<'a> Loader<'a> {
+    /// `is_one_of_many` says that many small graphs of these units will be kept at once.
+    pub fn new(units: &'a Units, is_one_of_many: bool) -> Self {
+        // Room that is never written costs nothing, and growing would copy.
+        let plain = units.iter().filter(|(_, unit)| unit.module().is_some() && !is_one_of_many);
+        let least = if is_one_of_many { (0, 0) } else { (1 << 12, 1 << 8) };
+        let (words, atoms) = plain.fold(least, |(words, atoms), (_, unit)| {
+            (words + unit.summary.words as usize, atoms + unit.summary.atoms as usize)
+        });
+        Self {
+            units,
+            graph: Graph::with_capacity(words + words / 16, atoms + atoms / 16),
+            touched: units.iter().map(|_| None).collect(),
+            needed_by: Vec::with_capacity(atoms),
+            pending: Vec::new(),
+            requested: VecDeque::new(),
+            preambles: Vec::new(),
+            scratch: Scratch::default(),
+            most_words: Code::most_words_from(units.words()),
+        }
+    }
+
+    /// The atom's node, which [`next`](Self::next) gives in time if it has not yet.
+    pub fn request(&mut self, unit: UnitId, atom: AtomId, user: Option<NodeId>) -> Fatal<NodeId> {
+        let Some(touched) = &mut self.touched[unit.0 as usize] else {
+            self.touch(unit)?;
+            return self.request(unit, atom, user);
+        };
+        let node = node_of(&mut self.graph, &mut touched.nodes, unit, atom.0);
+        if node == NodeId::NONE {
+            return Err(self.out_of_range(unit));
+        }
+        self.needed_by.resize(self.graph.len(), NodeId::NONE);
+        if self.needed_by[node.index()] == NodeId::NONE {
+            self.needed_by[node.index()] = user.unwrap_or(node);
+            self.requested.push_back(node);
+        }
+        Ok(node)
+    }
+
+    fn touch(&mut self, unit: UnitId) -> Fatal<()> {
+        let nodes = vec![0; self.units[unit].summary.atoms as usize];
+        let object = self.units[unit].object();
+        if let Object::Plain(module) = object {
+            module.warm();
+        }
+        self.touched[unit.0 as usize] = Some(Box::new(Touched { object, nodes }));
+        let preamble = self.request(unit, AtomId::PREAMBLE, None)?;
+        self.preambles.push(preamble);
+        Ok(())
+    }
+
+    /// Every node that it has made, in input order.
+    pub fn nodes(&self) -> Vec<NodeId> {
+        let mut nodes = Vec::with_capacity(self.graph.len());
+        for touched in self.touched.iter().flatten() {
+            nodes.extend(touched.nodes.iter().filter(|&&node| node != 0).map(|&node| NodeId(node)));
+        }
+        nodes
+    }
+
+    /// The node that first needed `node`, unless that is a root.
+    pub fn needed_by(&self, node: NodeId) -> Option<NodeId> {
+        self.needed_by
+            .get(node.index())
+            .copied()
+            .filter(|&user| user != node && user != NodeId::NONE)
+    }
+
+    /// A node that was requested and is still to be given content.
+    #[inline]
+    pub fn next(&mut self) -> Option<NodeId> {
+        self.pending.pop().or_else(|| self.requested.pop_front())
+    }
+
+    #[inline]
+    pub fn head(&self, unit: UnitId, atom: AtomId) -> Fatal<Head<'a>> {
+        let head = match &self.touched[unit.0 as usize] {
+            Some(touched) => touched.object.head(atom),
+            None => self.units[unit].object().head(atom),
+        };
+        head.map_err(|what| self.units[unit].malformed(what))
+    }
+
+    /// Gives the node its atom's words, and requests what they use.
+    #[inline]
+    pub fn load(&mut self, node: NodeId, kind: AtomKind) -> Fatal<()> {
+        let (unit, atom) = (self.graph.unit(node), self.graph.node(node).atom);
+        let Some(touched) = &mut self.touched[unit.0 as usize] else { return Ok(()) };
+        let (object, table) = (touched.object, &mut touched.nodes[..]);
+        let node_of = |graph: &mut Graph, atom| node_of(graph, table, unit, atom);
+        let loaded = self.graph.define(node, kind, node_of, |code, globals| {
+            object.load_with(atom, code, &mut self.scratch, globals)
+        });
+        loaded.map_err(|what| self.units[unit].malformed(what))?;
+        if self.graph.code.len() > self.most_words {
+            let message = "the inputs expand past spvld's limit on the size of a program";
+            return Err(Diagnostic::error(Problem::Limit, message));
+        }
+        self.needed_by.resize(self.graph.len(), NodeId::NONE);
+        for &used in self.graph.uses(node) {
+            if self.needed_by[used.index()] != NodeId::NONE {
+                continue;
+            }
+            if used == NodeId::NONE {
+                return Err(self.out_of_range(unit));
+            }
+            // Debug information keeps no code alive.
+            if kind != AtomKind::DebugInfo
+                || !self.head(unit, self.graph.node(used).atom)?.kind.is_linkable()
+            {
+                self.needed_by[used.index()] = node;
+                self.pending.push(used);
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn out_of_range(&self, unit: UnitId) -> Diagnostic {
+        self.units[unit].malformed("it refers to something that it does not hold".into())
+    }
+}
+
+#[inline(always)]
+fn node_of(graph: &mut Graph, table: &mut [u32], unit: UnitId, atom: u32) -> NodeId {
+    let Some(slot) = table.get_mut(atom as usize) else { return NodeId::NONE };
+    if *slot == 0 {
+        *slot = graph.add_absent(unit, AtomId(atom)).0;
+    }
+    NodeId(*slot)
+}

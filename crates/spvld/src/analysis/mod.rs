@@ -1,0 +1,18 @@
+//! What the phases share: the state of a link, questions about a graph, and tools that edit one.
+//! Nothing here knows of a phase.
+
+pub(crate) mod calls;
+pub(crate) mod convert;
+pub(crate) mod interface;
+pub(crate) mod job;
+pub(crate) mod liveness;
+pub(crate) mod loader;
+pub(crate) mod needs;
+pub(crate) mod pointers;
+pub(crate) mod program;
+pub(crate) mod retype;
+pub(crate) mod signature;
+pub(crate) mod stages;
+pub(crate) mod symbols;
+pub(crate) mod units;
+pub(crate) mod wrappers;

@@ -1,0 +1,237 @@
+//! Gathers what code uses, in the grammar's terms.
+
+use foldhash::{HashMap, HashSet};
+use spvld_grammar::{
+    Category, Class, Context, ExtSet, Id, Inst, Item, Kind, Op, SetOperands, Shape, View,
+    enums::{BuiltIn, Capability, MemoryModel, Scope, StorageClass},
+    visit_operands,
+};
+
+use crate::{
+    analysis::job::Target,
+    graph::{Graph, NodeId},
+};
+
+/// Facts that the grammar does not tie to capabilities, one bit each.
+pub(crate) mod feature {
+    pub const BITS_8: u32 = 1;
+    pub const INT_16: u32 = 1 << 1;
+    pub const INT_64: u32 = 1 << 2;
+    pub const FLOAT_16: u32 = 1 << 3;
+    pub const FLOAT_64: u32 = 1 << 4;
+    pub const BITS_16: u32 = 1 << 5;
+    pub const LONG_VECTOR: u32 = 1 << 6;
+    pub const IMAGE: u32 = 1 << 7;
+    pub const ATOMIC: u32 = 1 << 8;
+    pub const DERIVATIVE: u32 = 1 << 9;
+    pub const SUBGROUP_SCOPE: u32 = 1 << 10;
+    pub const DESCRIPTOR_ARRAY: u32 = 1 << 11;
+    pub const POINT_SIZE: u32 = 1 << 12;
+    pub const VULKAN_MODEL: u32 = 1 << 13;
+    /// The output is a library.
+    pub const LIBRARY: u32 = 1 << 14;
+    pub const INTEGER_DOT: u32 = 1 << 15;
+    /// No code has it.
+    pub const NEVER: u32 = 1 << 31;
+}
+
+#[derive(Default)]
+pub(crate) struct Needs {
+    /// The instructions and enumerants in use that have a capability or an extension.
+    pub items: Vec<&'static Item>,
+    pub features: u32,
+    /// The names of the extended sets in use.
+    pub sets: Vec<String>,
+    addresses_of_items: HashSet<usize>,
+    /// By opcode.
+    opcodes: Vec<Seen>,
+    extended_sets: HashMap<Id, Option<ExtSet>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Seen {
+    Not,
+    /// No instruction with the opcode can add anything.
+    Done,
+    /// Its operands may.
+    HasOperands,
+}
+
+/// Whether the grammar says that `capability` enables something in `inst`.
+pub(crate) fn needs_capability(graph: &Graph, inst: Inst<'_>, capability: Capability) -> bool {
+    let mut needs = Needs::default();
+    needs.add_operands(graph, inst);
+    needs.lists(capability)
+}
+
+/// Only enumerants are looked at, and neither `OpSwitch` nor `OpExtInst` comes here.
+struct NoContext;
+
+impl Context for NoContext {
+    fn set(&mut self, _: u32) -> SetOperands {
+        SetOperands::Ids
+    }
+
+    fn selector_words(&mut self, _: u32) -> usize {
+        1
+    }
+}
+
+impl Needs {
+    pub fn for_models(target: Target) -> Self {
+        let mut needs = Self::default();
+        needs.add_enumerant(Kind::AddressingModel, target.addressing.0);
+        needs.add_enumerant(Kind::MemoryModel, target.memory.0);
+        needs.features =
+            if target.memory == MemoryModel::Vulkan { feature::VULKAN_MODEL } else { 0 };
+        needs
+    }
+
+    pub fn lists(&self, capability: Capability) -> bool {
+        self.items.iter().any(|item| item.capabilities().contains(&capability))
+    }
+
+    pub fn add_node(
+        &mut self,
+        graph: &Graph,
+        node: NodeId,
+        keeps_decoration: impl Fn(Inst<'_>) -> bool,
+    ) {
+        graph.instructions(node).for_each(|inst| self.add_instruction(graph, inst));
+        let is_entry = graph.op(node) == Op::EntryPoint;
+        for note in graph.notes(node) {
+            let counts = match note.op() {
+                Op::ExecutionMode | Op::ExecutionModeId => is_entry,
+                Op::SamplerImageAddressingModeNV => true,
+                _ => note.decoration().is_some() && keeps_decoration(note),
+            };
+            if counts {
+                self.add_instruction(graph, note);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn add_instruction(&mut self, graph: &Graph, inst: Inst<'_>) {
+        let op = inst.op();
+        let seen = match self.opcodes.get(usize::from(op.0)) {
+            None | Some(Seen::Not) => self.add_opcode(op),
+            Some(&seen) => seen,
+        };
+        let is_plain_access =
+            || matches!(op, Op::Load | Op::Store) && Shape::of(op).id_mask(inst.words).is_some();
+        if seen == Seen::HasOperands && !is_plain_access() {
+            self.add_operands(graph, inst);
+        }
+    }
+
+    #[cold]
+    fn add_opcode(&mut self, op: Op) -> Seen {
+        let Some(item) = op.item() else { return Seen::Done };
+        self.add_item(item);
+        self.features |= match item.class() {
+            Class::Atomic => feature::ATOMIC,
+            _ if item.capabilities().contains(&Capability::DotProduct) => feature::INTEGER_DOT,
+            Class::Derivative => feature::DERIVATIVE,
+            _ if item.name().contains("ImplicitLod") || op == Op::ImageQueryLod => {
+                feature::DERIVATIVE
+            }
+            _ if matches!(op, Op::TypeImage | Op::TypeSampler) => feature::IMAGE,
+            _ => 0,
+        };
+        let matters = |kind: Kind| {
+            matches!(kind.category(), Category::Enum | Category::Mask) || kind == Kind::IdScope
+        };
+        let has_operands = item.operands().iter().any(|operand| matters(operand.kind))
+            || matches!(
+                op,
+                Op::TypeInt | Op::TypeVector | Op::ExtInst | Op::ExtInstImport | Op::SpecConstantOp
+            );
+        let (index, seen) =
+            (usize::from(op.0), if has_operands { Seen::HasOperands } else { Seen::Done });
+        self.opcodes.resize(self.opcodes.len().max(index + 1), Seen::Not);
+        self.opcodes[index] = seen;
+        seen
+    }
+
+    fn add_operands(&mut self, graph: &Graph, inst: Inst<'_>) {
+        self.features |= type_features(graph, inst);
+        match inst.view() {
+            _ if inst.op() == Op::ExtInstImport => self.sets.push(inst.text()),
+            View::SpecConstantOp(constant) => _ = self.add_opcode(constant.operation),
+            View::ExtInst(extended) => {
+                let named = || ExtSet::from_name(&graph.set_name(extended));
+                let set = *self.extended_sets.entry(extended.set).or_insert_with(named);
+                if let Some(item) = set.and_then(|set| set.instruction(extended.number)) {
+                    self.add_item(item);
+                }
+            }
+            // Loading has checked the operands.
+            _ => {
+                _ = visit_operands(inst.words, &mut NoContext, |kind, at| {
+                    self.add_operand(graph, kind, inst.words[at.start])
+                })
+            }
+        }
+    }
+
+    fn add_operand(&mut self, graph: &Graph, kind: Kind, word: u32) {
+        match (kind, kind.category()) {
+            (Kind::IdScope, _) => {
+                let scope =
+                    graph.integer_operand(Id(word)).map_or(Scope::Subgroup.0, |scope| scope as u32);
+                self.features |=
+                    if scope == Scope::Subgroup.0 { feature::SUBGROUP_SCOPE } else { 0 };
+                self.add_enumerant(Kind::Scope, scope);
+            }
+            (_, Category::Enum | Category::Mask) => {
+                let is_point_size = kind == Kind::BuiltIn && word == BuiltIn::PointSize.0;
+                self.features |= if is_point_size { feature::POINT_SIZE } else { 0 };
+                self.add_enumerant(kind, word);
+            }
+            _ => {}
+        }
+    }
+
+    fn add_enumerant(&mut self, kind: Kind, word: u32) {
+        kind.enumerants_in(word).for_each(|item| self.add_item(item));
+    }
+
+    fn add_item(&mut self, item: &'static Item) {
+        let is_optional = !item.capabilities().is_empty() || item.extensions().next().is_some();
+        if is_optional && self.addresses_of_items.insert(std::ptr::from_ref(item).addr()) {
+            self.items.push(item);
+        }
+    }
+}
+
+fn type_features(graph: &Graph, ty: Inst<'_>) -> u32 {
+    let for_pointer = |class, may_be_array: bool| {
+        let is_resource = matches!(
+            class,
+            StorageClass::Uniform | StorageClass::UniformConstant | StorageClass::StorageBuffer
+        );
+        if is_resource && may_be_array { feature::DESCRIPTOR_ARRAY } else { 0 }
+    };
+    match ty.view() {
+        View::TypeInt(int) => match int.width {
+            ..=8 => feature::BITS_8,
+            9..=16 => feature::INT_16 | feature::BITS_16,
+            17..=32 => 0,
+            33.. => feature::INT_64,
+        },
+        View::TypeFloat(float) => match float.width {
+            ..=8 => feature::BITS_8,
+            16 => feature::FLOAT_16 | feature::BITS_16,
+            64 => feature::FLOAT_64,
+            _ => 0,
+        },
+        View::TypeVector(vector) if vector.count > 4 => feature::LONG_VECTOR,
+        View::TypePointer(pointer) => for_pointer(
+            pointer.class,
+            graph.array_element(graph.resolve(pointer.pointee)).is_some(),
+        ),
+        View::TypeUntypedPointerKHR(pointer) => for_pointer(pointer.class, true),
+        _ => 0,
+    }
+}

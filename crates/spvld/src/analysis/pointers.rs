@@ -1,0 +1,72 @@
+//! Where a pointer comes from.
+
+use spvld_grammar::{
+    Id, Inst, View,
+    view::{self, Ids, Position},
+};
+
+use crate::graph::{Graph, NodeId};
+
+/// An instruction that makes one pointer from another: an access chain of any kind, or a copy.
+#[derive(Clone, Copy)]
+pub(crate) struct Derivation<'a> {
+    pub result_type: Id,
+    pub result: Id,
+    pub base: Id,
+    /// The steps into the base's type.
+    pub indices: Ids<'a>,
+    pub indices_at: Position<Id>,
+    /// It first steps over neighbours of what the base points to.
+    pub has_element: bool,
+    /// Otherwise the instruction states the type that it steps into.
+    pub is_typed: bool,
+}
+
+impl<'a> Derivation<'a> {
+    #[inline]
+    pub fn of(inst: Inst<'a>) -> Option<Self> {
+        let (base, indices, indices_at, has_element, is_typed) = match inst.view() {
+            View::CopyObject(copy) => {
+                (copy.operand, Ids::default(), view::AccessChain::indices, false, true)
+            }
+            View::AccessChain(chain) => {
+                (chain.base, chain.indices, view::AccessChain::indices, false, true)
+            }
+            View::PtrAccessChain(chain) => {
+                (chain.base, chain.indices, view::PtrAccessChain::indices, true, true)
+            }
+            View::UntypedAccessChainKHR(chain) => {
+                (chain.base, chain.indices, view::UntypedAccessChainKHR::indices, false, false)
+            }
+            View::UntypedPtrAccessChainKHR(chain) => {
+                (chain.base, chain.indices, view::UntypedPtrAccessChainKHR::indices, true, false)
+            }
+            _ => return None,
+        };
+        let (result_type, result) = (inst.result_type()?, inst.result()?);
+        Some(Self { result_type, result, base, indices, indices_at, has_element, is_typed })
+    }
+}
+
+/// For each pointer of a function, the id that it is derived from in the end: a variable, a
+/// parameter, or a pointer that was computed in some other way.
+pub(crate) struct Origins(Vec<Option<Id>>);
+
+impl Origins {
+    pub fn new(graph: &Graph, function: NodeId) -> Self {
+        let mut origins = Self(vec![None; graph.node(function).ids as usize]);
+        // A block comes after those that dominate it, so each base is known by then.
+        for step in graph.instructions(function).filter_map(Derivation::of) {
+            let origin = origins.of(step.base);
+            if let Some(own) = origins.0.get_mut(step.result.number() as usize) {
+                *own = Some(origin);
+            }
+        }
+        origins
+    }
+
+    pub fn of(&self, pointer: Id) -> Id {
+        let derived = self.0.get(pointer.number() as usize).filter(|_| pointer.is_local());
+        derived.copied().flatten().unwrap_or(pointer)
+    }
+}

@@ -1,0 +1,55 @@
+//! What a link is to produce: first as atoms, and then as nodes.
+
+use spvld_grammar::enums::ExecutionModel;
+
+use crate::{
+    analysis::symbols::Definition,
+    graph::{NodeId, UnitId},
+    object::AtomId,
+};
+
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub unit: UnitId,
+    pub atom: AtomId,
+    pub name: String,
+    pub model: ExecutionModel,
+    /// Its function has no body.
+    pub is_declared: bool,
+    /// The driver runs it to construct or destroy globals, so the other entry points need it.
+    pub runs_itself: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Roots {
+    pub entries: Vec<Entry>,
+    /// They stay exported, unless another definition replaces them.
+    pub exports: Vec<Definition>,
+    /// Every module's capabilities and sources count, even if nothing else of it does.
+    pub is_library: bool,
+    /// Every atom is a root, but for the entry points that are not listed.
+    pub is_whole: bool,
+    /// They are one entry point of a split.
+    pub is_split: bool,
+}
+
+/// The nodes of a [`Graph`] that have a part to play.
+#[derive(Default)]
+pub(crate) struct Program {
+    pub entries: Vec<NodeId>,
+    /// The names that `entries` are to have, until they have them.
+    pub entry_names: Vec<String>,
+    pub exports: Vec<NodeId>,
+    /// One for each unit that the link touched, in input order.
+    pub preambles: Vec<NodeId>,
+    /// Each [`AtomKind::Reference`], and its definition.
+    pub bindings: Vec<(NodeId, NodeId)>,
+    /// The imports that no input defines, in input order.
+    pub undefined: Vec<NodeId>,
+    /// Strings that nothing refers to, and yet are needed.
+    pub strings: Vec<NodeId>,
+    /// Every node of the inputs is live, but for what the next two say.
+    pub is_whole: bool,
+    pub keeps_imports: bool,
+    pub is_stripped: bool,
+}

@@ -1,0 +1,95 @@
+//! Whether a declaration's type can be bridged to its definition's, and the error if not.
+
+use spvld_grammar::Op;
+
+use crate::{
+    Diagnostic, Problem,
+    analysis::units::Units,
+    graph::{Difference, Graph, Leniency, NodeId},
+    names, quirks,
+};
+
+pub(crate) enum Mismatch {
+    /// One is a function, and the other a variable.
+    Kind,
+    Count,
+    /// At the result (0) or a parameter, or in a variable's type.
+    Type(Option<usize>, Difference),
+}
+
+/// What a shader passes by `ty`: the pointee if that is how some compiler passes a value.
+pub(crate) fn passed_value(graph: &Graph, ty: NodeId) -> Option<NodeId> {
+    graph
+        .pointee(ty)
+        .filter(|_| graph.pointer_class(ty).is_some_and(quirks::glslang::passes_values_in))
+}
+
+pub(crate) fn signature_difference(
+    graph: &Graph,
+    declared: NodeId,
+    defined: NodeId,
+    lenient: Leniency,
+) -> Option<Mismatch> {
+    match [declared, defined].map(|ty| graph.op(ty) == Op::TypeFunction) {
+        [true, true] => {}
+        [false, false] => {
+            return Some(Mismatch::Type(None, graph.first_difference(declared, defined, lenient)?));
+        }
+        _ => return Some(Mismatch::Kind),
+    }
+    let (declared, defined) = (graph.members(declared), graph.members(defined));
+    if declared.len() != defined.len() {
+        return Some(Mismatch::Count);
+    }
+    declared.into_iter().zip(defined).enumerate().find_map(|(position, types)| {
+        let may_unwrap = position > 0 && !lenient.pointees;
+        let value = |ty| passed_value(graph, ty).filter(|_| may_unwrap).unwrap_or(ty);
+        let difference = graph.first_difference(value(types.0), value(types.1), lenient)?;
+        Some(Mismatch::Type(Some(position), difference))
+    })
+}
+
+pub(crate) fn mismatch(
+    graph: &Graph,
+    units: &Units,
+    reference: NodeId,
+    definition: NodeId,
+    mismatch: &Mismatch,
+) -> Diagnostic {
+    let symbol =
+        graph.linkage(definition).map(|(name, _)| name).or_else(|| graph.label(definition));
+    let symbol = symbol.unwrap_or_default();
+    let message = format!(
+        "{} is declared with another type than its definition has",
+        names::spelled_out(&symbol)
+    );
+    let mut error = Diagnostic::error(Problem::TypeMismatch, message).about(symbol);
+    for (node, verb) in [(reference, "declares"), (definition, "defines")] {
+        let (file, ty) = (units[graph.unit(node)].name(), graph.type_text(graph.type_of(node)));
+        error = error.with_note(format!("{file} {verb} {ty}")).in_file(&file);
+    }
+    error.with_note(match mismatch {
+        Mismatch::Kind => "one is a function, and the other a variable".to_owned(),
+        Mismatch::Count => {
+            let [a, b] = [reference, definition]
+                .map(|node| graph.members(graph.type_of(node)).len().saturating_sub(1));
+            format!("they first differ in the number of parameters: {a} against {b}")
+        }
+        Mismatch::Type(position, Difference { members, left, right }) => {
+            const MOST_MEMBERS: usize = 8;
+            let mut place = match position {
+                None => "the type".to_owned(),
+                Some(0) => "the result".to_owned(),
+                Some(position) => format!("parameter {position}"),
+            };
+            place.extend(
+                members.iter().take(MOST_MEMBERS).map(|member| format!(", member {member}")),
+            );
+            format!(
+                "they first differ in {place}: {} against {}",
+                graph.type_text(*left),
+                graph.type_text(*right)
+            )
+        }
+    })
+}

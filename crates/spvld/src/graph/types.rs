@@ -1,0 +1,177 @@
+//! Types, with their parts as nodes.
+
+use spvld_grammar::{
+    Id, Op, View,
+    enums::StorageClass,
+    view::{self, Ids},
+};
+
+use super::{Graph, NodeId};
+
+/// Types nest at most 255 deep in valid SPIR-V. Walks that follow one path stop here.
+pub(crate) const DEEPEST_TYPE: usize = 256;
+
+const VENDOR_COMPOSITES: [Op; 3] =
+    [Op::TypeCooperativeMatrixNV, Op::TypeVectorIdEXT, Op::TypeNodePayloadArrayAMDX];
+
+/// What a type's node is. Each part is canonical.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Type<'a> {
+    Bool,
+    Int {
+        width: u32,
+        is_signed: bool,
+    },
+    /// Without an encoding, it is IEEE 754's.
+    Float {
+        width: u32,
+        encoding: Option<u32>,
+    },
+    Vector {
+        component: NodeId,
+        count: u32,
+    },
+    Matrix {
+        column: NodeId,
+        count: u32,
+    },
+    /// A runtime array has no length.
+    Array {
+        element: NodeId,
+        length: Option<NodeId>,
+    },
+    /// [`Graph::members`] has its parts.
+    Struct,
+    /// An untyped pointer has no pointee.
+    Pointer {
+        class: StorageClass,
+        pointee: Option<NodeId>,
+    },
+    Image(view::TypeImage<'a>),
+    SampledImage {
+        image: NodeId,
+    },
+    Other,
+}
+
+impl Graph {
+    #[inline(always)]
+    pub fn ty(&self, node: NodeId) -> Type<'_> {
+        let (first, part) = (self.first(node), |id| self.resolve(id));
+        match first.view() {
+            View::TypeInt(ty) => Type::Int { width: ty.width, is_signed: ty.signedness != 0 },
+            View::TypeFloat(ty) => Type::Float { width: ty.width, encoding: ty.encoding },
+            View::TypeVector(ty) => Type::Vector { component: part(ty.component), count: ty.count },
+            View::TypeMatrix(ty) => Type::Matrix { column: part(ty.column), count: ty.count },
+            View::TypeArray(ty) => {
+                Type::Array { element: part(ty.element), length: Some(part(ty.length)) }
+            }
+            View::TypeRuntimeArray(ty) => Type::Array { element: part(ty.element), length: None },
+            View::TypeStruct(_) => Type::Struct,
+            View::TypePointer(ty) => {
+                Type::Pointer { class: ty.class, pointee: Some(part(ty.pointee)) }
+            }
+            View::TypeUntypedPointerKHR(ty) => Type::Pointer { class: ty.class, pointee: None },
+            View::TypeImage(ty) => Type::Image(ty),
+            View::TypeSampledImage(ty) => Type::SampledImage { image: part(ty.image) },
+            _ if first.op() == Op::TypeBool => Type::Bool,
+            _ => Type::Other,
+        }
+    }
+
+    /// The storage class of a pointer type.
+    pub fn pointer_class(&self, ty: NodeId) -> Option<StorageClass> {
+        if let Type::Pointer { class, .. } = self.ty(ty) { Some(class) } else { None }
+    }
+
+    /// What a typed pointer points to.
+    pub fn pointee(&self, ty: NodeId) -> Option<NodeId> {
+        if let Type::Pointer { pointee, .. } = self.ty(ty) { pointee } else { None }
+    }
+
+    /// The element of an array, with or without a length.
+    pub fn array_element(&self, ty: NodeId) -> Option<NodeId> {
+        if let Type::Array { element, .. } = self.ty(ty) { Some(element) } else { None }
+    }
+
+    /// The length of an array, if it has one that cannot be specialized.
+    pub fn array_length(&self, ty: NodeId) -> Option<u64> {
+        if let Type::Array { length, .. } = self.ty(ty) { self.integer(length?) } else { None }
+    }
+
+    /// The bits of an integer or a float.
+    pub fn width(&self, ty: NodeId) -> Option<u32> {
+        match self.ty(ty) {
+            Type::Int { width, .. } | Type::Float { width, .. } => Some(width),
+            _ => None,
+        }
+    }
+
+    /// The type of the member, element, column or component at `index` of a composite.
+    pub fn part(&self, ty: NodeId, index: usize) -> Option<NodeId> {
+        let id = match self.first(ty).view() {
+            View::TypeStruct(own) => match own.members.get(index) {
+                Some(member) => member,
+                None => return self.members(ty).get(index).copied(),
+            },
+            View::TypeArray(ty) => ty.element,
+            View::TypeRuntimeArray(ty) => ty.element,
+            View::TypeVector(ty) => ty.component,
+            View::TypeMatrix(ty) => ty.column,
+            View::TypeCooperativeMatrixKHR(ty) => ty.component,
+            // The vendors' matrices and vectors also name their component first.
+            _ if VENDOR_COMPOSITES.contains(&self.op(ty)) => self.first(ty).first_input(),
+            _ => return None,
+        };
+        Some(self.resolve(id))
+    }
+
+    /// `ty` without any arrays around it.
+    pub fn element_type(&self, ty: NodeId) -> NodeId {
+        let inward = std::iter::successors(Some(ty), |&ty| self.array_element(ty));
+        inward.take(DEEPEST_TYPE).last().unwrap_or(ty)
+    }
+
+    /// `ty` without any arrays, matrices and vectors around it.
+    pub fn scalar_type(&self, ty: NodeId) -> NodeId {
+        let inward = std::iter::successors(Some(self.element_type(ty)), |&ty| match self.ty(ty) {
+            Type::Matrix { column: part, .. } | Type::Vector { component: part, .. } => Some(part),
+            _ => None,
+        });
+        inward.take(DEEPEST_TYPE).last().unwrap_or(ty)
+    }
+
+    /// The members of a struct, or the result and parameters of a function type.
+    pub fn members(&self, ty: NodeId) -> Vec<NodeId> {
+        let ids = self.instructions(ty).flat_map(|inst| Ids(inst.inputs()).iter());
+        ids.map(|id| self.resolve(id)).collect()
+    }
+}
+
+/// The type of each id that a function can use.
+pub(crate) struct LocalTypes(Vec<Id>);
+
+impl LocalTypes {
+    pub fn new(graph: &Graph, function: NodeId) -> Self {
+        let mut types = Self(vec![Id::default(); graph.node(function).ids as usize]);
+        for inst in graph.instructions(function) {
+            if let Some((ty, result)) = inst.result_type().zip(inst.result()) {
+                types.set(result, ty);
+            }
+        }
+        types
+    }
+
+    pub fn set(&mut self, id: Id, ty: impl Into<Id>) {
+        if let Some(own) = self.0.get_mut(id.number() as usize) {
+            *own = ty.into();
+        }
+    }
+
+    pub fn of(&self, graph: &Graph, id: Id) -> NodeId {
+        match id.is_local() {
+            true => graph.resolve(self.0.get(id.number() as usize).copied().unwrap_or_default()),
+            false => graph.type_of(graph.resolve(id)),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Completes each entry point: its name, workgroup size, modes, interface and wrapper.
+
+mod demands;
+mod fast_math;
+mod feedback;
+mod interface;
+mod interpolation;
+mod modes;
+mod naming;
+mod needed_modes;
+mod reached;
+mod stage;
+mod task_payload;
+mod volatile;
+mod workgroup;
+mod wrappers;
+
+use crate::{
+    Diagnostic,
+    analysis::{job::Job, program::Program},
+    diagnostic::{Fatal, Log},
+    graph::{Graph, NodeId},
+};
+
+/// Gives the job anew, as a workgroup size may need a later version.
+pub(crate) fn complete<'a>(
+    graph: &mut Graph,
+    program: &mut Program,
+    mut job: Job<'a>,
+    log: &mut Log,
+) -> Fatal<Job<'a>> {
+    naming::rename(graph, program, log);
+    naming::merge_repeats(graph, program, job, log);
+    job.target.version = workgroup::confine_sizes(graph, &program.entries, job, log);
+    demands::meet(graph, program, job, log)?;
+    if !job.units.are_one_compilation(job.units.ids()) {
+        interpolation::fit_stages(graph, &program.entries, job, log);
+        volatile::mark(graph, &program.entries, job);
+        fast_math::restate(graph, &program.entries)?;
+    }
+    wrappers::wrap(graph, program);
+    if job.options.fold_wrappers {
+        wrappers::fold(graph, program);
+    }
+    modes::keep_once(graph, &program.entries, job, log);
+    naming::remove_clashing_names(graph, &program.entries);
+    if job.options.stub_entry && program.entries.is_empty() {
+        program.entries.push(wrappers::stub(graph, job));
+    }
+    Ok(job)
+}
+
+fn about_entry(error: Diagnostic, graph: &Graph, job: Job<'_>, entry: NodeId) -> Diagnostic {
+    error.about(graph.entry_name(entry)).in_file(&job.file(graph, entry))
+}

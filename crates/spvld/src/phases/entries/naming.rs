@@ -1,0 +1,142 @@
+//! The names of entry points.
+
+use foldhash::{HashMap, HashSet};
+use spvld_grammar::{Id, Inst, Op, string, view};
+
+use crate::{
+    Diagnostic, Problem,
+    analysis::{job::Job, program::Program, wrappers::wrapped_body},
+    diagnostic::Log,
+    graph::{Graph, Instruction, NodeId},
+    object::AtomKind,
+    quirks,
+};
+
+/// The longest name, in bytes, that leaves an instruction room for more.
+const LONGEST_NAME: usize = 65_535;
+
+/// Gives each entry point the name that the options chose, and with it what carries its name.
+pub(super) fn rename(graph: &mut Graph, program: &mut Program, log: &mut Log) {
+    for (&entry, new) in program.entries.iter().zip(std::mem::take(&mut program.entry_names)) {
+        let (old, function, unit) =
+            (graph.entry_name(entry), graph.entry_function(entry), graph.unit(entry));
+        if old == new {
+            continue;
+        }
+        if new.len() > LONGEST_NAME {
+            log.report(Diagnostic::error(
+                Problem::Limit,
+                format!("the new name of `{old}` is too long"),
+            ));
+            continue;
+        }
+        let mut draft = graph.draft(entry);
+        let renamed =
+            Instruction::new(Op::EntryPoint).literal(graph.entry_model(entry).0).id(function);
+        draft.code = vec![renamed.string(&new).ids(graph.interface(entry).map(Id::from))];
+        for note in &mut draft.notes {
+            let Some(text) = note.kept().map(|kept| graph.definition(kept).text()) else {
+                continue;
+            };
+            let reading =
+                quirks::llvm::argument_string_readings(&text).find(|(_, name, _)| *name == old);
+            if let Some((prefix, _, types)) = reading.filter(|_| text.len() <= LONGEST_NAME) {
+                *note = Instruction::keep(graph.string(unit, &format!("{prefix}.{new}.{types}")));
+            }
+        }
+        graph.replace(entry, &draft);
+        rename_in_reflection(graph, function, &old, &new);
+        if graph.name(function) == Some(old) {
+            graph.edit(function, |draft| draft.set_name(&new));
+        }
+    }
+}
+
+fn rename_in_reflection(graph: &mut Graph, function: NodeId, old: &str, new: &str) {
+    let names_kernel = |&node: &NodeId| {
+        view::ExtInst::of(graph.first(node)).is_some_and(|inst| {
+            let name = inst.operands.get(quirks::clspv::REFLECTED_NAME);
+            quirks::clspv::is_kernel_reflection(&graph.set_name(inst), inst.number)
+                && name.is_some_and(|name| graph.definition(name).text() == old)
+        })
+    };
+    let reflections: Vec<NodeId> = graph.kept(function).filter(names_kernel).collect();
+    for node in reflections {
+        let position = view::ExtInst::operands.nth(quirks::clspv::REFLECTED_NAME);
+        let name = graph.string(graph.unit(node), new);
+        graph.edit(node, |draft| draft.edit_first(|inst| inst.set(position, name)));
+    }
+}
+
+/// Two entry points with one stage and name must be one kernel: declared in one module and defined
+/// in another, or a template in both. Their modes are joined.
+pub(super) fn merge_repeats(graph: &mut Graph, program: &mut Program, job: Job<'_>, log: &mut Log) {
+    let is_declared = |graph: &Graph, entry: NodeId| {
+        graph.kind(graph.named_function(entry)) != AtomKind::Function
+    };
+    let body = |graph: &Graph, entry: NodeId| {
+        let function = graph.entry_function(entry);
+        wrapped_body(graph, function).unwrap_or(function)
+    };
+    let (mut positions, mut kept) = (HashMap::default(), Vec::<NodeId>::new());
+    for &entry in &program.entries {
+        let key = (graph.entry_model(entry), graph.entry_name(entry));
+        let position = *positions.entry(key).or_insert(kept.len());
+        let Some(first) = kept.get_mut(position) else {
+            kept.push(entry);
+            continue;
+        };
+        let are_one = is_declared(graph, *first)
+            || is_declared(graph, entry)
+            || body(graph, *first) == body(graph, entry);
+        if !are_one || job.options.strict {
+            log.report(clash(graph, job, [*first, entry]));
+            continue;
+        }
+        let dropped =
+            if is_declared(graph, *first) { std::mem::replace(first, entry) } else { entry };
+        let modes: Vec<Instruction> =
+            graph.modes(dropped).map(|mode| graph.instruction(mode.inst)).collect();
+        graph.edit(*first, |draft| draft.notes.extend(modes));
+    }
+    program.entries = kept;
+}
+
+fn clash(graph: &Graph, job: Job<'_>, entries: [NodeId; 2]) -> Diagnostic {
+    let (name, model) = (graph.entry_name(entries[0]), graph.entry_model(entries[0]));
+    let [a, b] = entries.map(|entry| job.file(graph, entry));
+    Diagnostic::error(
+        Problem::EntryPoint,
+        format!("{a} and {b} both have a {model} entry point `{name}`"),
+    )
+    .with_help(format!("rename one with --rename-entry {b}:{name}=NEW"))
+    .in_file(&a)
+    .in_file(&b)
+    .about(name)
+}
+
+/// Drivers that translate to LLVM crash on another function with a kernel's name, or rename one.
+pub(super) fn remove_clashing_names(graph: &mut Graph, entries: &[NodeId]) {
+    let mut owners: HashMap<&[u32], HashSet<NodeId>> = HashMap::default();
+    for &entry in entries {
+        owners
+            .entry(graph.entry_name_words(entry))
+            .or_default()
+            .insert(graph.entry_function(entry));
+    }
+    let is_own_name =
+        |note: Inst<'_>| view::Name::of(note).is_some_and(|name| name.target == Id::OWN);
+    let clashes = |&function: &NodeId| {
+        let mut names =
+            graph.notes(function).filter(|&note| is_own_name(note)).filter_map(view::Name::of);
+        names.any(|name| {
+            owners.get(string::split(name.name).0).is_some_and(|owners| !owners.contains(&function))
+        })
+    };
+    let functions = graph
+        .ids()
+        .filter(|&node| matches!(graph.kind(node), AtomKind::Function | AtomKind::Declaration));
+    let clashing: Vec<NodeId> =
+        if entries.is_empty() { Vec::new() } else { functions.filter(clashes).collect() };
+    clashing.into_iter().for_each(|function| graph.remove_notes(function, is_own_name));
+}

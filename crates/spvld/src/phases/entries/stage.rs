@@ -1,0 +1,152 @@
+//! Reports what an entry point reaches and its stage or its modes forbid.
+
+use foldhash::HashSet;
+use spvld_grammar::{
+    enums::{ExecutionMode, ExecutionModel, StorageClass},
+    view,
+};
+
+use super::reached::Reached;
+use crate::{
+    Diagnostic, Problem,
+    analysis::{calls, interface::arrayed, stages},
+    diagnostic::Log,
+    graph::{Graph, LocalTypes, NodeId},
+    object::AtomKind,
+};
+
+const MOST_REPORTED: usize = 8;
+
+pub(super) fn check(graph: &Graph, reached: &Reached<'_>, log: &mut Log) {
+    let mut checker = Checker { graph, reached, model: graph.entry_model(reached.root), log };
+    checker.restrictions();
+    checker.reconvergence();
+    checker.hit_attribute();
+    checker.array_lengths();
+    checker.recursion();
+}
+
+struct Checker<'a> {
+    graph: &'a Graph,
+    reached: &'a Reached<'a>,
+    model: ExecutionModel,
+    log: &'a mut Log,
+}
+
+impl<'a> Checker<'a> {
+    fn error(&self, what: &str, node: NodeId) -> Diagnostic {
+        let message = format!("{} reaches {what}", self.graph.quoted_label(self.reached.root));
+        let error = Diagnostic::error(Problem::Stage, message);
+        self.reached.with_chain(error, self.graph, node, self.log)
+    }
+
+    fn foreign(&self, kind: AtomKind) -> impl Iterator<Item = NodeId> + use<'a> {
+        let Self { graph, reached, .. } = *self;
+        let nodes = reached.walker.reached();
+        nodes.filter(move |&node| graph.kind(node) == kind && reached.is_foreign(graph, node))
+    }
+
+    fn restrictions(&mut self) {
+        let Self { graph, reached, model, .. } = *self;
+        let memory = reached.job.target.memory;
+        // A variable is reported once, with the stages that all its restrictions leave.
+        let mut variables = HashSet::default();
+        let broken = reached.restricted().filter(|&(node, restriction)| {
+            restriction.stages_under(memory).forbids(model)
+                && (restriction.is_universal() || reached.is_foreign(graph, node))
+                && (graph.kind(node) != AtomKind::Variable || variables.insert(node))
+        });
+        for (node, restriction) in broken.take(MOST_REPORTED) {
+            let (cause, mut stages) = (restriction.cause, restriction.stages_under(memory));
+            if graph.kind(node) == AtomKind::Variable {
+                let all = stages::restrictions(graph, node);
+                stages = all.iter().fold(stages, |stages, one| stages & one.stages);
+            }
+            let allowed: Vec<String> = stages.models().map(|model| model.to_string()).collect();
+            let error = self.error(&format!("{cause}, which the {model} stage forbids"), node);
+            self.log.report(error.with_help(format!("it is for {}", allowed.join(", "))));
+        }
+    }
+
+    fn reconvergence(&mut self) {
+        let mode = ExecutionMode::MaximallyReconvergesKHR;
+        if self.graph.has_mode(self.reached.root, mode)
+            && let Some((node, repack)) = self.reached.restricted().find(|(_, one)| one.repacks())
+        {
+            let what = format!("{}, which its mode {mode} forbids", repack.cause);
+            self.log.report(self.error(&what, node));
+        }
+    }
+
+    fn hit_attribute(&mut self) {
+        let Self { graph, model, .. } = *self;
+        let writes_it = |&function: &NodeId| {
+            let types = LocalTypes::new(graph, function);
+            graph.instructions(function).filter_map(view::Store::of).any(|store| {
+                let pointer = types.of(graph, store.pointer);
+                graph.pointer_class(pointer) == Some(StorageClass::HitAttributeKHR)
+            })
+        };
+        if matches!(model, ExecutionModel::AnyHitKHR | ExecutionModel::ClosestHitKHR)
+            && let Some(function) = self.foreign(AtomKind::Function).find(writes_it)
+        {
+            let what = format!("a write to a hit attribute, which the {model} stage forbids");
+            self.log.report(self.error(&what, function));
+        }
+    }
+
+    fn array_lengths(&mut self) {
+        let Self { graph, reached, .. } = *self;
+        let misfit = |node| Some((node, misfit(graph, reached.root, node)?));
+        let misfits = self.foreign(AtomKind::Variable).filter_map(misfit);
+        for (node, [length, wanted]) in misfits.take(MOST_REPORTED) {
+            let name = graph.quoted_label(node);
+            let what = format!("the array {name} of {length}, where its modes ask for {wanted}");
+            let help = "give both modules the same layout qualifiers";
+            self.log.report(self.error(&what, node).with_help(help));
+        }
+    }
+
+    fn recursion(&mut self) {
+        let Self { graph, reached, .. } = *self;
+        let is_recursive = |node: &NodeId| reached.recursive.contains(node);
+        let Some(function) = reached.walker.reached().find(is_recursive) else { return };
+        let name = graph.quoted_label(function);
+        let root = graph.quoted_label(reached.root);
+        let what = format!("{root} reaches recursion through {name}");
+        // Some OpenCL drivers run it.
+        let problem = match reached.job.target.is_kernel() {
+            true => Diagnostic::warning(Problem::Stage, what + ", which OpenCL does not support"),
+            false => Diagnostic::error(Problem::Stage, what + ", which a shader cannot have"),
+        };
+        let cycle =
+            self.log.wants_detail().then(|| cycle_from(graph, &reached.recursive, function));
+        let problem = reached.with_chain(problem, graph, function, self.log);
+        self.log.report(reached.with_steps(problem, graph, &cycle.unwrap_or_default()));
+    }
+}
+
+/// The length of an array over vertices or primitives that does not suit the entry point, and the
+/// one that would. Only a mesh shader's cannot be too long.
+fn misfit(graph: &Graph, entry: NodeId, node: NodeId) -> Option<[u64; 2]> {
+    let wanted = u64::from(arrayed::length_by_modes(graph, entry, node)?);
+    let length = graph.array_length(graph.data_type(node))?;
+    let fits = match graph.entry_model(entry) {
+        ExecutionModel::MeshEXT => length == wanted,
+        // Its indices are one flat array.
+        ExecutionModel::MeshNV if graph.built_in(node).is_some() => true,
+        _ => length >= wanted,
+    };
+    (!fits).then_some([length, wanted])
+}
+
+/// The calls that lead from `start` round to a function met before.
+fn cycle_from(graph: &Graph, recursive: &HashSet<NodeId>, start: NodeId) -> Vec<NodeId> {
+    let (mut cycle, mut seen, mut node) = (Vec::new(), HashSet::default(), start);
+    while seen.insert(node) {
+        let next = || calls::successors(graph, node).filter(|next| recursive.contains(next));
+        node = next().find(|next| seen.contains(next)).or_else(|| next().next()).unwrap_or(start);
+        cycle.push(node);
+    }
+    cycle
+}

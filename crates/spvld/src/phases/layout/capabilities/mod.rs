@@ -1,0 +1,132 @@
+//! The output's capabilities and extensions: those that its inputs declare, less those that
+//! provably nothing needs, and with those that the builder's code needs.
+
+mod droppable;
+mod infer;
+
+mod prose;
+
+use foldhash::HashSet;
+use spvld_grammar::{
+    Inst, Kind, Op,
+    enums::{Capability, Decoration, MemoryModel},
+    string, view,
+};
+
+pub(crate) use self::droppable::is_kept_by;
+use super::Layout;
+use crate::{
+    analysis::{job::Job, needs::Needs, program::Program},
+    graph::{Graph, NodeId},
+    object::AtomKind,
+};
+
+#[derive(Clone, Default)]
+struct Declarations {
+    capabilities: Vec<Capability>,
+    extensions: Vec<String>,
+}
+
+impl Declarations {
+    fn of(graph: &Graph, preambles: impl Iterator<Item = NodeId>) -> Self {
+        let (mut all, mut seen) = (Self::default(), HashSet::default());
+        let notes = preambles.flat_map(|preamble| graph.notes(preamble));
+        for note in notes.filter(|note| {
+            matches!(note.op(), Op::Capability | Op::Extension) && seen.insert(note.words)
+        }) {
+            match view::Capability::of(note) {
+                Some(declared) => all.capabilities.push(declared.capability),
+                None => all.extensions.push(note.text()),
+            }
+        }
+        all
+    }
+
+    fn add_capability(&mut self, capability: Capability) {
+        if !with_implied(&self.capabilities).contains(&capability) {
+            self.capabilities.push(capability);
+        }
+    }
+}
+
+/// The capabilities and all that they declare implicitly, each before those that it implies.
+fn with_implied(capabilities: &[Capability]) -> Vec<Capability> {
+    let (mut all, mut done) = (capabilities.to_vec(), 0);
+    while let Some(&capability) = all.get(done) {
+        let implied =
+            Kind::Capability.enumerant(capability.0).map_or(&[][..], |item| item.capabilities());
+        for one in implied {
+            all.extend((!all.contains(one)).then_some(one));
+        }
+        done += 1;
+    }
+    all
+}
+
+pub(super) fn declare(
+    graph: &Graph,
+    layout: &Layout,
+    program: &Program,
+    job: Job<'_>,
+) -> (Vec<Capability>, Vec<Vec<u32>>) {
+    let is_built = |node: NodeId| job.units[graph.unit(node)].is_built();
+    let mut declared = Declarations::of(graph, program.preambles.iter().copied());
+    if !job.options.no_gc {
+        let pinned = Declarations::of(
+            graph,
+            program.preambles.iter().copied().filter(|&node| is_built(node)),
+        );
+        declared = drop_unneeded(graph, layout, &declared, &pinned, !program.exports.is_empty());
+    }
+    if job.target.memory != MemoryModel::Vulkan {
+        // Even a declaration that nothing needs would contradict the model. Cooperative matrices need
+        // it too, and would have bound their module to it.
+        let had_model =
+            |&node: &NodeId| job.units[graph.unit(node)].summary.memory == MemoryModel::Vulkan;
+        let others = program.preambles.iter().copied().filter(|node| !had_model(node));
+        let others = Declarations::of(graph, others).capabilities;
+        declared.capabilities.retain(|&capability| {
+            let is_for_matrices =
+                || with_implied(&[capability]).contains(&Capability::CooperativeMatrixKHR);
+            capability != Capability::VulkanMemoryModel
+                && (others.contains(&capability) || !is_for_matrices())
+        });
+    }
+    let has_linkage = |node: NodeId| {
+        let is_linkage = |note: Inst<'_>| note.decoration() == Some(Decoration::LinkageAttributes);
+        graph.kind(node).is_linkable() && layout.decorations(graph, node).any(is_linkage)
+    };
+    let has_graphs = job.units.iter().any(|(_, unit)| unit.summary.has_graphs);
+    match layout.entries.is_empty() && !has_graphs || layout.nodes().any(has_linkage) {
+        true => declared.add_capability(Capability::Linkage),
+        false => declared.capabilities.retain(|&capability| capability != Capability::Linkage),
+    }
+    infer::add_missing(graph, layout, job, &mut declared);
+    (declared.capabilities, declared.extensions.iter().map(|name| string::words(name)).collect())
+}
+
+fn drop_unneeded(
+    graph: &Graph,
+    layout: &Layout,
+    declared: &Declarations,
+    pinned: &Declarations,
+    is_library: bool,
+) -> Declarations {
+    let mut needs = Needs::for_models(layout.target);
+    let is_function =
+        |&node: &NodeId| matches!(graph.kind(node), AtomKind::Function | AtomKind::Declaration);
+    let add = |needs: &mut Needs, node| {
+        needs.add_node(graph, node, |note| layout.keeps_decoration(node, note))
+    };
+    // Types and entry points often show every declaration to be needed, and spare us the functions.
+    let globals = layout.nodes().filter(|node| !is_function(node));
+    globals
+        .chain(layout.entries.iter().chain(&layout.preambles).copied())
+        .for_each(|node| add(&mut needs, node));
+    let kept = droppable::keep_needed(declared, pinned, &needs, is_library);
+    if kept.capabilities == declared.capabilities && kept.extensions == declared.extensions {
+        return kept;
+    }
+    layout.nodes().filter(is_function).for_each(|node| add(&mut needs, node));
+    droppable::keep_needed(declared, pinned, &needs, is_library)
+}

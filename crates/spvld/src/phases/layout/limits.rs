@@ -1,0 +1,24 @@
+//! Warns when joining modules passes one of SPIR-V's universal limits (section 2.17). The limits on
+//! a single type or function are not the linker's to pass.
+
+use super::Layout;
+use crate::{Diagnostic, Problem, diagnostic::Log, graph::Graph, object::AtomKind};
+
+pub(super) fn check(graph: &Graph, layout: &Layout, log: &mut Log) {
+    let variables =
+        layout.definitions.iter().filter(|&&node| graph.kind(node) == AtomKind::Variable).count();
+    let most_modes = layout.entries.iter().map(|&entry| graph.modes(entry).count()).max();
+    let counts = [
+        ("an id bound of", layout.bound as usize, 4_194_303),
+        ("a count of global variables of", variables, 65_535),
+        ("an entry point with a count of execution modes of", most_modes.unwrap_or(0), 255),
+    ];
+    for (what, count, limit) in counts.into_iter().filter(|(_, count, limit)| count > limit) {
+        let message =
+            format!("the output has {what} {count}, past SPIR-V's universal limit of {limit}");
+        log.report(
+            Diagnostic::warning(Problem::Limit, message)
+                .with_help("a driver may refuse it; --split makes smaller modules"),
+        );
+    }
+}

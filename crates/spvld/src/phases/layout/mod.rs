@@ -1,0 +1,121 @@
+//! Decides what is in the output, in which order, with which ids and capabilities.
+
+mod capabilities;
+mod conflicts;
+mod debug_info;
+mod limits;
+
+mod order;
+
+use spvld_grammar::{
+    Inst, Op,
+    enums::{Capability, Decoration, LinkageType},
+};
+
+pub(crate) use self::capabilities::is_kept_by;
+use crate::{
+    Diagnostic, Problem,
+    analysis::{
+        job::{Job, Target},
+        liveness,
+        program::Program,
+    },
+    diagnostic::{Fatal, Log},
+    graph::{Graph, NodeId, NodeMap, Topics},
+    object::AtomKind,
+};
+
+pub(crate) struct Layout {
+    pub target: Target,
+    pub capabilities: Vec<Capability>,
+    /// Literal strings.
+    pub extensions: Vec<Vec<u32>>,
+    pub preambles: Vec<NodeId>,
+    pub entries: Vec<NodeId>,
+    pub sets: Vec<NodeId>,
+    pub strings: Vec<NodeId>,
+    pub forward_pointers: Vec<NodeId>,
+    /// All that follows the annotations: types, constants, variables and functions.
+    pub definitions: Vec<NodeId>,
+    /// For each live node, and each that is forwarded to one, the output id of its first result.
+    pub first_ids: NodeMap<u32>,
+    pub bound: u32,
+    /// What is live for its own sake.
+    pub roots: Vec<NodeId>,
+    is_exported: NodeMap<bool>,
+}
+
+pub(crate) fn lay_out(
+    graph: &mut Graph,
+    program: &Program,
+    job: Job<'_>,
+    log: &mut Log,
+) -> Fatal<Layout> {
+    let roots = liveness::roots(graph, program);
+    let mut is_live = liveness::mark_live(graph, &roots);
+    debug_info::detach(graph, &mut is_live);
+    let live = graph.select(|node| is_live[node]);
+    let of_kind = |kind| live.iter().copied().filter(|&node| graph.kind(node) == kind).collect();
+    let (forward_pointers, definitions) = order::definitions(graph, &live, job, log);
+    let mut layout = Layout {
+        target: job.target,
+        capabilities: Vec::new(),
+        extensions: Vec::new(),
+        preambles: program.preambles.clone(),
+        entries: program.entries.clone(),
+        sets: of_kind(AtomKind::ExtImport),
+        strings: of_kind(AtomKind::String),
+        forward_pointers,
+        definitions,
+        first_ids: NodeMap::new(graph, 0),
+        bound: 1,
+        roots,
+        is_exported: NodeMap::new(graph, false),
+    };
+    program.exports.iter().for_each(|&export| layout.is_exported[graph.canon(export)] = true);
+    layout.assign_ids(graph)?;
+    (layout.capabilities, layout.extensions) = capabilities::declare(graph, &layout, program, job);
+    conflicts::check(graph, &layout, job, log);
+    limits::check(graph, &layout, log);
+    Ok(layout)
+}
+
+impl Layout {
+    /// The nodes that define ids, in the order of the output.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> + Clone {
+        self.sets.iter().chain(&self.strings).chain(&self.definitions).copied()
+    }
+
+    fn assign_ids(&mut self, graph: &Graph) -> Fatal<()> {
+        let too_many =
+            || Diagnostic::error(Problem::Limit, "the output has more ids than SPIR-V can number");
+        for &node in self.sets.iter().chain(&self.strings).chain(&self.definitions) {
+            self.first_ids[node] = self.bound;
+            self.bound = self.bound.checked_add(graph.node(node).ids).ok_or_else(too_many)?;
+        }
+        for node in graph.ids().filter(|&node| !graph.is_canon(node)) {
+            self.first_ids[node] = self.first_ids[graph.canon(node)];
+        }
+        Ok(())
+    }
+
+    /// Those of `node` that are in the output.
+    #[inline]
+    pub fn decorations<'a>(
+        &'a self,
+        graph: &'a Graph,
+        node: NodeId,
+    ) -> impl Iterator<Item = Inst<'a>> {
+        let is_internal = graph.kind(node) == AtomKind::Function && !self.is_exported[node];
+        let topics = if is_internal { Topics::OTHER_DECORATIONS } else { Topics::DECORATIONS };
+        graph.notes_on(node, topics).filter(move |&note| self.keeps_decoration(node, note))
+    }
+
+    /// Whether a decoration of `node` is in the output. Linkage is, only if it still means something.
+    #[inline]
+    pub fn keeps_decoration(&self, node: NodeId, note: Inst<'_>) -> bool {
+        let is_linkage =
+            note.op() == Op::Decorate && note.decoration() == Some(Decoration::LinkageAttributes);
+        !is_linkage || self.is_exported[node] || note.words.last() == Some(&LinkageType::Import.0)
+    }
+}

@@ -1,0 +1,135 @@
+//! The order of definitions: input order, but each global after those that it depends on.
+
+use foldhash::HashMap;
+use spvld_grammar::{
+    Op,
+    enums::{AddressingModel, StorageClass},
+};
+
+use crate::{
+    Diagnostic, Problem,
+    analysis::job::Job,
+    diagnostic::Log,
+    graph::{Graph, NodeId, NodeMap, components},
+    object::AtomKind,
+};
+
+fn is_global(kind: AtomKind) -> bool {
+    matches!(kind, AtomKind::Type | AtomKind::Constant | AtomKind::Variable | AtomKind::Other)
+}
+
+fn dependencies(graph: &Graph, node: NodeId) -> impl Iterator<Item = NodeId> {
+    graph
+        .uses(node)
+        .iter()
+        .map(|&used| graph.canon(used))
+        .filter(|&used| is_global(graph.kind(used)))
+}
+
+/// The pointers that need `OpTypeForwardPointer`, and the definitions. `live` is in input order.
+pub(super) fn definitions(
+    graph: &Graph,
+    live: &[NodeId],
+    job: Job<'_>,
+    log: &mut Log,
+) -> (Vec<NodeId>, Vec<NodeId>) {
+    let (forward_pointers, mut ordered) = globals(graph, live, job, log);
+    // Extended instructions cannot refer ahead to a function, so those that name one come last.
+    let mut is_late = NodeMap::new(graph, false);
+    let mut sections: [Vec<NodeId>; 6] = Default::default();
+    for &node in live {
+        let section = match graph.kind(node) {
+            AtomKind::DebugInfo => usize::from(!graph.is_generated(node)),
+            AtomKind::NonSemantic => {
+                let is_function = |node| {
+                    matches!(
+                        graph.kind(node),
+                        AtomKind::Function | AtomKind::Declaration | AtomKind::Graph
+                    )
+                };
+                let mut uses = graph.code_uses(node).iter().map(|&used| graph.canon(used));
+                is_late[node] = uses.any(|used| is_function(used) || is_late[used]);
+                if is_late[node] { 5 } else { 1 }
+            }
+            AtomKind::Declaration => 2,
+            AtomKind::Function => 3,
+            AtomKind::Graph => 4,
+            _ => continue,
+        };
+        sections[section].push(node);
+    }
+    ordered.extend(sections.into_iter().flatten());
+    (forward_pointers, ordered)
+}
+
+fn globals(
+    graph: &Graph,
+    live: &[NodeId],
+    job: Job<'_>,
+    log: &mut Log,
+) -> (Vec<NodeId>, Vec<NodeId>) {
+    let roots = live.iter().copied().filter(|&node| is_global(graph.kind(node)));
+    let groups = components(graph, roots, |node| dependencies(graph, node));
+    let is_cycle = |group: &[NodeId]| {
+        group.len() > 1 || dependencies(graph, group[0]).any(|used| used == group[0])
+    };
+    let (mut forward_pointers, mut cycle_of) = (Vec::new(), HashMap::default());
+    for (number, group) in groups.iter().enumerate().filter(|(_, group)| is_cycle(group)) {
+        // A forward pointer should lead to a struct; only pointers to arrays leave no choice.
+        let pointers = graph
+            .in_input_order(group.iter().copied().filter(|&node| graph.pointee(node).is_some()));
+        let leads_to =
+            |pointer, op| graph.pointee(pointer).is_some_and(|pointee| graph.op(pointee) == op);
+        let has_structs = pointers.iter().any(|&pointer| leads_to(pointer, Op::TypeStruct));
+        forward_pointers.extend(
+            pointers
+                .into_iter()
+                .filter(|&pointer| leads_to(pointer, Op::TypeStruct) || !has_structs),
+        );
+        cycle_of.extend(group.iter().map(|&node| (node, number)));
+    }
+    // spirv-val counts what lies behind any other buffer reference as a part of its holder.
+    let is_reference = |&node: &NodeId| {
+        graph.pointer_class(node) == Some(StorageClass::PhysicalStorageBuffer)
+            && graph.pointee(node).is_some_and(|pointee| graph.op(pointee) == Op::TypeStruct)
+            && !cycle_of.contains_key(&node)
+    };
+    if job.target.addressing == AddressingModel::PhysicalStorageBuffer64 {
+        forward_pointers.extend(groups.nodes().iter().copied().filter(is_reference));
+    }
+    if cycle_of.is_empty() {
+        return (forward_pointers, groups.nodes().to_vec());
+    }
+    // Order each cycle within itself, with the forward pointers as good as defined.
+    let mut is_forward = NodeMap::new(graph, false);
+    forward_pointers.iter().for_each(|&pointer| is_forward[pointer] = true);
+    let (is_forward, cycle_of) = (&is_forward, &cycle_of);
+    let cut = components(graph, groups.nodes().iter().copied(), |node| {
+        dependencies(graph, node).filter(move |&used| {
+            !is_forward[used]
+                || cycle_of.get(&used).is_none_or(|own| cycle_of.get(&node) != Some(own))
+        })
+    });
+    let is_left = |group: &[NodeId]| is_cycle(group) && !(group.len() == 1 && is_forward[group[0]]);
+    cut.iter()
+        .filter(|group| is_left(group))
+        .for_each(|group| log.report(cycle_error(graph, group, job)));
+    (forward_pointers, cut.nodes().to_vec())
+}
+
+fn cycle_error(graph: &Graph, cycle: &[NodeId], job: Job<'_>) -> Diagnostic {
+    const MOST_NAMED: usize = 16;
+    let mut named = graph.in_input_order(cycle.iter().copied());
+    if named.iter().any(|&node| graph.kind(node) == AtomKind::Variable) {
+        named.retain(|&node| graph.kind(node) == AtomKind::Variable);
+    }
+    let message =
+        "globals are defined in terms of each other, and SPIR-V lets none of them come first";
+    let error = named
+        .iter()
+        .take(MOST_NAMED)
+        .fold(Diagnostic::error(Problem::Cycle, message), |error, &node| {
+            error.with_note(job.place(graph, node)).in_file(&job.file(graph, node))
+        });
+    error.with_help("set one of them at run time")
+}

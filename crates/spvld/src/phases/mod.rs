@@ -1,0 +1,29 @@
+//! The phases of a link. Each answers one question, and none uses another: `link` puts them in order.
+//!
+//! | Phase | Question |
+//! |---|---|
+//! | [`select`] | Which modules take part? |
+//! | [`resolve`] | Which definition does each name mean? |
+//! | [`roots`] | Which entry points and exports does the output have? |
+//! | [`reach`] | Which atoms do the roots need? They become the nodes of a graph. |
+//! | [`target`] | Which version and models does the output have, and what must change for them? |
+//! | [`unify`] | Which types and constants are the same one? |
+//! | [`adapt`] | What must be added so that calls fit their callees? |
+//! | [`shared`] | Which built-ins, resources and stage variables are the same one? |
+//! | [`entries`] | Which interface, modes and wrapper does each entry point need? |
+//! | [`strip`] | What is only for debugging? |
+//! | [`layout`] | What is live, in which order, with which ids and capabilities? |
+//!
+//! A phase reports a problem to the log and goes on, so that one run finds them all.
+
+pub(crate) mod adapt;
+pub(crate) mod entries;
+pub(crate) mod layout;
+pub(crate) mod reach;
+pub(crate) mod resolve;
+pub(crate) mod roots;
+pub(crate) mod select;
+pub(crate) mod shared;
+pub(crate) mod strip;
+pub(crate) mod target;
+pub(crate) mod unify;

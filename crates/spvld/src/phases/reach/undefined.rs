@@ -1,0 +1,87 @@
+//! The imports that no input defines.
+
+use foldhash::HashMap;
+use spvld_grammar::{
+    Op,
+    enums::{Decoration, LinkageType},
+};
+
+use crate::{
+    Diagnostic, Options, Problem,
+    analysis::{loader::Loader, symbols::Symbols, units::Units},
+    diagnostic::Log,
+    graph::{Graph, Instruction, NodeId},
+    names,
+    object::AtomKind,
+};
+
+const MOST_USERS_LISTED: usize = 4;
+/// How far to look for a name among the users of an unnamed function or constant.
+const MOST_UNNAMED_USERS: usize = 16;
+
+/// Makes a placeholder the import that its compiler could not write.
+pub(super) fn declare(graph: &mut Graph, placeholder: NodeId, name: &str) {
+    let (mut draft, _) = graph.start_function(graph.type_of(placeholder));
+    draft.code.push(Instruction::new(Op::FunctionEnd));
+    let linkage = Instruction::decorate(Decoration::LinkageAttributes);
+    draft.notes.push(linkage.string(name).literal(LinkageType::Import.0));
+    graph.redefine(placeholder, AtomKind::Declaration, &draft);
+}
+
+pub(super) fn report(
+    loader: &Loader<'_>,
+    undefined: &[NodeId],
+    units: &Units,
+    symbols: &Symbols<'_>,
+    options: &Options,
+    log: &mut Log,
+) {
+    if undefined.is_empty() {
+        return;
+    }
+    let graph = &loader.graph;
+    // For each name, in the order met: an import of it, and its users.
+    let mut missing: Vec<(String, NodeId, Vec<NodeId>)> = Vec::new();
+    let (mut by_name, mut by_node) = (HashMap::default(), HashMap::default());
+    for &import in undefined {
+        let name = graph.linkage(import).map(|(name, _)| name).unwrap_or_default();
+        let row = *by_name.entry(name.clone()).or_insert_with(|| {
+            missing.push((name, import, Vec::new()));
+            missing.len() - 1
+        });
+        by_node.insert(import, row);
+    }
+    for user in
+        graph.in_input_order(graph.ids().filter(|&node| graph.kind(node) != AtomKind::DebugInfo))
+    {
+        for row in graph.code_uses(user).iter().filter_map(|used| by_node.get(used)) {
+            missing[*row].2.push(user);
+        }
+    }
+    for (name, import, users) in missing {
+        if users.is_empty() && !options.strict {
+            continue;
+        }
+        let message = format!("undefined symbol {}", names::spelled_out(&name));
+        let mut error = Diagnostic::error(Problem::UndefinedSymbol, message).about(&name);
+        if users.is_empty() {
+            let file = units[graph.unit(import)].name();
+            error = error.with_note(format!("imported by {file}")).in_file(&file);
+        }
+        for &user in users.iter().take(MOST_USERS_LISTED) {
+            let chain = std::iter::successors(Some(user), |&node| loader.needed_by(node));
+            let own = chain
+                .take(MOST_UNNAMED_USERS)
+                .take_while(|&node| graph.unit(node) == graph.unit(user));
+            let user = own.into_iter().find(|&node| graph.label(node).is_some()).unwrap_or(user);
+            let note = format!("used by {}", units.place(graph, user));
+            error = error.with_note(note).in_file(&units[graph.unit(user)].name());
+        }
+        if let Some(more @ 1..) = users.len().checked_sub(MOST_USERS_LISTED) {
+            error = error.with_note(format!("and by {more} more"));
+        }
+        let help =
+            "add the input that defines it, or keep it an import with --allow-partial-linkage";
+        log.report(symbols.with_near_name(error, &name, log).with_help(help));
+    }
+}

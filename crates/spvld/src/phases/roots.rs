@@ -1,0 +1,155 @@
+//! The roots of a link: its entry points, under their final names, and what stays exported.
+
+use foldhash::HashSet;
+use spvld_grammar::{Inst, Instructions, enums::ExecutionMode, string, view};
+
+use crate::{
+    Diagnostic, Options, Problem,
+    analysis::{
+        program::{Entry, Roots},
+        symbols::Symbols,
+        units::Units,
+    },
+    diagnostic::{Fatal, Log},
+    names,
+    object::{AtomId, AtomKind, Code, Scratch},
+    quirks,
+};
+
+pub(crate) fn roots(
+    units: &Units,
+    symbols: &Symbols<'_>,
+    options: &Options,
+    log: &mut Log,
+) -> Fatal<Roots> {
+    let mut entries = all_entries(units)?;
+    rename(&mut entries, units, options, log);
+    let entries = pick(entries, units, options, log);
+    let has_graphs = units.iter().any(|(_, unit)| unit.summary.has_graphs);
+    let asks_for_something = options.create_library || !options.exports.is_empty();
+    let has_nothing = entries.is_empty() && options.entries.is_empty() && !has_graphs;
+    let falls_back = has_nothing && !asks_for_something;
+    if falls_back {
+        let message = "the inputs have no entry point, so they are kept whole, as a library";
+        let warning = Diagnostic::warning(Problem::EntryPoint, message);
+        log.report(warning.with_help("--create-library asks for a library"));
+    }
+    let is_library = options.create_library || falls_back;
+    let mut exports = if is_library { symbols.all_exports()? } else { Vec::new() };
+    for name in &options.exports {
+        let mut found = symbols.called(name)?;
+        found.retain(|one| one.linkage.is_exported());
+        if found.is_empty() {
+            let message = format!("--export names `{name}`, which no input exports");
+            let error = Diagnostic::error(Problem::UndefinedSymbol, message).about(name);
+            log.report(symbols.with_near_name(error, name, log));
+        }
+        exports.extend(found);
+    }
+    Ok(Roots {
+        entries,
+        exports,
+        is_library,
+        is_whole: options.no_gc || falls_back,
+        is_split: false,
+    })
+}
+
+/// The roots of each module of a split.
+pub(crate) fn split(roots: Roots) -> Fatal<impl Iterator<Item = Roots>> {
+    let (helpers, entries): (Vec<_>, Vec<_>) =
+        roots.entries.into_iter().partition(|entry| entry.runs_itself);
+    if entries.is_empty() {
+        return Err(Diagnostic::error(Problem::EntryPoint, "there is no entry point to split by"));
+    }
+    let key = |entry: &Entry| (entry.model, entry.name.clone());
+    let defined: HashSet<_> = entries.iter().filter(|e| !e.is_declared).map(key).collect();
+    let entries = entries.into_iter().filter(move |e| !e.is_declared || !defined.contains(&key(e)));
+    Ok(entries.map(move |entry| Roots {
+        entries: [&helpers[..], &[entry]].concat(),
+        is_split: true,
+        ..Roots::default()
+    }))
+}
+
+fn all_entries(units: &Units) -> Fatal<Vec<Entry>> {
+    let (mut entries, mut code, mut scratch) = (Vec::new(), Code::default(), Scratch::default());
+    for (id, unit) in units.iter() {
+        for atom in unit.summary.entry_atoms() {
+            code.clear();
+            let malformed = |what| unit.malformed(what);
+            unit.object().load(atom, &mut code, &mut scratch).map_err(malformed)?;
+            let Some(entry) = view::EntryPoint::of(Inst::read(&code.words, 0)) else { continue };
+            let (name, model) = (string::decode(entry.name()), entry.model);
+            let function = AtomId(entry.function.0.min(unit.summary.atoms - 1));
+            let is_declared =
+                unit.object().head(function).map_err(malformed)?.kind == AtomKind::Declaration;
+            let mut modes = Instructions::new(&code.words, 0).filter_map(view::ExecutionMode::of);
+            let runs_itself = modes.any(|note| {
+                matches!(note.mode, ExecutionMode::Initializer | ExecutionMode::Finalizer)
+            });
+            if name != quirks::own::STUB_ENTRY {
+                entries.push(Entry { unit: id, atom, name, model, is_declared, runs_itself });
+            }
+        }
+    }
+    Ok(entries)
+}
+
+/// All renamings apply to the inputs' names, so two entry points can swap theirs.
+fn rename(entries: &mut [Entry], units: &Units, options: &Options, log: &mut Log) {
+    let mut renamed = Vec::new();
+    for (old, new) in &options.rename_entries {
+        let is_meant = |entry: &Entry| match old.strip_suffix(&entry.name) {
+            Some(rest) => {
+                rest.is_empty()
+                    || rest.strip_suffix(':').is_some_and(|file| units[entry.unit].is(file))
+            }
+            None => false,
+        };
+        let before = renamed.len();
+        renamed.extend((0..entries.len()).filter(|&at| is_meant(&entries[at])).map(|at| (at, new)));
+        if renamed.len() == before {
+            log.report(no_such_entry("--rename-entry", old, entries, units));
+        }
+        if new.is_empty() || new.contains('\0') || *new == quirks::own::STUB_ENTRY {
+            let message = format!("`{new}` cannot be the name of an entry point");
+            log.report(Diagnostic::error(Problem::EntryPoint, message));
+        }
+    }
+    renamed.into_iter().for_each(|(at, new)| entries[at].name.clone_from(new));
+}
+
+fn pick(mut entries: Vec<Entry>, units: &Units, options: &Options, log: &mut Log) -> Vec<Entry> {
+    let is_taken = |entry: &Entry| !units[entry.unit].is_optional;
+    if options.entries.is_empty() {
+        entries.retain(is_taken);
+        return entries;
+    }
+    let wanted: HashSet<&str> = options.entries.iter().map(String::as_str).collect();
+    let is_wanted = |entry: &&Entry| wanted.contains(entry.name.as_str());
+    let is_kept = |entry: &&Entry| is_taken(entry) && (entry.runs_itself || is_wanted(entry));
+    let mut picked: Vec<Entry> = entries.iter().filter(is_kept).cloned().collect();
+    let mut found: HashSet<String> = picked.iter().map(|entry| entry.name.clone()).collect();
+    // A name that only archives have takes the first member with it.
+    picked
+        .extend(entries.iter().filter(is_wanted).filter(|e| found.insert(e.name.clone())).cloned());
+    for name in options.entries.iter().filter(|&name| !found.contains(name)) {
+        log.report(no_such_entry("--entry", name, &entries, units));
+    }
+    picked
+}
+
+fn no_such_entry(flag: &str, name: &str, entries: &[Entry], units: &Units) -> Diagnostic {
+    const MOST_LISTED: usize = 8;
+    let message = format!("{flag} names `{name}`, which is no entry point of any input");
+    let listed = entries.iter().take(MOST_LISTED);
+    let error =
+        listed.fold(Diagnostic::error(Problem::EntryPoint, message).about(name), |error, entry| {
+            error.with_note(format!("{} has `{}`", units[entry.unit].name(), entry.name))
+        });
+    match names::nearest(name, entries.iter().map(|entry| entry.name.clone())) {
+        Some(near) => error.with_help(format!("did you mean `{near}`?")),
+        None => error,
+    }
+}

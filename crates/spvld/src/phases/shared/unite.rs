@@ -1,0 +1,166 @@
+//! Makes one variable of two that claim one place.
+
+use spvld_grammar::{
+    Op,
+    enums::{Decoration, StorageClass},
+};
+
+use super::{Merger, blocks, claims::Seat};
+use crate::{
+    analysis::retype::Retyper,
+    diagnostic::Fatal,
+    graph::{Graph, Instruction, Leniency, NodeId},
+};
+
+/// Promises to the driver, which hold only if both modules make them.
+const PROMISES: [Decoration; 4] = [
+    Decoration::NonWritable,
+    Decoration::NonReadable,
+    Decoration::Restrict,
+    Decoration::RelaxedPrecision,
+];
+/// Demands on the driver, which hold if either module makes them.
+const DEMANDS: [Decoration; 10] = [
+    Decoration::Coherent,
+    Decoration::Volatile,
+    Decoration::Aliased,
+    Decoration::Invariant,
+    Decoration::Offset,
+    Decoration::XfbBuffer,
+    Decoration::XfbStride,
+    Decoration::WeightTextureQCOM,
+    Decoration::BlockMatchTextureQCOM,
+    Decoration::BlockMatchSamplerQCOM,
+];
+/// These do not change what a variable holds.
+const NEUTRAL: [Decoration; 6] = [
+    Decoration::LinkageAttributes,
+    Decoration::UserSemantic,
+    Decoration::UserTypeGOOGLE,
+    Decoration::CounterBuffer,
+    Decoration::Constant,
+    Decoration::Alignment,
+];
+
+/// The decorations that hold for both, or `None` if they disagree on one that matters. Two that
+/// mean the same are equal.
+pub(super) fn join_decorations(
+    first: &[Instruction],
+    other: &[Instruction],
+    all_are_demands: bool,
+) -> Option<Vec<Instruction>> {
+    let mut joined = Vec::new();
+    for (own, theirs, is_first) in [(first, other, true), (other, first, false)] {
+        for note in own {
+            let kind = &note.inst().decoration()?;
+            let keeps = if theirs.contains(note) || NEUTRAL.contains(kind) {
+                is_first
+            } else if PROMISES.contains(kind) {
+                false
+            } else if theirs.iter().any(|their| their.inst().decoration() == Some(*kind)) {
+                return None;
+            } else if DEMANDS.contains(kind) || all_are_demands {
+                true
+            } else {
+                return None;
+            };
+            joined.extend(keeps.then(|| note.clone()));
+        }
+    }
+    Some(joined)
+}
+
+fn own_decorations(graph: &Graph, variable: NodeId) -> Vec<Instruction> {
+    /// No variable has a reason for more, and comparing them is quadratic.
+    const MOST: usize = 64;
+    graph.decorations(variable).take(MOST).map(|note| graph.canonical(note.inst)).collect()
+}
+
+/// How two variables can be one.
+pub(super) struct Union {
+    decorations: Vec<Instruction>,
+    data: NodeId,
+    moved_to: [Vec<u32>; 2],
+}
+
+pub(super) fn plan(graph: &mut Graph, first: NodeId, other: NodeId, seat: Seat) -> Option<Union> {
+    let class = graph.storage_class(first);
+    let is_built_in = matches!(seat, Seat::BuiltIn(_) | Seat::PerVertex);
+    // Otherwise it is a member of a block.
+    let is_loose = graph.built_in(first).is_some();
+    let are_comparable = (is_built_in || class == graph.storage_class(other))
+        && is_loose == graph.built_in(other).is_some()
+        && graph.op(first) == graph.op(other)
+        && graph.initializer(other).is_none();
+    are_comparable.then_some(())?;
+    let [ours, theirs] = [first, other].map(|variable| own_decorations(graph, variable));
+    let decorations = join_decorations(&ours, &theirs, is_built_in)?;
+    let [a, b] = [first, other].map(|variable| graph.data_type(variable));
+    let signs = Leniency { signedness: true, ..Leniency::default() };
+    // Code states an untyped variable's type wherever it uses it.
+    let is_fixed = graph.op(first) != Op::Variable || graph.initializer(first).is_some();
+    let (data, moved_to) = if a == b || is_loose && graph.first_difference(a, b, signs).is_none() {
+        (a, Default::default())
+    } else if is_fixed {
+        return None;
+    } else if is_loose {
+        (blocks::longer(graph, a, b)?, Default::default())
+    } else {
+        let may_grow = is_built_in
+            || matches!(class, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR);
+        blocks::join(graph, [a, b], may_grow)?
+    };
+    Some(Union { decorations, data, moved_to })
+}
+
+impl Merger<'_> {
+    /// Says whether `first` now stands for `other` too.
+    pub(super) fn unite(&mut self, first: NodeId, other: NodeId, seat: Seat) -> Fatal<bool> {
+        let has_two_symbols = [first, other].iter().all(|&node| self.is_symbol(node));
+        let union = plan(self.graph, first, other, seat).filter(|_| !has_two_symbols);
+        let Some(Union { decorations, data, moved_to: [first_moves, other_moves] }) = union else {
+            return Ok(false);
+        };
+        let graph = &mut *self.graph;
+        let others = graph.notes(first).filter(|note| note.decoration().is_none());
+        let notes = others.map(|note| graph.instruction(note)).chain(decorations).collect();
+        graph.edit(first, |draft| draft.notes = notes);
+        let mut retyper = Retyper::new(self.job);
+        if data != graph.data_type(first) {
+            let pointer = graph.pointer_to(graph.unit(first), graph.storage_class(first), data);
+            retyper.change(graph, first, pointer, first_moves);
+        }
+        if graph.type_of(first) != graph.type_of(other) {
+            retyper.replace(graph, other, first, other_moves);
+        }
+        if retyper.has_changes() {
+            self.budget.spend(graph.len())?;
+        }
+        retyper.finish(graph, Vec::new(), self.log)?;
+        self.absorb(first, other);
+        Ok(true)
+    }
+
+    /// Lets `first` stand for `other`, whose type it has, unless each has a symbol of its own.
+    pub(super) fn absorb(&mut self, first: NodeId, other: NodeId) {
+        let linkage = self
+            .graph
+            .decoration(other, Decoration::LinkageAttributes)
+            .map(|note| self.graph.instruction(note.inst));
+        if let Some(linkage) = linkage.filter(|_| self.is_symbol(other)) {
+            if self.is_symbol(first) {
+                return;
+            }
+            self.graph.edit(first, |draft| draft.notes.push(linkage));
+        }
+        if self.graph.unit(first) != self.graph.unit(other) {
+            self.widened.insert(first);
+        }
+        self.graph.forward(other, first);
+    }
+
+    fn is_symbol(&self, variable: NodeId) -> bool {
+        self.graph.has_decoration(variable, Decoration::LinkageAttributes)
+            && self.graph.built_in(variable).is_none()
+    }
+}

@@ -1,0 +1,46 @@
+//! `--strip-debug`. Strings that a program or a driver reads stay: those of `debugPrintf`, and a
+//! kernel's argument types.
+
+use spvld_grammar::Op;
+
+use crate::{
+    graph::{Graph, Instruction},
+    object::AtomKind,
+};
+
+fn is_debug(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Name
+            | Op::MemberName
+            | Op::Line
+            | Op::NoLine
+            | Op::Source
+            | Op::SourceContinued
+            | Op::SourceExtension
+            | Op::ModuleProcessed
+    )
+}
+
+pub(crate) fn strip_debug(graph: &mut Graph) {
+    for node in graph.ids() {
+        if !graph.is_canon(node) || graph.kind(node) == AtomKind::DebugInfo {
+            continue;
+        }
+
+        let uses_debug = graph.uses(node).iter().any(|used| {
+            graph.kind(*used) == AtomKind::String || graph.is_debug_info(graph.canon(*used))
+        });
+        if !uses_debug && graph.instructions(node).all(|inst| inst.op() != Op::NoLine) {
+            graph.remove_notes(node, |note| is_debug(note.op()));
+            continue;
+        }
+        let mut draft = graph.draft(node);
+        let keeps_debug = |note: &Instruction| {
+            note.kept().is_some_and(|kept| graph.is_debug_info(graph.resolve(kept)))
+        };
+        draft.notes.retain(|note| !is_debug(note.op()) && !keeps_debug(note));
+        draft.code.retain(|inst| !is_debug(inst.op()) && !graph.is_debug_instruction(inst.inst()));
+        graph.replace(node, &draft);
+    }
+}

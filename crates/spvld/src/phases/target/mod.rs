@@ -1,0 +1,68 @@
+//! Settles the output's version and models, and rewrites the code that they would break.
+
+mod buffer_blocks;
+mod explicit_layout;
+mod models;
+mod upgrade;
+
+use spvld_grammar::{Version, enums::MemoryModel};
+
+use crate::{
+    Diagnostic, Options, Problem,
+    analysis::{
+        job::{Job, Target},
+        program::Program,
+        units::Units,
+    },
+    diagnostic::{Fatal, Log},
+    graph::Graph,
+};
+
+pub(crate) fn settle<'a>(
+    graph: &mut Graph,
+    program: &Program,
+    units: &'a Units,
+    options: &'a Options,
+    log: &mut Log,
+) -> Fatal<Job<'a>> {
+    let version = highest_version(units, options, log);
+    let (addressing, memory) = models::merge(graph, program, units, log);
+    let job = Job { units, options, target: Target { version, addressing, memory } };
+    check_environment(graph, program, job, log);
+    buffer_blocks::modernise(graph, program, job, log)?;
+    let versions = program.preambles.iter().map(|&node| units[graph.unit(node)].summary.version);
+    if versions.min().is_some_and(|lowest| lowest < version) {
+        upgrade::upgrade(graph, job);
+        explicit_layout::remove_where_forbidden(graph, job, log)?;
+    }
+    Ok(job)
+}
+
+fn check_environment(graph: &Graph, program: &Program, job: Job<'_>, log: &mut Log) {
+    let (Some(env), Some(&preamble)) = (job.options.target_env, program.preambles.first()) else {
+        return;
+    };
+    let is_kernel = job.units[graph.unit(preamble)].summary.memory == MemoryModel::OpenCL;
+    if env.is_for_kernels() == Some(!is_kernel) {
+        let file = job.file(graph, preamble);
+        let what = if is_kernel { "kernels" } else { "shaders" };
+        let message = format!("{file} is code for {what}, which {env} does not run");
+        let help = format!("--target-env spv{} sets the version alone", env.version());
+        log.report(Diagnostic::error(Problem::Model, message).in_file(&file).with_help(help));
+    }
+}
+
+fn highest_version(units: &Units, options: &Options, log: &mut Log) -> Version {
+    let mut highest = Version::V1_0;
+    for (_, unit) in units.iter() {
+        let version = unit.summary.version;
+        highest = highest.max(version);
+        if let Some(env) = options.target_env.filter(|env| env.version() < version) {
+            let (file, most) = (unit.name(), env.version());
+            let message = format!("{file} is SPIR-V {version}, but {env} takes at most {most}");
+            let error = Diagnostic::error(Problem::Version, message).in_file(&file);
+            log.report(error.with_help(format!("compile it for {env}, or raise --target-env")));
+        }
+    }
+    highest
+}

@@ -1,0 +1,9 @@
+//! clspv, which compiles OpenCL C for Vulkan.
+
+/// It describes each kernel by an extended instruction that repeats the entry point's name.
+pub(crate) fn is_kernel_reflection(set: &str, instruction: u32) -> bool {
+    set.starts_with("NonSemantic.ClspvReflection.") && instruction == 1
+}
+
+/// The index of that name among the operands.
+pub(crate) const REFLECTED_NAME: usize = 1;

@@ -1,0 +1,18 @@
+//! glslang.
+
+use spvld_grammar::enums::StorageClass;
+
+/// The length that it gives to a tessellation shader's inputs: its `gl_MaxPatchVertices`.
+pub(crate) const PATCH_VERTICES: u32 = 32;
+
+/// `name` without a parameter list. It names a function as `halve(u1;`, and a demangled name has
+/// its list in the same place.
+pub(crate) fn without_parameters(name: &str) -> &str {
+    name.split_once('(').map_or(name, |(base, _)| base)
+}
+
+/// Whether it passes a value by a pointer of this class: a copy in a `Function` variable, or an
+/// image or sampler by its own variable. Slang passes both by value.
+pub(crate) fn passes_values_in(class: StorageClass) -> bool {
+    matches!(class, StorageClass::Function | StorageClass::UniformConstant)
+}

@@ -1,0 +1,22 @@
+//! Slang.
+
+use spvld_grammar::{Id, Inst, view};
+
+/// Slang starts with `_S` and the qualified name, each part after its length.
+pub(crate) fn demangle(name: &str) -> Option<String> {
+    let mut rest = name.strip_prefix("_S")?;
+    let mut parts = Vec::new();
+    while let Some(digits @ 1..) = rest.find(|c: char| !c.is_ascii_digit()) {
+        let (part, after) = rest[digits..].split_at_checked(rest[..digits].parse().ok()?)?;
+        parts.push(part);
+        rest = after;
+    }
+    (parts.len() > 1).then(|| parts.join("."))
+}
+
+/// It lays an array out by wrapping it in a struct that has nothing else. Gives the one member of
+/// a struct that may be such a wrapper.
+pub(crate) fn wrapped_member(ty: Inst<'_>) -> Option<Id> {
+    let members = view::TypeStruct::of(ty)?.members;
+    members.get(0).filter(|_| members.0.len() == 1)
+}
