@@ -3,6 +3,7 @@
 mod archive;
 pub(crate) mod dxil;
 mod foreign;
+mod hex;
 mod object;
 mod parts;
 mod slang;
@@ -21,8 +22,8 @@ use crate::{
     object::{Malformed, Module},
 };
 
-/// An opened input: a SPIR-V module in either byte order, SPIR-V assembly, a `.spvlib`, an `ar`
-/// archive, a `.slang-module` or a DXIL container.
+/// An opened input: a SPIR-V module in either byte order or in hex, SPIR-V assembly, a `.spvlib`, an
+/// `ar` archive, a `.slang-module` or a DXIL container.
 ///
 /// Open it once: a clone is cheap, and any number of links can use it at the same time.
 #[derive(Clone)]
@@ -115,6 +116,8 @@ fn open(name: &str, data: Bytes, assembly_version: Version) -> Fatal<Content> {
     } else if dxil::is_container(bytes) {
         let container = dxil::read(bytes).map_err(bad)?;
         Ok(Content::Dxil(data, container))
+    } else if let Some(decoded) = str::from_utf8(bytes).ok().and_then(hex::decode) {
+        open_module(Bytes::new(decoded.map_err(bad)?)).map(Content::Module).map_err(bad)
     } else {
         let text =
             std::str::from_utf8(bytes).ok().filter(|text| spvld_asm::looks_like_assembly(text));
