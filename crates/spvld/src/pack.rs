@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    Diagnostic, Error, Input, Options, Part, PartKind, TargetEnv,
+    Diagnostic, Error, Input, Part, PartKind, TargetEnv,
     diagnostic::{Fatal, Log},
     input::Content,
     library::{self, Blob, Contents},
@@ -36,17 +36,7 @@ impl Pack {
     /// Adds a module or a DXIL library, or all of those that an archive or a library holds.
     pub fn add(&mut self, input: &Input) -> Result<(), Error> {
         match input.content() {
-            Content::Module(module) if module.is_built => {
-                // A library holds modules that can be extracted, which the builder's are not yet.
-                let options = Options {
-                    create_library: true,
-                    allow_partial_linkage: true,
-                    ..Options::default()
-                };
-                let linked = crate::link(std::slice::from_ref(input), &options)?;
-                self.modules.push(Input::new(input.name(), linked.to_bytes())?);
-            }
-            Content::Module(_) => self.modules.push(input.clone()),
+            Content::Module(_) => self.modules.push(input.finished()?),
             Content::Dxil(_, container) if !container.is_library => {
                 let what = format!("a DXIL {} shader, not a library", container.shader_model);
                 let error = Diagnostic::bad_input(input.name(), what);

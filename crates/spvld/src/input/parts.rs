@@ -43,8 +43,8 @@ fn dxil(name: &str, target: &str, bytes: Vec<u8>) -> Part {
 }
 
 impl Input {
-    /// Copies of all the modules and blobs that it holds.
-    pub fn parts(&self) -> Result<Vec<Part>, Error> {
+    /// Copies of its modules and blobs, word for word.
+    pub(crate) fn stored_parts(&self) -> Result<Vec<Part>, Error> {
         let mut parts = Vec::new();
         match self.content() {
             Content::Module(module) => parts.push(spirv(self.name(), "", module.words())),

@@ -29,7 +29,8 @@ impl Input {
             Content::Library(_) => InputKind::Library,
             Content::Dxil(..) => InputKind::Dxil,
         };
-        let modules = survey(self, 0).map(|survey| module::describe(&survey?, self.name()));
+        let input = self.finished()?;
+        let modules = survey(&input, 0).map(|survey| module::describe(&survey?, self.name()));
         let modules = modules.collect::<Result<_, _>>()?;
         Ok(Description { kind, modules, blobs: blobs::describe(self)? })
     }

@@ -1,6 +1,7 @@
 //! The link, as a list of [phases](crate::phases). [`Linked`] then writes the words.
 
 mod archives;
+mod built;
 mod strict;
 mod timer;
 mod verify;

@@ -207,3 +207,22 @@ fn a_requirement_crosses_a_link() {
     let text = Text(spvld::disassemble("test", &linked.to_words()).unwrap());
     text.has(1, "LocalSize").has(1, "%main LocalSize 8 4 2").has(0, "Linkage");
 }
+
+#[test]
+fn a_built_input_shows_the_finished_module() {
+    let build = || {
+        let (mut builder, main) = with_main("vulkan1.3");
+        let long = builder.type_int(64, false);
+        let mut body = builder.body(main);
+        let counter = body.global_variable(long, spvld::builder::StorageClass::Private);
+        let one = body.constant(long, 1);
+        body.store(counter, one, &[]);
+        body.return_void();
+        builder
+    };
+    let (input, finished) = (build().into_input().unwrap(), build().finish().unwrap().to_bytes());
+    assert_eq!(input.parts().unwrap()[0].bytes, finished);
+    let module = input.describe().unwrap().modules.remove(0);
+    assert!(module.capabilities.contains(&spvld::spirv::Capability::Int64));
+    assert_eq!((module.bytes, module.entry_points[0].interface.len()), (finished.len(), 1));
+}
