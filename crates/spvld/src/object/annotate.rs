@@ -4,8 +4,7 @@ use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
     Id, Inst, Op, debug_info,
     enums::{BuiltIn, Decoration, ExecutionModel, LinkageType},
-    first_word, push_instruction, string,
-    view::{self, Annotation},
+    first_word, push_instruction, string, view,
 };
 
 use super::{
@@ -113,7 +112,7 @@ impl Index {
     /// Gives a name, decoration or mode to its target, and lists it if it makes a symbol.
     #[inline]
     fn annotate(&mut self, note: Inst<'_>, marked: &mut Marked) -> Result<(), Malformed> {
-        let (at, target) = (note.at as u32, note.first_input().0);
+        let (at, target) = (note.at as u32, note.word(1));
         let position = self.ids.position(target);
         let Some(&entry) = self.id_entries.get(position) else {
             return Err(located(note, format!("id {target} is not defined")));
@@ -123,15 +122,10 @@ impl Index {
             return Ok(());
         };
         self.add_atom_note(atom, at);
-        let Some(view::Decorate { decoration, parameters, .. }) = view::Decorate::of(note) else {
-            return Ok(());
-        };
-        match decoration {
-            Decoration::LinkageAttributes if note.op() == Op::Decorate => {
-                marked.linkages.push((atom, at))
-            }
-            Decoration::BuiltIn
-                if parameters == [BuiltIn::WorkgroupSize.0]
+        match (note.op(), Decoration(note.word(2))) {
+            (Op::Decorate, Decoration::LinkageAttributes) => marked.linkages.push((atom, at)),
+            (Op::Decorate, Decoration::BuiltIn)
+                if note.word(3) == BuiltIn::WorkgroupSize.0
                     && self.atom(atom).kind == AtomKind::Constant =>
             {
                 marked.workgroup_size = Some(atom);
@@ -193,9 +187,9 @@ impl Index {
             return Ok(());
         }
         let note = self.instruction(words, at);
-        let attributes = Annotation::of(note).and_then(Annotation::linkage);
-        let name_words = attributes.map_or(0, |attributes| attributes.name.len());
-        let linkage = match attributes.map(|attributes| attributes.kind) {
+        let (name, rest) = string::split(note.rest(view::Decorate::parameters.offset()));
+        let name_words = name.len();
+        let linkage = match rest.first().map(|&word| LinkageType(word)) {
             Some(LinkageType::Export) => Linkage::Export,
             Some(LinkageType::Import) => Linkage::Import,
             Some(LinkageType::LinkOnceODR) => Linkage::LinkOnceOdr,

@@ -207,7 +207,11 @@ impl Scanner<'_> {
                 self.is_debug_set.push(ExtSet::from_name(&name).is_some_and(ExtSet::is_debug_info));
                 self.add_atom(inst, inst.end(), AtomKind::ExtImport, self.index.sets.len() as u32)?;
             }
-            _ if let Some(extended) = view::ExtInst::of(inst) => self.extended(extended)?,
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR
+                if let Some(extended) = view::ExtInst::of(inst) =>
+            {
+                self.extended(extended)?
+            }
             op => {
                 let kind = global_kind(op).ok_or_else(|| located(inst, "outside a function"))?;
                 self.add_atom(inst, inst.end(), kind, 0)?;
