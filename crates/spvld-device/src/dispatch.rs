@@ -1,10 +1,10 @@
 //! What to run, and what came of it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Api, Error};
+use crate::{Api, Drawing, Error, Handle, Shape};
 
 /// One run of one entry point. Unless told otherwise, it runs one work-group.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub struct Dispatch {
     pub(crate) spec_constants: BTreeMap<u32, u32>,
     pub(crate) push_constants: Vec<u32>,
     pub(crate) buffers: Vec<Buffer>,
+    pub(crate) handles: Vec<(Slot, Handle)>,
+    pub(crate) drawing: Option<Drawing>,
 }
 
 impl Dispatch {
@@ -32,6 +34,8 @@ impl Dispatch {
             spec_constants: BTreeMap::new(),
             push_constants: Vec::new(),
             buffers: Vec::new(),
+            handles: Vec::new(),
+            drawing: None,
         }
     }
 
@@ -71,6 +75,31 @@ impl Dispatch {
         self
     }
 
+    /// Adds an image or a sampler. Vulkan only.
+    pub fn handle(mut self, slot: Slot, handle: Handle) -> Self {
+        self.handles.push((slot, handle));
+        self
+    }
+
+    /// Makes this a draw, with the entry point as its vertex shader. Vulkan only.
+    pub fn draw(mut self, drawing: Drawing) -> Self {
+        self.drawing = Some(drawing);
+        self
+    }
+
+    /// The buffers that have descriptors, which on Vulkan are all.
+    pub(crate) fn buffer_slots(&self) -> impl Iterator<Item = (&Buffer, Slot, BufferKind)> {
+        self.buffers.iter().filter_map(|buffer| {
+            let Descriptor { set, binding, kind } = buffer.descriptor?;
+            Some((buffer, Slot { set, binding, element: buffer.element }, kind))
+        })
+    }
+
+    pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> {
+        let buffers = self.buffer_slots().map(|(_, slot, _)| slot);
+        buffers.chain(self.handles.iter().map(|(slot, _)| *slot))
+    }
+
     /// Refuses what drivers leave undefined, and settings that `api` would ignore.
     pub(crate) fn check(&self, api: Api) -> Result<(), Error> {
         let invalid = |text: &str| Err(Error::Invalid(text.to_owned()));
@@ -81,18 +110,15 @@ impl Dispatch {
         if self.buffers.iter().any(|buffer| buffer.words.is_empty()) {
             return invalid("a buffer is empty");
         }
-        let mut taken = HashSet::new();
         for buffer in &self.buffers {
             match (api, buffer.descriptor) {
                 (Api::Vulkan, None) => return invalid("a Vulkan buffer needs a set and a binding"),
-                (Api::Vulkan, Some(at)) if !taken.insert((at.set, at.binding)) => {
-                    let Descriptor { set, binding, .. } = at;
-                    return invalid(&format!("two buffers have set {set}, binding {binding}"));
-                }
                 (Api::OpenCl, Some(_)) => return invalid("a kernel's argument has no binding"),
                 _ => {}
             }
         }
+        self.check_slots().map_err(Error::Invalid)?;
+        self.check_images().or_else(invalid)?;
         match api {
             Api::Vulkan if self.global_size.is_some() || self.local_size.is_some() => {
                 invalid("Vulkan takes a number of work-groups, not a global or local size")
@@ -100,32 +126,95 @@ impl Dispatch {
             Api::OpenCl if !self.spec_constants.is_empty() || !self.push_constants.is_empty() => {
                 invalid("specialization constants and push constants are for Vulkan only")
             }
+            Api::OpenCl if !self.handles.is_empty() || self.drawing.is_some() => {
+                invalid("images, samplers and drawing are for Vulkan only")
+            }
             _ => Ok(()),
         }
     }
+
+    fn check_slots(&self) -> Result<(), String> {
+        let mut taken = BTreeSet::new();
+        if let Some(Slot { set, binding, .. }) = self.slots().find(|&slot| !taken.insert(slot)) {
+            return Err(format!(
+                "two buffers, images or samplers have set {set}, binding {binding}"
+            ));
+        }
+        let follows_gap = |slot: &Slot| {
+            slot.element > 0 && !taken.contains(&Slot { element: slot.element - 1, ..*slot })
+        };
+        self.slots().find(follows_gap).map_or(Ok(()), |Slot { set, binding, .. }| {
+            Err(format!("the array at set {set}, binding {binding} lacks an element"))
+        })
+    }
+
+    fn check_images(&self) -> Result<(), &'static str> {
+        let mut inputs = Vec::new();
+        for (_, handle) in &self.handles {
+            match handle {
+                Handle::Storage(image) if image.shape == Shape::Multisampled => {
+                    return Err("a multisampled storage image cannot be read back");
+                }
+                Handle::InputAttachment(image, _) => inputs.push(image),
+                _ => {}
+            }
+            handle.image().map_or(Ok(()), |image| image.check())?;
+        }
+        match &self.drawing {
+            Some(drawing) => drawing.check(inputs.into_iter()),
+            None if inputs.is_empty() => Ok(()),
+            None => Err("only a draw has input attachments"),
+        }
+    }
+}
+
+/// The place of one descriptor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Slot {
+    /// Its `DescriptorSet`.
+    pub set: u32,
+    /// Its `Binding`.
+    pub binding: u32,
+    /// Its index in an array of descriptors, or 0.
+    pub element: u32,
 }
 
 /// A buffer with its initial contents.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Buffer {
     pub(crate) descriptor: Option<Descriptor>,
+    element: u32,
     pub(crate) words: Vec<u32>,
 }
 
 impl Buffer {
     /// A Vulkan storage buffer.
     pub fn storage(set: u32, binding: u32, words: Vec<u32>) -> Self {
-        Buffer { descriptor: Some(Descriptor { set, binding, kind: BufferKind::Storage }), words }
+        Buffer {
+            descriptor: Some(Descriptor { set, binding, kind: BufferKind::Storage }),
+            element: 0,
+            words,
+        }
     }
 
     /// A Vulkan uniform buffer.
     pub fn uniform(set: u32, binding: u32, words: Vec<u32>) -> Self {
-        Buffer { descriptor: Some(Descriptor { set, binding, kind: BufferKind::Uniform }), words }
+        Buffer {
+            descriptor: Some(Descriptor { set, binding, kind: BufferKind::Uniform }),
+            element: 0,
+            words,
+        }
     }
 
     /// An OpenCL kernel's `global` or `constant` pointer argument.
     pub fn argument(words: Vec<u32>) -> Self {
-        Buffer { descriptor: None, words }
+        Buffer { descriptor: None, element: 0, words }
+    }
+
+    /// Places a Vulkan buffer in an array of descriptors.
+    #[must_use]
+    pub fn element(self, element: u32) -> Self {
+        Buffer { element, ..self }
     }
 }
 
@@ -143,11 +232,15 @@ pub(crate) enum BufferKind {
 }
 
 /// The result of a dispatch.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Output {
     /// Each buffer's final words, in the order in which they were added.
     pub buffers: Vec<Vec<u32>>,
+    /// Each storage image's final words, in the order in which they were added.
+    pub storage_images: Vec<Vec<u32>>,
+    /// After a draw, the colour attachments and then the depth attachment.
+    pub attachments: Vec<Vec<u32>>,
     /// The work-group size that the OpenCL driver says the kernel requires, if any.
     pub required_work_group_size: Option<[u32; 3]>,
 }

@@ -1,4 +1,4 @@
-//! Runs one compute dispatch of a SPIR-V module on a Vulkan or OpenCL driver.
+//! Runs one compute dispatch of a SPIR-V module on a Vulkan or OpenCL driver, or one draw on Vulkan.
 //!
 //! This crate is internal to spvld, and any release may change it.
 //!
@@ -22,7 +22,9 @@
 #![allow(unsafe_code)]
 
 mod dispatch;
+mod drawing;
 mod error;
+mod image;
 mod module;
 mod opencl;
 mod vulkan;
@@ -30,15 +32,20 @@ mod vulkan;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use spvld::spirv::ExecutionModel;
 
-pub use dispatch::{Buffer, Dispatch, Output};
+use self::module::Module;
+
+pub use dispatch::{Buffer, Dispatch, Output, Slot};
+pub use drawing::{Attribute, Colour, Drawing};
 pub use error::Error;
+pub use image::{Channel, Format, Handle, Image, Sampler, Shape};
 
 /// A client API of SPIR-V.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Api {
-    /// Runs `GLCompute` entry points.
+    /// Runs `GLCompute` entry points, and draws with `Vertex` and `Fragment` ones.
     Vulkan,
     /// Runs `Kernel` entry points.
     OpenCl,
@@ -115,10 +122,13 @@ impl Device {
     /// reports a failure.
     pub fn run(&self, dispatch: &Dispatch) -> Result<Output, Error> {
         dispatch.check(self.api())?;
-        let module = module::Module::read(&dispatch.module, &dispatch.entry, self.api())?;
         match &self.backend {
-            Backend::Vulkan(device) => device.run(&module, dispatch),
-            Backend::OpenCl(device) => device.run(&module, dispatch),
+            Backend::Vulkan(device) => device.run(dispatch),
+            Backend::OpenCl(device) => {
+                let kernel =
+                    Module::read(&dispatch.module, &dispatch.entry, ExecutionModel::Kernel)?;
+                device.run(&kernel, dispatch)
+            }
         }
     }
 }

@@ -6,8 +6,8 @@ use spvld::spirv::{
     AddressingModel, Capability, ExecutionMode, ExecutionModel, StorageClass, Version,
 };
 
+use crate::Error;
 use crate::dispatch::{BufferKind, Descriptor};
-use crate::{Api, Error};
 
 pub(crate) struct Module {
     pub version: Version,
@@ -33,12 +33,8 @@ pub(crate) enum Resource {
 }
 
 impl Module {
-    pub fn read(words: &[u32], entry: &str, api: Api) -> Result<Self, Error> {
-        let model = match api {
-            Api::Vulkan => ExecutionModel::GLCompute,
-            Api::OpenCl => ExecutionModel::Kernel,
-        };
-        let launch = find(words, entry, api, model)?;
+    pub fn read(words: &[u32], entry: &str, model: ExecutionModel) -> Result<Self, Error> {
+        let launch = find(words, entry, model)?;
         let literals =
             |operands: &[Option<u64>]| operands.iter().flatten().map(|&one| one as u32).collect();
         let takes_buffer = |&class: &Option<StorageClass>| {
@@ -60,7 +56,7 @@ impl Module {
     }
 }
 
-fn find(words: &[u32], entry: &str, api: Api, model: ExecutionModel) -> Result<Launch, Error> {
+fn find(words: &[u32], entry: &str, model: ExecutionModel) -> Result<Launch, Error> {
     if words.first() != Some(&spvld_grammar::MAGIC) {
         return Err(Error::Invalid("the module is not SPIR-V in the host's byte order".into()));
     }
@@ -72,7 +68,7 @@ fn find(words: &[u32], entry: &str, api: Api, model: ExecutionModel) -> Result<L
         return Err(Error::Invalid(format!("the module has no entry point {entry:?}")));
     }
     launches.into_iter().find(|launch| launch.model == model).ok_or_else(|| {
-        Error::Unsupported(format!("{api} runs {model} entry points, and {entry:?} is not one"))
+        Error::Unsupported(format!("this takes {model} entry points, and {entry:?} is not one"))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use spvld_device::{Api, Buffer, Dispatch, Error, Output};
+use spvld_device::{Api, Attribute, Buffer, Channel, Colour, Dispatch, Drawing, Error, Format, Handle, Image, Output, Shape, Slot};
 
 use crate::support::drivers::{self, run, try_run, try_run_with};
 use crate::support::{Scratch, Test, spirv};
@@ -16,6 +16,8 @@ pub fn tests() -> Vec<Test> {
         vulkan_skips_unbound_resources: Glslang Lavapipe,
         vulkan_needs_no_binding_for_unused_resources: Glslang Lavapipe,
         wrong_dispatches_are_refused: SpirvTools Lavapipe,
+        wrong_images_and_draws_are_refused: Lavapipe,
+        vulkan_draws_a_triangle: Glslang Lavapipe,
         no_vulkan_driver_says_what_to_install: Lavapipe,
         opencl_runs_work_groups_of_the_required_size: SpirvTools Pocl,
         opencl_skips_what_it_cannot_run: SpirvTools Pocl,
@@ -174,9 +176,78 @@ fn wrong_dispatches_are_refused() {
         (good().buffer(Buffer::argument(vec![0])), "a set and a binding"),
         (good().buffer(buffer()).buffer(buffer()), "two buffers"),
     ] {
-        let result = try_run(Api::Vulkan, &dispatch);
-        let refused = matches!(&result, Err(Error::Invalid(reason)) if reason.contains(words));
-        assert!(refused, "not refused for {words:?}: {result:?}");
+        assert_refused(&dispatch, words);
+    }
+}
+
+#[track_caller]
+fn assert_refused(dispatch: &Dispatch, words: &str) {
+    let result = try_run(Api::Vulkan, dispatch);
+    let refused = matches!(&result, Err(Error::Invalid(reason)) if reason.contains(words));
+    assert!(refused, "not refused for {words:?}: {result:?}");
+}
+
+/// Two texels by two.
+fn image(channel: Channel, words: [u32; 4]) -> Image {
+    let format = Format { channel, channels: 1 };
+    Image { shape: Shape::Dim2D, format, side: 2, layers: 1, levels: 1, words: words.into() }
+}
+
+/// A triangle that covers every pixel but the last.
+fn drawing(fragment_module: Vec<u32>) -> Drawing {
+    let corners = [[-1.0, -1.0], [1.5, -1.0], [-1.0, 1.5]];
+    let values = corners.map(|[x, y]| [x, y, 0.25, 1.0].map(f32::to_bits)).into();
+    Drawing {
+        fragment_module,
+        fragment_entry: "main".into(),
+        vertices: 3,
+        instances: 1,
+        attributes: vec![Attribute { location: 1, channel: Channel::F32, values }],
+        colours: vec![Colour { image: image(Channel::U32, [9; 4]), written: 1, is_dual_source: false }],
+        depth: image(Channel::Depth, [0; 4]),
+    }
+}
+
+fn vulkan_draws_a_triangle() {
+    let scratch = Scratch::new();
+    let compile = |name, source| spirv::words(&scratch.glsl(name, &[], &format!("#version 460\n{source}")));
+    let vertex = compile("main.vert", "layout(location = 1) in vec4 p; void main() { gl_Position = p; }");
+    let fragment = compile(
+        "main.frag",
+        "layout(binding = 4, r32ui) uniform uimage2D picture;
+        layout(location = 0) out uint colour;
+        void main() { colour = imageAtomicAdd(picture, ivec2(gl_FragCoord.xy), 10); }",
+    );
+    let unbound = Dispatch::new(vertex, "main").draw(drawing(fragment));
+    assert_skipped(try_run(Api::Vulkan, &unbound), "set 0, binding 4");
+
+    let picture = Handle::Storage(image(Channel::U32, [1, 2, 3, 4]));
+    let output = run(Api::Vulkan, &unbound.handle(Slot { set: 0, binding: 4, element: 0 }, picture));
+    let depth = 0.25_f32.to_bits();
+    assert_eq!(output.attachments, [[1, 2, 3, 9], [depth, depth, depth, 0]]);
+    assert_eq!(output.storage_images, [[11, 12, 13, 4]]);
+}
+
+fn wrong_images_and_draws_are_refused() {
+    let good = || image(Channel::U32, [0; 4]);
+    let with = |element, handle| {
+        Dispatch::new(vec![], "main").handle(Slot { set: 0, binding: 0, element }, handle)
+    };
+    let sampled = |image| with(0, Handle::Sampled(image));
+    let drawn = |drawing| Dispatch::new(vec![], "main").draw(drawing);
+    for (dispatch, words) in [
+        (sampled(Image { side: 3, ..good() }), "wrong size"),
+        (sampled(Image { levels: 3, ..good() }), "without texels"),
+        (sampled(Image { shape: Shape::Cube, ..good() }), "layers"),
+        (with(1, Handle::Sampled(good())), "lacks an element"),
+        (with(0, Handle::Storage(Image { shape: Shape::Multisampled, ..good() })), "read back"),
+        (with(0, Handle::InputAttachment(good(), 0)), "only a draw"),
+        (drawn(Drawing { instances: 0, ..drawing(vec![]) }), "nothing would run"),
+        (drawn(Drawing { vertices: 6, ..drawing(vec![]) }), "each vertex"),
+        (drawn(Drawing { depth: good(), ..drawing(vec![]) }), "depth format"),
+        (drawn(Drawing { depth: Image { side: 1, ..good() }, ..drawing(vec![]) }), "one size"),
+    ] {
+        assert_refused(&dispatch, words);
     }
 }
 

@@ -88,7 +88,7 @@ impl DeviceId {
         let range = self.range(&kernel, dispatch)?;
         let buffers = self.launch(&context, &kernel, &range, dispatch)?;
         let required_work_group_size = range.required.map(|size| size.map(|side| side as u32));
-        Ok(Output { buffers, required_work_group_size })
+        Ok(Output { buffers, required_work_group_size, ..Output::default() })
     }
 
     fn check_module(&self, module: &Module) -> Result<(), Error> {

@@ -71,7 +71,7 @@ pub(super) struct Enabled {
 }
 
 impl Enabled {
-    pub fn for_module(device: &PhysicalDevice, module: &Module) -> Result<Self, Error> {
+    pub fn for_modules(device: &PhysicalDevice, modules: &[Module]) -> Result<Self, Error> {
         let mut enabled = Enabled::default();
         enabled.structure(device, vk::StructureType::PHYSICAL_DEVICE_FEATURES_2);
         enabled.structure(device, vk::StructureType::PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
@@ -79,11 +79,16 @@ impl Enabled {
         if device.version() >= vk::API_VERSION_1_3 {
             enabled.structure(device, vk::StructureType::PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
         }
+        modules.iter().try_for_each(|module| enabled.add(device, module))?;
+        Ok(enabled)
+    }
+
+    fn add(&mut self, device: &PhysicalDevice, module: &Module) -> Result<(), Error> {
         let mut require = |what: String, need: Option<Need>| {
             let Some(need) = need else {
                 return Err(Error::Unsupported(format!("spvld cannot enable {what} on Vulkan")));
             };
-            enabled.meet(device, &need).map_err(|lack| {
+            self.meet(device, &need).map_err(|lack| {
                 Error::Unsupported(format!("{what} needs {lack}, which the device lacks"))
             })
         };
@@ -97,8 +102,7 @@ impl Enabled {
             let what = format!("extension {}", name.escape_debug());
             require(what, Some(requirements::of_extension(name)))?;
         }
-        check_float_controls(device, module)?;
-        Ok(enabled)
+        check_float_controls(device, module)
     }
 
     fn structure(&mut self, device: &PhysicalDevice, kind: vk::StructureType) -> &FeatureStructure {

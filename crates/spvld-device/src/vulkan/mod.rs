@@ -1,18 +1,24 @@
 //! Vulkan: finds the devices, and checks a dispatch against one before the driver sees it.
 
+mod descriptors;
 mod features;
+mod graphics;
+mod images;
+mod memory;
+mod pipeline;
 mod requirements;
+mod run;
 mod session;
 
 use std::ffi::{CStr, CString};
 use std::sync::OnceLock;
 
 use ash::vk;
-use spvld::spirv::ExecutionMode;
+use spvld::spirv::{ExecutionMode, ExecutionModel};
 
 use crate::dispatch::{BufferKind, Descriptor};
 use crate::module::{Module, Resource};
-use crate::{Api, Backend, Device, Dispatch, Error, Output};
+use crate::{Api, Backend, Device, Dispatch, Drawing, Error, Handle, Output};
 
 /// The oldest version that is used: it reports features and properties in a few large structures.
 const OLDEST_VERSION: u32 = vk::API_VERSION_1_2;
@@ -58,16 +64,18 @@ pub(crate) struct PhysicalDevice {
     properties: vk::PhysicalDeviceProperties,
     properties_1_1: vk::PhysicalDeviceVulkan11Properties<'static>,
     properties_1_2: vk::PhysicalDeviceVulkan12Properties<'static>,
+    features: vk::PhysicalDeviceFeatures,
     extensions: Vec<CString>,
-    compute_family: Option<u32>,
+    queue_families: Vec<vk::QueueFamilyProperties>,
 }
 
 impl PhysicalDevice {
     fn new(instance: &'static ash::Instance, handle: vk::PhysicalDevice) -> Result<Self, Error> {
         // SAFETY: `handle` came from `instance`.
-        let (properties, extensions, families) = unsafe {
+        let (properties, features, extensions, queue_families) = unsafe {
             (
                 instance.get_physical_device_properties(handle),
+                instance.get_physical_device_features(handle),
                 instance.enumerate_device_extension_properties(handle),
                 instance.get_physical_device_queue_family_properties(handle),
             )
@@ -86,18 +94,15 @@ impl PhysicalDevice {
             .iter()
             .filter_map(|extension| Some(extension.extension_name_as_c_str().ok()?.to_owned()))
             .collect();
-        let compute_family = (0..)
-            .zip(families)
-            .find(|(_, family)| family.queue_flags.contains(vk::QueueFlags::COMPUTE))
-            .map(|(index, _)| index);
         Ok(PhysicalDevice {
             instance,
             handle,
             properties,
             properties_1_1,
             properties_1_2,
+            features,
             extensions,
-            compute_family,
+            queue_families,
         })
     }
 
@@ -109,7 +114,7 @@ impl PhysicalDevice {
             name: text(self.properties.device_name_as_c_str()),
             driver: format!("{name} {version}").trim().to_owned(),
             is_gpu: self.properties.device_type != vk::PhysicalDeviceType::CPU,
-            usable: self.version() >= OLDEST_VERSION && self.compute_family.is_some(),
+            usable: self.queue_family(vk::QueueFlags::COMPUTE).is_some(),
             backend: Backend::Vulkan(Box::new(self)),
         }
     }
@@ -118,17 +123,33 @@ impl PhysicalDevice {
         self.properties.api_version.min(NEWEST_VERSION)
     }
 
-    pub fn run(&self, module: &Module, dispatch: &Dispatch) -> Result<Output, Error> {
-        let Some(family) = self.compute_family.filter(|_| self.version() >= OLDEST_VERSION) else {
-            return Err(Error::Unsupported(
-                "the device lacks Vulkan 1.2 or a compute queue".into(),
-            ));
+    /// None is offered by a device that is too old.
+    fn queue_family(&self, work: vk::QueueFlags) -> Option<u32> {
+        let family =
+            self.queue_families.iter().position(|family| family.queue_flags.contains(work));
+        family.map(|index| index as u32).filter(|_| self.version() >= OLDEST_VERSION)
+    }
+
+    pub fn run(&self, dispatch: &Dispatch) -> Result<Output, Error> {
+        let first = |model| Module::read(&dispatch.module, &dispatch.entry, model);
+        let (modules, work, queue) = match &dispatch.drawing {
+            None => (vec![first(ExecutionModel::GLCompute)?], vk::QueueFlags::COMPUTE, "compute"),
+            Some(Drawing { fragment_module, fragment_entry, .. }) => {
+                let fragment =
+                    Module::read(fragment_module, fragment_entry, ExecutionModel::Fragment)?;
+                (
+                    vec![first(ExecutionModel::Vertex)?, fragment],
+                    vk::QueueFlags::GRAPHICS,
+                    "graphics",
+                )
+            }
         };
-        let enabled = features::Enabled::for_module(self, module)?;
-        check_resources(module, dispatch)?;
-        self.check_limits(module, dispatch)?;
-        let buffers = session::Session::open(self, family, enabled)?.run(dispatch)?;
-        Ok(Output { buffers, required_work_group_size: None })
+        let lack = || Error::Unsupported(format!("the device lacks Vulkan 1.2 or a {queue} queue"));
+        let family = self.queue_family(work).ok_or_else(lack)?;
+        let enabled = features::Enabled::for_modules(self, &modules)?;
+        modules.iter().try_for_each(|module| check_resources(module, dispatch))?;
+        self.check_limits(&modules[0], dispatch)?;
+        session::Session::open(self, family, enabled)?.run(dispatch)
     }
 
     fn check_limits(&self, module: &Module, dispatch: &Dispatch) -> Result<(), Error> {
@@ -154,31 +175,42 @@ impl PhysicalDevice {
         let bytes = |words: &[u32]| size_of_val(words) as u64;
         let pushed = bytes(&dispatch.push_constants);
         within("maxPushConstantsSize", pushed, limits.max_push_constants_size)?;
-        for (at, words) in descriptors(dispatch) {
-            let sets = u64::from(at.set) + 1;
+        for slot in dispatch.slots() {
+            let sets = u64::from(slot.set) + 1;
             within("maxBoundDescriptorSets", sets, limits.max_bound_descriptor_sets)?;
-            let (what, limit) = match at.kind {
+        }
+        for (_, handle) in &dispatch.handles {
+            if let Handle::InputAttachment(_, index) = *handle {
+                let limit = limits.max_per_stage_descriptor_input_attachments;
+                within("maxPerStageDescriptorInputAttachments", u64::from(index) + 1, limit)?;
+            }
+        }
+        if let Some(Drawing { colours, attributes, .. }) = &dispatch.drawing {
+            within("maxColorAttachments", colours.len() as u64, limits.max_color_attachments)?;
+            for attribute in attributes {
+                let count = u64::from(attribute.location) + 1;
+                within("maxVertexInputAttributes", count, limits.max_vertex_input_attributes)?;
+            }
+        }
+        for (buffer, _, kind) in dispatch.buffer_slots() {
+            let (what, limit) = match kind {
                 BufferKind::Storage => ("maxStorageBufferRange", limits.max_storage_buffer_range),
                 BufferKind::Uniform => ("maxUniformBufferRange", limits.max_uniform_buffer_range),
             };
-            within(what, bytes(words), limit)?;
+            within(what, bytes(&buffer.words), limit)?;
         }
         Ok(())
     }
 }
 
-/// Every buffer: [`Dispatch::check`] has made sure that each has a descriptor.
-fn descriptors(dispatch: &Dispatch) -> impl Iterator<Item = (Descriptor, &[u32])> {
-    dispatch.buffers.iter().filter_map(|buffer| Some((buffer.descriptor?, &buffer.words[..])))
-}
-
 /// Using an unbound descriptor is undefined: lavapipe crashes, and a GPU may be lost.
 fn check_resources(module: &Module, dispatch: &Dispatch) -> Result<(), Error> {
+    let has_buffer = |at| dispatch.buffers.iter().any(|buffer| buffer.descriptor == Some(at));
+    let is_bound = |set, binding| dispatch.slots().any(|at| (at.set, at.binding) == (set, binding));
     for resource in &module.resources {
         let what = match *resource {
-            Resource::Buffer(needed) if descriptors(dispatch).any(|(at, _)| at == needed) => {
-                continue;
-            }
+            Resource::Buffer(needed) if has_buffer(needed) => continue,
+            Resource::Other { set, binding } if is_bound(set, binding) => continue,
             Resource::PushConstants if !dispatch.push_constants.is_empty() => continue,
             Resource::PushConstants => "a push constant block".to_owned(),
             Resource::Buffer(Descriptor { set, binding, kind }) => {

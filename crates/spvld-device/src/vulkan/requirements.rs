@@ -1,6 +1,6 @@
 //! What each capability and extension of SPIR-V needs of a device, after the appendix "Vulkan
-//! Environment for SPIR-V". It covers what a compute shader can use, and the core features of the
-//! stages that may share its module.
+//! Environment for SPIR-V". It covers what compute, vertex and fragment shaders can use, and the
+//! core features of the stages that may share their modules.
 
 use std::ffi::CString;
 
@@ -168,6 +168,11 @@ pub(super) fn of_capability(capability: C) -> Option<Need> {
             feature!(PhysicalDeviceComputeShaderDerivativesFeaturesNV: compute_derivative_group_quads)),
         C::ComputeDerivativeGroupLinearKHR => compute_derivatives(
             feature!(PhysicalDeviceComputeShaderDerivativesFeaturesNV: compute_derivative_group_linear)),
+        C::FragmentShaderPixelInterlockEXT => extended!("VK_EXT_fragment_shader_interlock",
+            PhysicalDeviceFragmentShaderInterlockFeaturesEXT: fragment_shader_pixel_interlock),
+        C::FragmentShaderSampleInterlockEXT => extended!("VK_EXT_fragment_shader_interlock",
+            PhysicalDeviceFragmentShaderInterlockFeaturesEXT: fragment_shader_sample_interlock),
+        C::ShaderViewportIndexLayerEXT => extension("VK_EXT_shader_viewport_index_layer"),
         C::ShaderClockKHR => extended!("VK_KHR_shader_clock",
             PhysicalDeviceShaderClockFeaturesKHR: shader_subgroup_clock | shader_device_clock),
         C::WorkgroupMemoryExplicitLayoutKHR => extended!("VK_KHR_workgroup_memory_explicit_layout",

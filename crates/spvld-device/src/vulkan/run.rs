@@ -1,0 +1,70 @@
+//! The steps of one dispatch or draw, from its resources to its results.
+
+use ash::vk;
+
+use super::descriptors::Bound;
+use super::pipeline::bytes;
+use super::session::Session;
+use crate::{Dispatch, Error, Handle, Output};
+
+impl Session<'_> {
+    pub fn run(&self, dispatch: &Dispatch) -> Result<Output, Error> {
+        use vk::{PipelineBindPoint as Point, ShaderStageFlags as Stage};
+        let (point, stages) = match dispatch.drawing {
+            Some(_) => (Point::GRAPHICS, Stage::VERTEX | Stage::FRAGMENT),
+            None => (Point::COMPUTE, Stage::COMPUTE),
+        };
+        let buffers = self.buffers(dispatch)?;
+        let handles = dispatch.handles.iter().map(|(slot, handle)| self.handle(*slot, handle));
+        let handles = handles.collect::<Result<Vec<_>, _>>()?;
+        let sets = self.sets(&Vec::from_iter(buffers.iter().chain(&handles)), stages)?;
+        let layout = self.pipeline_layout(&sets, stages)?;
+
+        let mut inputs = Vec::new();
+        for ((_, handle), bound) in dispatch.handles.iter().zip(&handles) {
+            if let (Handle::InputAttachment(_, index), Some(image)) = (handle, bound.image()) {
+                inputs.push((*index, image));
+            }
+        }
+        let canvas = dispatch.drawing.as_ref().map(|drawing| self.canvas(drawing, &inputs));
+        let canvas = canvas.transpose()?;
+        let pipeline = match &canvas {
+            Some(canvas) => self.graphics_pipeline(dispatch, canvas, layout)?,
+            None => self.compute_pipeline(dispatch, layout)?,
+        };
+
+        let attachments = || canvas.iter().flat_map(|canvas| &canvas.attachments);
+        let storage_images = || handles.iter().filter(|bound| bound.is_storage_image());
+        let mut pushed = bytes(&dispatch.push_constants);
+        pushed.resize(self.push_constant_bytes() as usize, 0);
+        let (device, [x, y, z]) = (&self.device, dispatch.groups);
+        self.submit(|commands| {
+            for image in handles.iter().filter_map(Bound::image).chain(attachments()) {
+                self.fill(commands, image);
+            }
+            self.barrier(commands, &[]);
+            // SAFETY: `commands` is being recorded, and the pipeline has this layout.
+            unsafe {
+                device.cmd_bind_pipeline(commands, point, pipeline);
+                if !sets.handles.is_empty() {
+                    device.cmd_bind_descriptor_sets(commands, point, layout, 0, &sets.handles, &[]);
+                }
+                device.cmd_push_constants(commands, layout, stages, 0, &pushed);
+                match &canvas {
+                    Some(canvas) => self.draw(commands, canvas),
+                    None => device.cmd_dispatch(commands, x, y, z),
+                }
+            }
+            self.barrier(commands, &[]);
+            for image in storage_images().filter_map(Bound::image).chain(attachments()) {
+                self.read_back(commands, image);
+            }
+        })?;
+        Ok(Output {
+            buffers: buffers.iter().map(Bound::read).collect(),
+            storage_images: storage_images().map(Bound::read).collect(),
+            attachments: attachments().map(|image| image.staging.read()).collect(),
+            required_work_group_size: None,
+        })
+    }
+}
