@@ -24,6 +24,7 @@ modules! {
     builds,
     cases,
     command_line,
+    comparison,
     device,
     differential,
     documentation,

@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
+use std::{env, fs, slice};
 
 use spvld_device::{Api, Dispatch, Error, Output};
 
@@ -92,8 +92,8 @@ pub fn run(driver: impl Into<Driver>, dispatch: &Dispatch) -> Output {
 /// Also gives what the kernel printed.
 #[track_caller]
 pub fn run_and_listen(driver: Driver, dispatch: &Dispatch) -> (Output, String) {
-    match in_child(driver, dispatch, |_| {}) {
-        (Ok(output), printed) => (output, printed),
+    match in_child(driver, slice::from_ref(dispatch), |_| {}) {
+        (Ok(mut outputs), printed) => (outputs.remove(0), printed),
         (Err(error), _) => panic!("{driver:?} did not run the module: {error}"),
     }
 }
@@ -110,17 +110,28 @@ pub fn try_run_with(
     dispatch: &Dispatch,
     adjust: impl FnOnce(&mut Command),
 ) -> Result<Output, Error> {
-    in_child(driver.into(), dispatch, adjust).0
+    try_run_all(driver.into(), slice::from_ref(dispatch), adjust)
+        .map(|mut outputs| outputs.remove(0))
+}
+
+/// Runs several dispatches in one child, up to the first that fails.
+#[track_caller]
+pub fn try_run_all(
+    driver: Driver,
+    dispatches: &[Dispatch],
+    adjust: impl FnOnce(&mut Command),
+) -> Result<Vec<Output>, Error> {
+    in_child(driver, dispatches, adjust).0
 }
 
 #[track_caller]
 fn in_child(
     driver: Driver,
-    dispatch: &Dispatch,
+    dispatches: &[Dispatch],
     adjust: impl FnOnce(&mut Command),
-) -> (Result<Output, Error>, String) {
+) -> (Result<Vec<Output>, Error>, String) {
     let scratch = Scratch::new();
-    let request = serde_json::to_vec(&(driver.api(), dispatch)).unwrap();
+    let request = serde_json::to_vec(&(driver.api(), dispatches)).unwrap();
     let file = scratch.write("dispatch.json", request);
     let mut child = Command::new(env::current_exe().unwrap());
     adjust(use_driver(&mut child, driver));
@@ -129,18 +140,18 @@ fn in_child(
     (result.expect("the driver ended the process early"), printed)
 }
 
-/// In the child, replaces the dispatch in the file with its result.
+/// In the child, replaces the dispatches in the file with their results.
 pub fn serve_if_child() -> bool {
     let arguments: Vec<_> = env::args_os().collect();
     let [_, flag, file] = &arguments[..] else { return false };
     if flag != CHILD_FLAG {
         return false;
     }
-    let (api, dispatch): (Api, Dispatch) =
+    let (api, dispatches): (Api, Vec<Dispatch>) =
         serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
     let result = spvld_device::devices(api).and_then(|devices| {
         eprintln!("running on {:?}", devices[0]);
-        devices[0].run(&dispatch)
+        dispatches.iter().map(|dispatch| devices[0].run(dispatch)).collect::<Result<Vec<_>, _>>()
     });
     fs::write(file, serde_json::to_vec(&result).unwrap()).unwrap();
     true

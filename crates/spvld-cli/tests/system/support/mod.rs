@@ -2,6 +2,7 @@
 
 #[macro_use]
 pub mod harness;
+pub mod compare;
 pub mod drivers;
 pub mod process;
 pub mod scratch;
