@@ -33,6 +33,7 @@ modules! {
     embedding,
     explain,
     files,
+    generated,
     pack,
     precompiled,
     random_programs,

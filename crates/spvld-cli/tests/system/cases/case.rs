@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::process::Command;
 use std::{env, fs};
 
 use fancy_regex::Regex;
@@ -11,7 +10,7 @@ use serde::Deserialize;
 use super::job::{Job, JobApi};
 use super::own_tools;
 use crate::support::drivers::Driver;
-use crate::support::{Run, Scratch, Tool, repository, spirv, spvld, tools};
+use crate::support::{Run, Scratch, Tool, linker, spirv, tools};
 
 /// A misspelt key is an error, since it would silently drop a check.
 #[derive(Deserialize)]
@@ -180,10 +179,3 @@ impl Case {
     }
 }
 
-fn linker() -> Command {
-    match env::var_os("SPVLD_LINKER").filter(|name| !name.is_empty()).map(PathBuf::from) {
-        Some(path) if path.components().count() > 1 => Command::new(repository(path)),
-        Some(name) => Command::new(name),
-        None => spvld(),
-    }
-}

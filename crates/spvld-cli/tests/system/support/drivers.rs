@@ -72,6 +72,11 @@ fn use_vulkan(command: &mut Command) -> &mut Command {
     }
 }
 
+/// Turns LLVM's optimiser off in lavapipe, where a shader runs too briefly to repay it.
+pub fn compile_quickly(command: &mut Command) {
+    command.env("GALLIVM_PERF", "nopt");
+}
+
 /// Old loaders know only the second variable, and new ones prefer the first.
 pub fn use_vulkan_manifest<'a>(command: &'a mut Command, manifest: &Path) -> &'a mut Command {
     command.env("VK_DRIVER_FILES", manifest).env("VK_ICD_FILENAMES", manifest)

@@ -10,7 +10,9 @@ pub mod shell;
 pub mod spirv;
 pub mod tools;
 
+use std::env;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 pub use harness::Test;
 pub use process::Run;
@@ -24,6 +26,15 @@ pub fn repository(path: impl AsRef<Path>) -> PathBuf {
 }
 
 /// The `spvld` that was just built.
-pub fn spvld() -> std::process::Command {
-    std::process::Command::new(env!("CARGO_BIN_EXE_spvld"))
+pub fn spvld() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_spvld"))
+}
+
+/// The linker that `SPVLD_LINKER` names, or else [`spvld`].
+pub fn linker() -> Command {
+    match env::var_os("SPVLD_LINKER").filter(|name| !name.is_empty()).map(PathBuf::from) {
+        Some(path) if path.components().count() > 1 => Command::new(repository(path)),
+        Some(name) => Command::new(name),
+        None => spvld(),
+    }
 }

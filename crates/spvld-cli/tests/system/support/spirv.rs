@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::process::Finished;
 use super::tools::khronos;
 use super::{Run, Scratch};
 
@@ -33,7 +34,15 @@ pub fn assemble_file(source: &Path, env: &str, output: &Path) {
 /// Asserts that the module passes `spirv-val` for an environment such as `vulkan1.2`.
 #[track_caller]
 pub fn validate(module: &Path, env: &str) {
-    khronos("spirv-val").args(["--target-env", env]).arg(module).run().ok();
+    spirv_val(module, env).ok();
+}
+
+pub fn is_valid(module: &Path, env: &str) -> bool {
+    spirv_val(module, env).status.success()
+}
+
+fn spirv_val(module: &Path, env: &str) -> Finished {
+    khronos("spirv-val").args(["--target-env", env]).arg(module).run()
 }
 
 /// One instruction to a line, with numbers for ids and neither header nor indentation.

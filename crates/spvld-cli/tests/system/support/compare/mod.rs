@@ -47,7 +47,8 @@ fn judge(first: &[&Path], second: &[&Path], constants: &Constants) -> Result<Ver
     let scene = match read(second).and_then(|second| Scene::new(&[&first, &second], constants)) {
         Ok(scene) => scene,
         Err(why) => {
-            return run_first(&Scene::new(&[&first], constants)?, "0").and_then(|_| only_first(why));
+            return run_first(&Scene::new(&[&first], constants)?, "0")
+                .and_then(|_| only_first(why));
         }
     };
     let expected = run_first(&scene, "0")?;
@@ -69,10 +70,8 @@ fn judge(first: &[&Path], second: &[&Path], constants: &Constants) -> Result<Ver
 /// `garbage` fills fresh memory, which exposes a shader that reads what it has not written.
 fn run(rounds: &[Dispatch], garbage: &str) -> Result<Vec<Output>, Error> {
     drivers::try_run_all(Driver::Lavapipe, rounds, |child| {
+        drivers::compile_quickly(child);
         // With one thread, lavapipe ends a race in the same way each time.
-        child
-            .env("LP_NUM_THREADS", "0")
-            .env("GALLIVM_PERF", "nopt")
-            .env("MALLOC_PERTURB_", garbage);
+        child.env("LP_NUM_THREADS", "0").env("MALLOC_PERTURB_", garbage);
     })
 }

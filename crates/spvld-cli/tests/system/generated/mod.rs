@@ -1,0 +1,138 @@
+//! Random GLSL programs compute the same however they are built.
+//!
+//! A few seeds always run. `SPVLD_SECONDS=1800` tries one seed after another for that long instead,
+//! from `SPVLD_FIRST_SEED` or else from a random one. A failure's files stay in `target/tmp`.
+
+mod constants;
+mod expressions;
+mod program;
+mod statements;
+mod types;
+mod writer;
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use fastrand::Rng;
+use spvld_device::{Buffer, Dispatch};
+
+use self::constants::Values;
+use self::program::{GROUP_SIZE, INPUT_WORDS, Program, RESULT_WORDS};
+use self::types::UINT;
+use crate::support::drivers::{self, Driver};
+use crate::support::{Run, Test, Tool, linker, spirv, tools};
+
+const QUICK_SEEDS: u64 = 10;
+const ATTEMPTS: u32 = 8;
+const GROUPS: u32 = 2;
+
+pub fn tests() -> Vec<Test> {
+    let needs = [Tool::Glslang, Tool::SpirvTools, Tool::Lavapipe];
+    let number = |name| env::var(name).ok().map(|text| text.parse::<u64>().expect(name));
+    let first = number("SPVLD_FIRST_SEED");
+    if let Some(seconds) = number("SPVLD_SECONDS") {
+        let first = first.unwrap_or_else(|| fastrand::u64(..1 << 40));
+        return vec![Test::new("generated::search", &needs, move || search(first, seconds))];
+    }
+    let test = |seed| Test::new(format!("generated::seed{seed}"), &needs, move || check(seed));
+    (first.unwrap_or(0)..).take(QUICK_SEEDS as usize).map(test).collect()
+}
+
+fn search(first: u64, seconds: u64) {
+    let (end, mut seed) = (Instant::now() + Duration::from_secs(seconds), first);
+    eprintln!("starting at seed {first}");
+    while seed == first || Instant::now() < end {
+        check(seed);
+        seed += 1;
+    }
+    eprintln!("seeds {first} to {} passed", seed - 1);
+}
+
+fn check(seed: u64) {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("generated-{seed}"));
+    fs::create_dir_all(&folder).unwrap();
+    let rng = &mut Rng::with_seed(seed);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+        // glslang itself writes an invalid module for a few programs, such as a library's loop that
+        // has `&&` in a step which is never reached.
+        let trial = (0..ATTEMPTS).map(|_| Trial::new(&folder, rng)).find(Trial::compile);
+        trial.expect("glslang compiles most programs to valid modules").check(rng);
+    }));
+    if let Err(failure) = outcome {
+        eprintln!("seed {seed} failed; its files are in {}", folder.display());
+        panic::resume_unwind(failure);
+    }
+    fs::remove_dir_all(folder).unwrap();
+}
+
+/// One program, with the way to compile it and its input.
+struct Trial<'a> {
+    folder: &'a Path,
+    program: Program,
+    env: &'static str,
+    debug_flag: Option<&'static str>,
+    inputs: Vec<u32>,
+}
+
+impl<'a> Trial<'a> {
+    fn new(folder: &'a Path, rng: &mut Rng) -> Self {
+        Trial {
+            folder,
+            program: Program::new(rng),
+            env: rng.choice(["vulkan1.0", "vulkan1.2", "vulkan1.3"]).unwrap(),
+            debug_flag: rng.choice([None, None, Some("-g"), Some("-gVS")]).unwrap(),
+            inputs: (0..INPUT_WORDS).map(|_| constants::random_bits(UINT, rng)).collect(),
+        }
+    }
+
+    fn check(&self, rng: &mut Rng) {
+        let one_piece = self.folder.join("one-piece.spv");
+        let values = constants::random_values(rng);
+        let want = self.run(&one_piece, &values);
+        let hashes: Vec<_> = want.iter().step_by(RESULT_WORDS as usize).collect();
+        assert!(hashes.iter().any(|&&hash| hash != 0), "the program shows nothing");
+
+        let mut pieces = vec!["caller.spv", "library.spv"];
+        pieces.extend(self.program.imports.iter().flat_map(|name| ["--import", name]));
+        let plain = self.link("plain", &pieces);
+        assert_eq!(self.run(&plain, &values), want, "plain.spv and one-piece.spv, with {values:?}");
+    }
+
+    /// Tells whether all three modules are valid.
+    fn compile(&self) -> bool {
+        let Program { library, caller, one_piece, .. } = &self.program;
+        let units = [("library", library, Some("--no-link")), ("caller", caller, None), ("one-piece", one_piece, None)];
+        units.into_iter().all(|(name, source, flag)| {
+            let (input, output) = (format!("{name}.comp"), format!("{name}.spv"));
+            fs::write(self.folder.join(&input), source).unwrap();
+            let mut glslang = tools::khronos("glslang");
+            glslang.current_dir(self.folder).args(["-V", "--target-env", self.env]);
+            glslang.args(flag).args(self.debug_flag).args([&input, "-o", &output]).run().ok();
+            // Vulkan has no libraries.
+            spirv::is_valid(&self.folder.join(output), flag.map_or(self.env, |_| "spv1.6"))
+        })
+    }
+
+    /// Leaves the arguments in `NAME.args`, so that `spvld @NAME.args` repeats the link.
+    fn link(&self, name: &str, arguments: &[&str]) -> PathBuf {
+        let output = format!("{name}.spv");
+        let arguments = [arguments, &["--fatal-warnings", "-o", &output]].concat();
+        fs::write(self.folder.join(format!("{name}.args")), arguments.join(" ")).unwrap();
+        linker().current_dir(self.folder).args(arguments).run().ok();
+        spirv::validate(&self.folder.join(&output), self.env);
+        self.folder.join(output)
+    }
+
+    fn run(&self, module: &Path, values: &Values) -> Vec<u32> {
+        let results = vec![0; (GROUPS * GROUP_SIZE * RESULT_WORDS) as usize];
+        let dispatch = Dispatch::new(spirv::words(module), "main")
+            .groups([GROUPS, 1, 1])
+            .buffer(Buffer::storage(0, 0, results))
+            .buffer(Buffer::storage(0, 1, self.inputs.clone()));
+        let dispatch = (0..).zip(values).fold(dispatch, |dispatch, (id, &bits)| dispatch.spec_constant(id, bits));
+        let output = drivers::try_run_with(Driver::Lavapipe, &dispatch, drivers::compile_quickly);
+        output.unwrap_or_else(|error| panic!("{module:?} did not run: {error}")).buffers.remove(0)
+    }
+}
