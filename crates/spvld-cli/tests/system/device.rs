@@ -119,15 +119,12 @@ fn vulkan_skips_what_the_device_lacks() {
     for (declaration, reason) in [
         ("OpCapability CoreBuiltinsARM", "CoreBuiltinsARM needs VK_ARM_shader_core_builtins"),
         ("OpCapability Linkage", "capability Linkage"),
-        ("OpCapability !60000", "capability 60000"),
+        ("OpCapability !60000", "Capability(60000)"),
         (r#"OpExtension "SPV_QCOM_tile_shading""#, "needs VK_QCOM_tile_shading"),
     ] {
         assert_skipped(attempt(empty_shader(declaration, 1)), reason);
     }
     assert_skipped(attempt(empty_shader("", 1 << 20)), "maxComputeWorkGroupSize");
-    let mut future = empty_shader("", 1);
-    future[1] = 0x0001_0900;
-    assert_skipped(attempt(future), "SPIR-V 1.9");
 }
 
 const RESOURCES: &str = "
@@ -165,11 +162,14 @@ fn wrong_dispatches_are_refused() {
     let module = empty_shader("", 1);
     let good = || Dispatch::new(module.clone(), "main");
     let buffer = || Buffer::storage(0, 0, vec![0]);
+    let mut future = module.clone();
+    future[1] = 0x0001_0900;
     for (dispatch, words) in [
         (Dispatch::new(vec![], "main"), "not SPIR-V"),
         (Dispatch::new(module[..6].to_vec(), "main"), "word 5"),
         (Dispatch::new([&module[..], &[0]].concat(), "main"), "word count"),
         (Dispatch::new(module.clone(), "other"), "no entry point \"other\""),
+        (Dispatch::new(future, "main"), "version 1.9"),
         (good().groups([1, 0, 1]), "nothing would run"),
         (good().global_size([4, 1, 1]), "work-groups"),
         (good().buffer(Buffer::storage(0, 0, vec![])), "empty"),
@@ -329,29 +329,33 @@ fn opencl_runs_work_groups_of_the_required_size() {
 }
 
 fn opencl_skips_what_it_cannot_run() {
-    let mut future = assembled(KERNEL);
-    future[1] = 0x0001_0900;
+    // PoCL does not advertise 1.6, which explains a build that fails.
+    let mut newest = assembled(&calling_nowhere());
+    newest[1] = 0x0001_0600;
     for (dispatch, reason) in [
         (Dispatch::new(assembled(KERNEL), "k"), "argument 0 is not bound"),
         (kernel(&KERNEL.replace("CrossWorkgroup", "Workgroup")), "argument 0 is not a buffer"),
         (kernel(&KERNEL.replace("Physical64", "Physical32")), "32-bit addresses"),
         (kernel(&KERNEL.replace("LocalSize 3", "LocalSize 100000")), "not 100000"),
-        (Dispatch::new(future, "k").buffer(Buffer::argument(vec![0; 3])), "SPIR-V 1.9"),
+        (Dispatch::new(newest, "k").buffer(Buffer::argument(vec![0; 3])), "SPIR-V 1.6"),
         (Dispatch::new(empty_shader("", 1), "main"), "Kernel entry points"),
     ] {
         assert_skipped(try_run(Api::OpenCl, &dispatch), reason);
     }
 }
 
-fn opencl_failure_has_the_build_log() {
-    let text = KERNEL
+fn calling_nowhere() -> String {
+    KERNEL
         .replace("; decorations", r#"OpDecorate %f LinkageAttributes "nowhere" Import"#)
         .replace(
             "; declarations",
             "%f = OpFunction %void None %fn\n%p = OpFunctionParameter %pointer\nOpFunctionEnd",
         )
-        .replace("; calls", "%call = OpFunctionCall %void %f %values");
-    let result = try_run(Api::OpenCl, &kernel(&text));
+        .replace("; calls", "%call = OpFunctionCall %void %f %values")
+}
+
+fn opencl_failure_has_the_build_log() {
+    let result = try_run(Api::OpenCl, &kernel(&calling_nowhere()));
     assert!(
         matches!(&result, Err(Error::Driver { log, .. }) if log.contains("nowhere")),
         "{result:?}"
