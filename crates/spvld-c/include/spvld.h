@@ -132,7 +132,7 @@ struct spvld_options *spvld_options_new(void);
 // create-library, fatal-warnings, fold-wrappers, no-gc, no-precompiled, strict, strip-debug,
 // stub-entry, use-highest-version, verify-ids, whole-archive.
 //
-// With a value: target-env; and entry, export, import and rename-entry, which add to a list.
+// With a value: target-env; and entry, export, import, no-warn and rename-entry, which add to a list.
 //
 // Safety: `name` is a string, and `value` a string or NULL.
 spvld_status spvld_options_set(struct spvld_options *options,

@@ -26,7 +26,7 @@ pub extern "C" fn spvld_options_new() -> Box<Options> {
 /// create-library, fatal-warnings, fold-wrappers, no-gc, no-precompiled, strict, strip-debug,
 /// stub-entry, use-highest-version, verify-ids, whole-archive.
 ///
-/// With a value: target-env; and entry, export, import and rename-entry, which add to a list.
+/// With a value: target-env; and entry, export, import, no-warn and rename-entry, which add to a list.
 ///
 /// Safety: `name` is a string, and `value` a string or NULL.
 #[unsafe(no_mangle)]
@@ -69,6 +69,11 @@ fn set(options: &mut spvld::Options, name: &str, value: Option<&str>) -> Result<
         "rename-entry" => {
             let (old, new) = value?.rsplit_once('=').ok_or("`rename-entry` takes OLD=NEW")?;
             options.rename_entries.push((old.into(), new.into()));
+        }
+        "no-warn" => {
+            let value = value?;
+            let unknown = |_| format!("unknown warning `{value}`");
+            options.no_warnings.push(value.parse().map_err(unknown)?);
         }
         "target-env" => {
             let value = value?;

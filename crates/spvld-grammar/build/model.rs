@@ -66,7 +66,8 @@ impl Grammar {
         instructions.sort_by_key(|item| item.value);
         let mut kinds: Vec<Kind> = core.operand_kinds.iter().map(|k| kind(k)).collect();
         kinds.extend(crate::debug_kinds::kinds());
-        let sets = SETS.iter().map(|&(name, constant)| set(name, constant)).collect();
+        let sets = SETS.iter().map(|&(name, constant)| set(name, constant));
+        let sets = sets.chain([experimental_ml_operations()]).collect();
         Self { instructions, kinds, sets }
     }
 
@@ -151,4 +152,20 @@ fn set(name: &'static str, constant: &'static str) -> Set {
         .collect();
     instructions.sort_by_key(|item| item.value);
     Set { name, constant, instructions }
+}
+
+/// Neither crate has this set.
+fn experimental_ml_operations() -> Set {
+    let operand = |kind: &str, quantifier: &str| Operand {
+        kind: kind.into(),
+        name: "",
+        quantifier: quantifier.into(),
+    };
+    let operands = vec![operand("LiteralInteger", "One"), operand("IdRef", "ZeroOrMore")];
+    let call = Item { name: "CALL", operands, version: Some("1.0"), ..Item::default() };
+    Set {
+        name: "Arm.ExperimentalMLOperations.1",
+        constant: "ArmExperimentalMl",
+        instructions: vec![call],
+    }
 }

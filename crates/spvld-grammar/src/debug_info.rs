@@ -8,6 +8,8 @@ pub const GLOBAL_VARIABLE: u32 = 18;
 pub const FUNCTION: u32 = 20;
 pub const SCOPE: u32 = 23;
 pub const NO_SCOPE: u32 = 24;
+pub const INLINED_AT: u32 = 25;
+pub const LOCAL_VARIABLE: u32 = 26;
 pub const DECLARE: u32 = 28;
 pub const VALUE: u32 = 29;
 pub const MACRO_DEF: u32 = 32;
@@ -28,3 +30,10 @@ pub const DESCRIBED_VARIABLE: usize = 7;
 pub const DESCRIBED_FUNCTION: usize = 9;
 /// The [`FUNCTION`] that an [`ENTRY_POINT`] describes.
 pub const DESCRIBED_ENTRY_POINT: usize = 0;
+
+/// The source file of a [`LINE`], and its first line.
+pub const LINE_SOURCE_AND_NUMBER: [usize; 2] = [0, 1];
+/// The source file of a [`FUNCTION`] or a [`GLOBAL_VARIABLE`], and its line.
+pub const DECLARED_SOURCE_AND_LINE: [usize; 2] = [2, 3];
+/// Which argument a [`LOCAL_VARIABLE`] is.
+pub const ARGUMENT_NUMBER: usize = 7;

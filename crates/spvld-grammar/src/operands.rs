@@ -45,7 +45,9 @@ pub enum OperandError {
     UnknownExtendedInstruction(u32),
     /// The instruction ends before an operand of this kind.
     Missing(Kind),
-    /// Words are left over, as after an enumerant from a newer grammar.
+    /// Words follow an enumerant that the grammar lacks, so there is no telling which are ids.
+    UnknownEnumerant(Kind, u32),
+    /// Words are left over.
     TooLong,
 }
 
@@ -56,6 +58,9 @@ impl fmt::Display for OperandError {
             Self::UnknownSet => f.write_str("unknown extended instruction set"),
             Self::UnknownExtendedInstruction(n) => write!(f, "unknown extended instruction {n}"),
             Self::Missing(kind) => write!(f, "an operand of kind {} is cut off", kind.name()),
+            Self::UnknownEnumerant(kind, value) => {
+                write!(f, "unknown {} {value}, with operands", kind.name())
+            }
             Self::TooLong => f.write_str("more operands than the grammar knows of"),
         }
     }
@@ -72,9 +77,14 @@ pub fn visit_operands(
     visit: impl FnMut(Kind, Range<usize>),
 ) -> Result<(), OperandError> {
     let opcode = instruction.first().map_or(0, |word| word & 0xFFFF);
-    let mut walk = Walk { words: instruction, at: 1, context, visit, number_words: None };
+    let mut walk =
+        Walk { words: instruction, at: 1, context, visit, number_words: None, unknown: None };
     walk.list(operands_of(opcode)?)?;
-    if walk.at < instruction.len() { Err(OperandError::TooLong) } else { Ok(()) }
+    match walk.unknown {
+        _ if walk.at >= instruction.len() => Ok(()),
+        Some((kind, value)) => Err(OperandError::UnknownEnumerant(kind, value)),
+        None => Err(OperandError::TooLong),
+    }
 }
 
 fn operands_of(opcode: u32) -> Result<&'static [Operand], OperandError> {
@@ -89,6 +99,8 @@ struct Walk<'a, C, V> {
     visit: V,
     /// The width of `OpSwitch` cases. Any other number takes the rest of its instruction.
     number_words: Option<usize>,
+    /// The last operand with an enumerant that the grammar lacks.
+    unknown: Option<(Kind, u32)>,
 }
 
 impl<C: Context, V: FnMut(Kind, Range<usize>)> Walk<'_, C, V> {
@@ -135,7 +147,15 @@ impl<C: Context, V: FnMut(Kind, Range<usize>)> Walk<'_, C, V> {
             (Kind::LiteralExtInstInteger, _) => self.extended(rest[0]),
             (Kind::LiteralSpecConstantOpInteger, _) => self.inner_operation(rest[0]),
             (_, Category::Enum | Category::Mask) => {
-                kind.enumerants_in(rest[0]).try_for_each(|item| self.list(item.operands()))
+                let mut known = None;
+                for item in kind.enumerants_in(rest[0]) {
+                    *known.get_or_insert(0) |= item.value();
+                    self.list(item.operands())?;
+                }
+                if known.unwrap_or(0) != rest[0] {
+                    self.unknown = Some((kind, rest[0] & !known.unwrap_or(0)));
+                }
+                Ok(())
             }
             _ => Ok(()),
         }

@@ -280,6 +280,10 @@ impl ExtSet {
         if name.starts_with("NonSemantic.Shader.DebugInfo.") {
             return Some(Self::ShaderDebugInfo);
         }
+        // The Khronos translator's first name for its debug information.
+        if name == "SPIRV.debug" {
+            return Some(Self::OpenClDebugInfo);
+        }
         (0..SETS.len() as u8).map(Self).find(|set| set.name() == name)
     }
 

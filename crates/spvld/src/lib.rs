@@ -37,7 +37,7 @@ mod target;
 pub use self::{
     assembly::{assemble, disassemble},
     builder::Builder,
-    diagnostic::{Diagnostic, Error, Printable, Problem},
+    diagnostic::{Diagnostic, Error, Printable, Problem, Warning},
     input::{Input, Part, PartKind},
     link::{link, split},
     linked::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Linked, Phase, Step},

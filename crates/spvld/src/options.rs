@@ -1,6 +1,6 @@
 //! What a link can be asked to do.
 
-use crate::TargetEnv;
+use crate::{TargetEnv, Warning};
 
 /// Options of a link. Each field is the command-line flag of the same name.
 ///
@@ -50,6 +50,8 @@ pub struct Options {
     pub verify_ids: bool,
     /// Fail on a warning.
     pub fatal_warnings: bool,
+    /// The warnings to leave out (`--no-warn`).
+    pub no_warnings: Vec<Warning>,
     /// Measure each phase, for [`Linked::phases`](crate::Linked::phases).
     pub time: bool,
 }

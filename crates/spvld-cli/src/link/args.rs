@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, ValueHint};
-use spvld::{Options, TargetEnv};
+use spvld::{Options, TargetEnv, Warning};
 
 use crate::files::{names, output, search::InputArgs};
 use crate::report::{Message, Outcome};
@@ -132,6 +132,9 @@ pub struct CommonRules {
     /// Of several exports of one name, take the first
     #[arg(long)]
     allow_multiple_definition: bool,
+    /// Leave out the warning with this name
+    #[arg(long = "no-warn", value_name = "NAME", value_parser = warning(), hide_possible_values = true)]
+    no_warnings: Vec<Warning>,
 }
 
 impl CommonRules {
@@ -140,6 +143,7 @@ impl CommonRules {
         options.target_env = self.target_env;
         options.imports.clone_from(&self.imports);
         options.allow_multiple_definition = self.allow_multiple_definition;
+        options.no_warnings.clone_from(&self.no_warnings);
         options.whole_archive = inputs.all_archives_are_whole();
         options
     }
@@ -238,6 +242,10 @@ struct Foreign {
 
 pub fn target_env() -> impl TypedValueParser<Value = TargetEnv> {
     PossibleValuesParser::new(TargetEnv::all().map(TargetEnv::name)).try_map(|name| name.parse())
+}
+
+fn warning() -> impl TypedValueParser<Value = Warning> {
+    PossibleValuesParser::new(Warning::all().map(Warning::name)).try_map(|name| name.parse())
 }
 
 /// At the last `=`, since the file in OLD may have one in its path.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
-use spvld::{Diagnostic, Printable};
+use spvld::{Diagnostic, Printable, Warning};
 
 const USAGE: &str = "usage";
 
@@ -27,6 +27,9 @@ pub struct Message {
     help: Option<String>,
     files: Vec<String>,
     symbol: Option<String>,
+    /// The name by which a warning is turned off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<&'static str>,
     /// The batch job that it is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub job: Option<JobLine>,
@@ -42,7 +45,17 @@ impl Message {
     /// `code` is a stable name for scripts; docs/command-line.md lists them.
     pub fn new(severity: Severity, code: &'static str, message: impl Into<String>) -> Self {
         let (message, notes, files) = (message.into(), Vec::new(), Vec::new());
-        Self { severity, code, message, notes, help: None, files, symbol: None, job: None }
+        Self {
+            severity,
+            code,
+            message,
+            notes,
+            help: None,
+            files,
+            symbol: None,
+            warning: None,
+            job: None,
+        }
     }
 
     pub fn error(code: &'static str, message: impl Into<String>) -> Self {
@@ -93,7 +106,8 @@ impl Message {
             true => write!(out, "\x1b[{style}m{label}:\x1b[0m")?,
             false => write!(out, "{label}:")?,
         }
-        writeln!(out, " {}", Printable(&self.message))?;
+        let name = self.warning.map(|name| format!(" [{name}]")).unwrap_or_default();
+        writeln!(out, " {}{name}", Printable(&self.message))?;
         self.notes.iter().try_for_each(|note| writeln!(out, "  {}", Printable(note)))?;
         self.help.iter().try_for_each(|help| writeln!(out, "  help: {}", Printable(help)))
     }
@@ -107,6 +121,7 @@ impl From<&Diagnostic> for Message {
             help: diagnostic.help().map(Into::into),
             files: diagnostic.files().to_vec(),
             symbol: diagnostic.symbol().map(Into::into),
+            warning: diagnostic.warning().map(Warning::name),
             ..Self::new(severity, diagnostic.problem().code(), diagnostic.message())
         }
     }

@@ -3,7 +3,7 @@
 use super::{Constant, Decorate, EntryPoint, Ids, MemberDecorate, View};
 use crate::{
     Id, Inst,
-    enums::{Decoration, LinkageType},
+    enums::{Capability, Decoration, LinkageType},
     string,
 };
 
@@ -85,6 +85,17 @@ impl Inst<'_> {
     #[inline]
     pub fn decoration(self) -> Option<Decoration> {
         Annotation::of(self).map(|annotation| annotation.decoration)
+    }
+
+    /// The function that it enqueues as a kernel, or asks about as one.
+    pub fn invoked(self) -> Option<Id> {
+        let item = self.op().item().filter(|item| {
+            item.capabilities()
+                .iter()
+                .any(|&one| one == Capability::DeviceEnqueue || one == Capability::SubgroupDispatch)
+        })?;
+        let index = item.operands().iter().position(|operand| operand.name() == "Invoke")?;
+        self.words.get(index + 1).copied().map(Id)
     }
 
     /// The memory scope of an atomic or a barrier.

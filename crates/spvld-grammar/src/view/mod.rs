@@ -126,6 +126,7 @@ views! {
 
     Constant | SpecConstant { result_type: Id, result: Id; value: Words<'a> }
     ConstantComposite | SpecConstantComposite { result_type: Id, result: Id; parts: Ids<'a> }
+    ConstantCompositeReplicateEXT | SpecConstantCompositeReplicateEXT { result_type: Id, result: Id, part: Id }
     SpecConstantOp { result_type: Id, result: Id, operation: Op; operands: Words<'a> }
     Variable { result_type: Id, result: Id, class: StorageClass; initializer: Option<Id> }
     UntypedVariableKHR {
@@ -164,8 +165,11 @@ views! {
         result_type: Id, result: Id, pointer: Id, memory_scope: Id
     }
     AtomicStore | AtomicFlagClear { pointer: Id, memory_scope: Id }
-    ControlBarrier { execution_scope: Id, memory_scope: Id }
+    ControlBarrier | ControlBarrierArriveEXT | ControlBarrierWaitEXT { execution_scope: Id, memory_scope: Id }
     MemoryBarrier { memory_scope: Id }
+    SetMeshOutputsEXT { vertices: Id, primitives: Id }
+    GraphEntryPointARM { graph: Id; name_and_interface: Words<'a> }
+    GraphConstantARM { result_type: Id, result: Id, number: u32 }
     EmitMeshTasksEXT { x: Id, y: Id, z: Id; payload: Option<Id> }
 }
 

@@ -1,6 +1,9 @@
 //! What an entry point or an export uses: the walk of its call graph.
 
+use foldhash::HashMap;
+
 use crate::{
+    analysis::program::Program,
     diagnostic::{Budget, Fatal},
     graph::{Components, Graph, NodeId, NodeMap, components},
     object::AtomKind,
@@ -29,6 +32,43 @@ pub(crate) fn call_order_from(graph: &Graph, roots: impl Iterator<Item = NodeId>
 
 pub(crate) fn is_cycle(graph: &Graph, group: &[NodeId]) -> bool {
     group.len() > 1 || group.iter().any(|&node| successors(graph, node).any(|next| next == node))
+}
+
+/// For each of `nodes`, the positions of the entry points whose code uses it. Each use counts as the
+/// code has it, so this tells apart declarations that have been merged, and needs no reference bound.
+pub(crate) fn entries_using(
+    graph: &Graph,
+    program: &Program,
+    nodes: &[NodeId],
+) -> Fatal<HashMap<NodeId, Vec<u32>>> {
+    let mut users: HashMap<NodeId, Vec<u32>> =
+        nodes.iter().map(|&node| (node, Vec::new())).collect();
+    let mut definitions = NodeMap::new(graph, NodeId::NONE);
+    program
+        .bindings
+        .iter()
+        .for_each(|&(reference, definition)| definitions[reference] = definition);
+    let mut budget = Budget::new(MOST_STEPS, "following the calls of all entry points");
+    let mut seen_by = NodeMap::new(graph, u32::MAX);
+    for (position, &entry) in (0..).zip(&program.entries) {
+        let mut pending: Vec<NodeId> =
+            graph.kept(entry).chain([graph.named_function(entry)]).collect();
+        pending.extend(&graph.uses(entry)[graph.code_uses(entry).len()..]);
+        while let Some(node) = pending.pop() {
+            if std::mem::replace(&mut seen_by[node], position) != position {
+                budget.spend(1 + graph.code_uses(node).len())?;
+                users.entry(node).and_modify(|own| own.push(position));
+                pending.extend(graph.code_uses(node).iter().chain([&definitions[node]]));
+            }
+        }
+    }
+    Ok(users)
+}
+
+/// Whether two results of [`entries_using`] have an entry point in common.
+pub(crate) fn meet(a: &[u32], b: &[u32]) -> bool {
+    let (few, many) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    few.iter().any(|entry| many.binary_search(entry).is_ok())
 }
 
 /// Walks from one root after another, and only towards variables and other notable nodes.
@@ -101,7 +141,8 @@ impl Walker {
         let reached = || self.reached.iter().map(|&(node, _)| node);
         // A payload that is named by its location is among a function's notes.
         let in_notes = |node| &graph.uses(node)[graph.code_uses(node).len()..];
-        let payloads = reached().flat_map(in_notes).map(|&used| graph.canon(used));
+        let functions = reached().filter(|&node| graph.kind(node) == AtomKind::Function);
+        let payloads = functions.flat_map(in_notes).map(|&used| graph.canon(used));
         let all = graph.interface(entry).chain(reached()).chain(payloads);
         let is_new =
             |&node: &NodeId| std::mem::replace(&mut self.seen_in[node], self.walks) != self.walks;

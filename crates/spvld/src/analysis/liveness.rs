@@ -1,6 +1,7 @@
 //! What the output holds. Adapting has made some nodes dead since they were reached.
 
 use foldhash::HashSet;
+use spvld_grammar::Op;
 
 use crate::{
     analysis::program::Program,
@@ -9,7 +10,13 @@ use crate::{
 };
 
 pub(crate) fn roots(graph: &Graph, program: &Program) -> Vec<NodeId> {
-    let listed = [&program.entries, &program.exports, &program.strings, &program.preambles];
+    let listed = [
+        &program.entries,
+        &program.graph_entries,
+        &program.exports,
+        &program.strings,
+        &program.preambles,
+    ];
     let mut roots: Vec<NodeId> =
         listed.into_iter().flatten().map(|&node| graph.canon(node)).collect();
     if program.is_whole {
@@ -19,11 +26,14 @@ pub(crate) fn roots(graph: &Graph, program: &Program) -> Vec<NodeId> {
             let has_content = !matches!(
                 graph.kind(node),
                 AtomKind::Reference | AtomKind::Absent | AtomKind::EntryPoint
-            );
+            ) && graph.op(node) != Op::GraphEntryPointARM;
+            // What it describes keeps it.
+            let is_remark = graph.kind(node) == AtomKind::NonSemantic;
             let is_stripped = program.is_stripped
                 && (graph.is_debug_info(node) || graph.kind(node) == AtomKind::String);
             has_content
                 && !is_stripped
+                && !is_remark
                 && graph.is_canon(node)
                 && !graph.is_generated(node)
                 && !dropped.contains(&node)
@@ -33,11 +43,19 @@ pub(crate) fn roots(graph: &Graph, program: &Program) -> Vec<NodeId> {
     roots
 }
 
-/// The nodes that a live node keeps alive. Debug information keeps no code alive.
+/// The nodes that a live node keeps alive. Debug information keeps no code alive, and neither does
+/// a buffer its counter.
 #[inline]
 pub(crate) fn successors(graph: &Graph, node: NodeId) -> impl Iterator<Item = NodeId> {
-    let is_debug = graph.kind(node) == AtomKind::DebugInfo;
-    let uses = graph.uses(node).iter().filter(move |&&used| !is_debug || !is_code(graph, used));
+    let firm = match graph.kind(node) {
+        AtomKind::DebugInfo => 0,
+        AtomKind::Variable => graph.code_uses(node).len(),
+        _ => usize::MAX,
+    };
+    let uses = graph.uses(node).iter().enumerate();
+    let uses = uses
+        .filter(move |&(position, &used)| position < firm || !is_code(graph, used))
+        .map(|(_, used)| used);
     uses.map(|&used| graph.canon(used))
 }
 

@@ -86,6 +86,15 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
+    /// Loads all that is requested, each atom as it stands: no name is followed to its definition.
+    pub fn load_all(&mut self) -> Fatal<()> {
+        while let Some(node) = self.next() {
+            let kind = self.head(self.graph.unit(node), self.graph.node(node).atom)?.kind;
+            self.load(node, kind)?;
+        }
+        Ok(())
+    }
+
     /// Every node that it has made, in input order.
     pub fn nodes(&self) -> Vec<NodeId> {
         let mut nodes = Vec::with_capacity(self.graph.len());
@@ -165,4 +174,11 @@ fn node_of(graph: &mut Graph, table: &mut [u32], unit: UnitId, atom: u32) -> Nod
         *slot = graph.add_absent(unit, AtomId(atom)).0;
     }
     NodeId(*slot)
+}
+
+/// `FILE`, or `FILE (SOURCE:LINE)` for an atom that no graph has.
+pub(crate) fn file_and_line(units: &Units, unit: UnitId, atom: AtomId) -> String {
+    let mut loader = Loader::new(units, true);
+    let node = loader.request(unit, atom, None).and_then(|node| loader.load_all().map(|()| node));
+    units[unit].name_at(node.ok().and_then(|node| loader.graph.source_line(node)))
 }

@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
     Category, Class, Context, ExtSet, Id, Inst, Item, Kind, Op, SetOperands, Shape, View,
     enums::{BuiltIn, Capability, MemoryModel, Scope, StorageClass},
+    view::Ids,
     visit_operands,
 };
 
@@ -31,6 +32,8 @@ pub(crate) mod feature {
     /// The output is a library.
     pub const LIBRARY: u32 = 1 << 14;
     pub const INTEGER_DOT: u32 = 1 << 15;
+    /// A logical pointer is selected, stored, passed or compared.
+    pub const VARIABLE_POINTER: u32 = 1 << 16;
     /// No code has it.
     pub const NEVER: u32 = 1 << 31;
 }
@@ -42,6 +45,8 @@ pub(crate) struct Needs {
     pub features: u32,
     /// The names of the extended sets in use.
     pub sets: Vec<String>,
+    /// Pointers are not plain values, unless a capability makes them so.
+    is_logical: bool,
     addresses_of_items: HashSet<usize>,
     /// By opcode.
     opcodes: Vec<Seen>,
@@ -79,7 +84,7 @@ impl Context for NoContext {
 
 impl Needs {
     pub fn for_models(target: Target) -> Self {
-        let mut needs = Self::default();
+        let mut needs = Self { is_logical: !target.is_physical(), ..Self::default() };
         needs.add_enumerant(Kind::AddressingModel, target.addressing.0);
         needs.add_enumerant(Kind::MemoryModel, target.memory.0);
         needs.features =
@@ -102,7 +107,7 @@ impl Needs {
         for note in graph.notes(node) {
             let counts = match note.op() {
                 Op::ExecutionMode | Op::ExecutionModeId => is_entry,
-                Op::SamplerImageAddressingModeNV => true,
+                Op::SamplerImageAddressingModeNV | Op::ExtInstWithForwardRefsKHR => true,
                 _ => note.decoration().is_some() && keeps_decoration(note),
             };
             if counts {
@@ -133,6 +138,7 @@ impl Needs {
             Class::Atomic => feature::ATOMIC,
             _ if item.capabilities().contains(&Capability::DotProduct) => feature::INTEGER_DOT,
             Class::Derivative => feature::DERIVATIVE,
+            _ if matches!(op, Op::PtrEqual | Op::PtrNotEqual) => feature::VARIABLE_POINTER,
             _ if item.name().contains("ImplicitLod") || op == Op::ImageQueryLod => {
                 feature::DERIVATIVE
             }
@@ -146,7 +152,8 @@ impl Needs {
             || matches!(
                 op,
                 Op::TypeInt | Op::TypeVector | Op::ExtInst | Op::ExtInstImport | Op::SpecConstantOp
-            );
+            )
+            || self.is_logical && MAY_VARY_POINTERS.contains(&op);
         let (index, seen) =
             (usize::from(op.0), if has_operands { Seen::HasOperands } else { Seen::Done });
         self.opcodes.resize(self.opcodes.len().max(index + 1), Seen::Not);
@@ -156,6 +163,9 @@ impl Needs {
 
     fn add_operands(&mut self, graph: &Graph, inst: Inst<'_>) {
         self.features |= type_features(graph, inst);
+        if self.is_logical && varies_pointer(graph, inst) {
+            self.features |= feature::VARIABLE_POINTER;
+        }
         match inst.view() {
             _ if inst.op() == Op::ExtInstImport => self.sets.push(inst.text()),
             View::SpecConstantOp(constant) => _ = self.add_opcode(constant.operation),
@@ -164,6 +174,12 @@ impl Needs {
                 let set = *self.extended_sets.entry(extended.set).or_insert_with(named);
                 if let Some(item) = set.and_then(|set| set.instruction(extended.number)) {
                     self.add_item(item);
+                    // The enumerants of an extended set stand before any operand of another length.
+                    for (operand, &word) in item.operands().iter().zip(extended.operands.0) {
+                        if matches!(operand.kind.category(), Category::Enum | Category::Mask) {
+                            self.add_enumerant(operand.kind, word);
+                        }
+                    }
                 }
             }
             // Loading has checked the operands.
@@ -202,6 +218,40 @@ impl Needs {
         if is_optional && self.addresses_of_items.insert(std::ptr::from_ref(item).addr()) {
             self.items.push(item);
         }
+    }
+}
+
+const MAY_VARY_POINTERS: [Op; 8] = [
+    Op::Select,
+    Op::Phi,
+    Op::ConstantNull,
+    Op::Undef,
+    Op::TypeFunction,
+    Op::TypeStruct,
+    Op::TypeArray,
+    Op::TypeRuntimeArray,
+];
+
+fn varies_pointer(graph: &Graph, inst: Inst<'_>) -> bool {
+    let class = |id| {
+        graph
+            .pointer_class(graph.resolve(id))
+            .filter(|&class| class != StorageClass::PhysicalStorageBuffer)
+    };
+    match inst.view() {
+        View::TypePointer(pointer) => class(pointer.pointee).is_some(),
+        // What an untyped pointer leads to may be another pointer.
+        View::TypeUntypedPointerKHR(_) => true,
+        View::TypeFunction(function) => {
+            let is_variable = |id| {
+                matches!(class(id), Some(StorageClass::StorageBuffer | StorageClass::Workgroup))
+            };
+            class(function.returns).is_some() || function.parameters.iter().any(is_variable)
+        }
+        View::TypeStruct(_) | View::TypeArray(_) | View::TypeRuntimeArray(_) => {
+            Ids(inst.inputs()).iter().any(|id| class(id).is_some())
+        }
+        _ => MAY_VARY_POINTERS.contains(&inst.op()) && inst.result_type().and_then(class).is_some(),
     }
 }
 

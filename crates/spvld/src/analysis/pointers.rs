@@ -70,3 +70,42 @@ impl Origins {
         derived.copied().flatten().unwrap_or(pointer)
     }
 }
+
+/// What one instruction does with a pointer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Access {
+    Read,
+    Write,
+    /// It may read, write or pass it on.
+    Unknown,
+}
+
+/// Calls `found` with the origin of each id that `function` uses, in the order of its code. Making
+/// a pointer from another is no use, and neither is debug information.
+pub(crate) fn visit_accesses(
+    graph: &Graph,
+    function: NodeId,
+    mut found: impl FnMut(Id, Access, Inst<'_>),
+) {
+    let origins = Origins::new(graph, function);
+    for inst in graph.instructions(function) {
+        let mut report = |pointer, access| found(origins.of(pointer), access, inst);
+        match inst.view() {
+            View::Load(load) => report(load.pointer, Access::Read),
+            View::Store(store) => {
+                report(store.value, Access::Unknown);
+                report(store.pointer, Access::Write);
+            }
+            View::CopyMemory(copy) => {
+                report(copy.source, Access::Read);
+                report(copy.target, Access::Write);
+            }
+            _ if Derivation::of(inst).is_some() || graph.is_debug_instruction(inst) => {}
+            _ => {
+                let inputs = (inst.end() - inst.inputs().len()..).zip(inst.inputs());
+                let ids = inputs.filter(|&(at, _)| graph.code.is_id(at));
+                ids.for_each(|(_, &word)| report(Id(word), Access::Unknown));
+            }
+        }
+    }
+}

@@ -13,14 +13,15 @@ pub(crate) struct Entry {
     pub unit: UnitId,
     pub atom: AtomId,
     pub name: String,
-    pub model: ExecutionModel,
+    /// A graph has none.
+    pub model: Option<ExecutionModel>,
     /// Its function has no body.
     pub is_declared: bool,
     /// The driver runs it to construct or destroy globals, so the other entry points need it.
     pub runs_itself: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Roots {
     pub entries: Vec<Entry>,
     /// They stay exported, unless another definition replaces them.
@@ -39,6 +40,7 @@ pub(crate) struct Program {
     pub entries: Vec<NodeId>,
     /// The names that `entries` are to have, until they have them.
     pub entry_names: Vec<String>,
+    pub graph_entries: Vec<NodeId>,
     pub exports: Vec<NodeId>,
     /// One for each unit that the link touched, in input order.
     pub preambles: Vec<NodeId>,
@@ -52,4 +54,5 @@ pub(crate) struct Program {
     pub is_whole: bool,
     pub keeps_imports: bool,
     pub is_stripped: bool,
+    pub is_split: bool,
 }

@@ -12,9 +12,9 @@ use spvld_grammar::{
 
 use crate::{
     Diagnostic, Problem,
-    analysis::{convert::Converter, job::Job, pointers::Derivation},
+    analysis::{convert::Converter, job::Job, memory_operands, pointers::Derivation},
     diagnostic::{Fatal, Log},
-    graph::{Draft, Graph, Instruction, LocalTypes, NodeId, UnitId},
+    graph::{Draft, Graph, Instruction, LocalTypes, NodeId, Type, UnitId},
 };
 
 pub(crate) struct Retyper<'a> {
@@ -119,8 +119,11 @@ impl Mender<'_> {
     fn mend(&mut self, original: Instruction) -> Fatal<()> {
         let mut inst = original.clone();
         match original.view() {
-            _ if let Some(step) = Derivation::of(original.inst()).filter(|step| step.is_typed) => {
+            _ if let Some(step) = Derivation::of(original.inst()) => {
                 self.derive(&mut inst, step)?;
+            }
+            _ if inst.op() == Op::Bitcast && self.expected(inst.inst().first_input()).is_some() => {
+                self.cast(&mut inst)
             }
             View::ArrayLength(length) => {
                 let member = self.moved_to(length.structure).get(length.member as usize).copied();
@@ -140,9 +143,12 @@ impl Mender<'_> {
             View::CopyMemory(copy) => {
                 let types = self.pointee(copy.target).zip(self.pointee(copy.source));
                 if let Some((to, from)) = types.filter(|(to, from)| to != from) {
-                    let value = self.body.compute(Op::Load, from, [self.canonical(copy.source)]);
-                    let value = self.convert(value, from, to)?;
-                    inst = Instruction::new(Op::Store).id(copy.target).id(value);
+                    let (value, source) = (self.body.fresh_id(), self.canonical(copy.source));
+                    let mut load = Instruction::new(Op::Load).id(from).ids([value, source]);
+                    inst = Instruction::new(Op::Store).ids([copy.target, value]);
+                    memory_operands::share_out(copy.access, &mut load, &mut inst);
+                    self.body.code.push(load);
+                    inst.set(view::Store::value, self.convert(value, from, to)?);
                 }
             }
             _ => self.check_other_use(&inst)?,
@@ -208,9 +214,33 @@ impl Mender<'_> {
         if self.expected(step.base).is_none() {
             return Ok(());
         }
-        let moved_to = self.moved_to(step.base).to_vec();
         let base = self.types.of(self.graph, step.base);
-        let mut ty = self.graph.pointee(base).ok_or_else(|| self.unsupported(inst))?;
+        let pointee = match self.graph.pointee(base).filter(|_| step.is_typed) {
+            Some(pointee) => Some(self.follow(inst, step, pointee)?),
+            // The instruction states the layout that it expects, which is still the memory's.
+            None => None,
+        };
+        let old = self.graph.resolve(step.result_type);
+        let is_right = |class| {
+            self.graph.pointer_class(old) == Some(class) && self.graph.pointee(old) == pointee
+        };
+        if let Some(class) = self.graph.pointer_class(base).filter(|&class| !is_right(class)) {
+            let new = self.graph.pointer_like(old, class, pointee);
+            inst.set(Position::RESULT_TYPE, new);
+            self.types.set(step.result, new);
+            self.expected.insert(step.result, old);
+        }
+        Ok(())
+    }
+
+    /// The type that the indices lead to from `ty`. Those of members that have moved are changed.
+    fn follow(
+        &mut self,
+        inst: &mut Instruction,
+        step: Derivation<'_>,
+        mut ty: NodeId,
+    ) -> Fatal<NodeId> {
+        let moved_to = self.moved_to(step.base).to_vec();
         let mut is_block_ahead = !moved_to.is_empty();
         for (depth, index) in step.indices.iter().enumerate() {
             let mut member = 0;
@@ -227,26 +257,31 @@ impl Mender<'_> {
             }
             ty = self.graph.part(ty, member).unwrap_or_default();
         }
-        if is_block_ahead {
-            return Err(self.unsupported(inst));
-        }
-        let old = self.graph.resolve(step.result_type);
-        let is_right = |class| {
-            self.graph.pointer_class(old) == Some(class) && self.graph.pointee(old) == Some(ty)
-        };
-        if let Some(class) = self.graph.pointer_class(base).filter(|&class| !is_right(class)) {
-            let new = self.graph.pointer_to(self.unit, class, ty);
+        if is_block_ahead { Err(self.unsupported(inst)) } else { Ok(ty) }
+    }
+
+    /// A cast cannot change the storage class, so its result follows its operand's.
+    fn cast(&mut self, inst: &mut Instruction) {
+        let (own, operand) = (inst.inst(), inst.inst().first_input());
+        let (old, result) =
+            (self.graph.resolve(own.result_type().unwrap_or_default()), own.result());
+        let class = self.graph.pointer_class(self.types.of(self.graph, operand));
+        if let (Some(result), Some(class), Type::Pointer { pointee, .. }) =
+            (result, class, self.graph.ty(old))
+        {
+            let new = self.graph.pointer_like(old, class, pointee);
             inst.set(Position::RESULT_TYPE, new);
-            self.types.set(step.result, new);
-            self.expected.insert(step.result, old);
+            self.types.set(result, new);
+            self.expected.insert(result, old);
         }
-        Ok(())
     }
 
     /// Atomics and the like do not mind a pointer's storage class, but they do its pointee.
     fn check_other_use(&self, inst: &Instruction) -> Fatal<()> {
-        let passes_it_on =
-            matches!(inst.op(), Op::FunctionCall | Op::Phi | Op::Select | Op::ReturnValue);
+        let passes_it_on = matches!(
+            inst.op(),
+            Op::FunctionCall | Op::Phi | Op::Select | Op::ReturnValue | Op::PtrCastToGeneric
+        );
         let is_debug = self.graph.is_debug_instruction(inst.inst());
         for id in inst.id_operands().filter(|_| !is_debug) {
             let Some(expected) = self.expected(id) else { continue };

@@ -4,7 +4,7 @@ use spvld_grammar::Op;
 
 use crate::{
     Diagnostic, Problem,
-    analysis::units::Units,
+    analysis::{loader, units::Units},
     graph::{Difference, Graph, Leniency, NodeId},
     names, quirks,
 };
@@ -66,7 +66,8 @@ pub(crate) fn mismatch(
     let mut error = Diagnostic::error(Problem::TypeMismatch, message).about(symbol);
     for (node, verb) in [(reference, "declares"), (definition, "defines")] {
         let (file, ty) = (units[graph.unit(node)].name(), graph.type_text(graph.type_of(node)));
-        error = error.with_note(format!("{file} {verb} {ty}")).in_file(&file);
+        let place = loader::file_and_line(units, graph.unit(node), graph.node(node).atom);
+        error = error.with_note(format!("{place} {verb} {ty}")).in_file(&file);
     }
     error.with_note(match mismatch {
         Mismatch::Kind => "one is a function, and the other a variable".to_owned(),

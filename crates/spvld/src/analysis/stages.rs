@@ -6,7 +6,7 @@ use std::{
 };
 
 use spvld_grammar::{
-    Class, Id, Inst, Op, View,
+    Class, Id, Inst, Item, Op, Version, View,
     enums::{BuiltIn, Decoration, ExecutionModel, MemoryModel, Scope, StorageClass},
     view,
 };
@@ -92,6 +92,7 @@ pub(crate) enum Cause {
     ExecutionScope(Op, Scope),
     MemoryScope(Op, Scope),
     Interpolation,
+    EarlyBarrier,
     Class(StorageClass),
     BuiltIn(BuiltIn),
     InputAttachment,
@@ -107,6 +108,7 @@ impl fmt::Display for Cause {
             Self::Instruction(op) => write!(f, "{op}"),
             Self::ExecutionScope(op, scope) => write!(f, "{op} with {scope} scope"),
             Self::MemoryScope(op, scope) => write!(f, "{op} with {scope} memory scope"),
+            Self::EarlyBarrier => f.write_str("OpControlBarrier before SPIR-V 1.3"),
             Self::Interpolation => f.write_str("an InterpolateAt instruction"),
             Self::Decorated(class, decoration) => {
                 write!(f, "an {class} variable with {decoration}")
@@ -130,7 +132,7 @@ pub(crate) struct Restriction {
 impl Restriction {
     /// Otherwise the rule is Vulkan's, and a module for another client may break it.
     pub fn is_universal(self) -> bool {
-        matches!(self.cause, Cause::Instruction(_))
+        matches!(self.cause, Cause::Instruction(_) | Cause::EarlyBarrier)
     }
 
     /// The stages that allow it under a memory model.
@@ -141,7 +143,9 @@ impl Restriction {
 
     /// Whether the invocation may be in another subgroup after it.
     pub fn repacks(self) -> bool {
-        self.is_universal() && self.stages.0 & !RAYS == 0 && self.stages.0 != ANY_HIT
+        matches!(self.cause, Cause::Instruction(op) if !is_hit_object_query(op))
+            && self.stages.0 & !RAYS == 0
+            && self.stages.0 != ANY_HIT
     }
 
     pub fn takes_derivatives(self) -> bool {
@@ -154,7 +158,7 @@ impl Restriction {
 }
 
 /// Those of a shader's function or variable itself, each once.
-pub(crate) fn restrictions(graph: &Graph, node: NodeId) -> Vec<Restriction> {
+pub(crate) fn restrictions(graph: &Graph, node: NodeId, version: Version) -> Vec<Restriction> {
     let mut found = Vec::new();
     let mut add = |stages: Option<u16>, cause| {
         let restriction = stages.map(|stages| Restriction { stages: Stages(stages), cause });
@@ -181,6 +185,10 @@ pub(crate) fn restrictions(graph: &Graph, node: NodeId) -> Vec<Restriction> {
         if let Some(scope) = memory_scope(graph, inst).and_then(scope) {
             add(for_memory_scope(scope), Cause::MemoryScope(op, scope));
         }
+        add(
+            (op == Op::ControlBarrier && version < Version::V1_3).then_some(WORKGROUPS | CONTROL),
+            Cause::EarlyBarrier,
+        );
         add(interpolates(graph, inst).then_some(FRAGMENT), Cause::Interpolation);
     }
     found
@@ -246,6 +254,7 @@ fn interpolates(graph: &Graph, inst: Inst<'_>) -> bool {
 
 #[inline]
 fn for_instruction(op: Op) -> Option<u16> {
+    const FIRST_EXTENSION: u16 = 4096;
     Some(match op {
         Op::Kill
         | Op::TerminateInvocation
@@ -267,12 +276,7 @@ fn for_instruction(op: Op) -> Option<u16> {
             GEOMETRY
         }
         Op::TraceRayKHR | Op::TraceNV | Op::TraceMotionNV | Op::TraceRayMotionNV => TRACING,
-        Op::HitObjectTraceRayNV
-        | Op::HitObjectTraceRayMotionNV
-        | Op::HitObjectExecuteShaderNV
-        | Op::HitObjectTraceRayEXT
-        | Op::HitObjectTraceRayMotionEXT
-        | Op::HitObjectExecuteShaderEXT => TRACING,
+        Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT => COMPUTE,
         Op::ExecuteCallableKHR | Op::ExecuteCallableNV => TRACING | CALLABLE,
         Op::ReportIntersectionKHR => INTERSECTION,
         Op::IgnoreIntersectionKHR
@@ -282,10 +286,21 @@ fn for_instruction(op: Op) -> Option<u16> {
         Op::ReorderThreadWithHintNV
         | Op::ReorderThreadWithHitObjectNV
         | Op::ReorderThreadWithHintEXT
-        | Op::ReorderThreadWithHitObjectEXT => RAY_GENERATION,
+        | Op::ReorderThreadWithHitObjectEXT
+        | Op::HitObjectReorderExecuteShaderEXT
+        | Op::HitObjectTraceReorderExecuteEXT
+        | Op::HitObjectTraceMotionReorderExecuteEXT => RAY_GENERATION,
         Op::EmitMeshTasksEXT => TASK,
         Op::SetMeshOutputsEXT | Op::WritePackedPrimitiveIndices4x8NV => MESH,
+        _ if op.0 > FIRST_EXTENSION && op.item()?.name().starts_with("OpHitObject") => TRACING,
         _ => (op.item()?.class() == Class::Derivative).then_some(FRAGMENT | WORKGROUPS)?,
+    })
+}
+
+/// Whether it only fills or reads a hit object, and runs no shader.
+fn is_hit_object_query(op: Op) -> bool {
+    op.item().map(Item::name).is_some_and(|name| {
+        name.starts_with("OpHitObject") && !name.contains("Trace") && !name.contains("Execute")
     })
 }
 
@@ -294,6 +309,8 @@ fn for_class(class: StorageClass) -> Option<u16> {
         StorageClass::Workgroup => WORKGROUPS,
         StorageClass::Output => !(COMPUTE | RAYS),
         StorageClass::TileImageEXT => FRAGMENT,
+        StorageClass::TileAttachmentQCOM => FRAGMENT | COMPUTE,
+        StorageClass::NodePayloadAMDX => COMPUTE | MESH,
         StorageClass::TaskPayloadWorkgroupEXT => TASK | MESH,
         StorageClass::RayPayloadKHR
         | StorageClass::HitObjectAttributeNV

@@ -1,5 +1,7 @@
 //! The symbol table: which definitions go by each name.
 
+use std::collections::BTreeMap;
+
 use foldhash::{HashMap, HashMapExt, HashSet};
 use spvld_grammar::string;
 
@@ -32,7 +34,7 @@ pub(crate) struct Symbols<'a> {
     /// The largest library. Its symbols stay in its own index, so its size costs a link nothing.
     indexed: Option<Indexed<'a>>,
     /// The functions that `--import` makes imports, and of which name.
-    pub placeholders: HashMap<(UnitId, AtomId), &'a str>,
+    pub placeholders: BTreeMap<(UnitId, AtomId), &'a str>,
     /// The exports that their modules keep to themselves.
     pub withdrawn: HashSet<(UnitId, Vec<u32>)>,
     /// Any export may lose to another.
@@ -81,7 +83,7 @@ impl<'a> Symbols<'a> {
             latest: HashMap::with_capacity(expected),
             rows: Vec::with_capacity(expected),
             indexed: libraries.clone().max_by_key(|indexed| indexed.set.symbols),
-            placeholders: HashMap::new(),
+            placeholders: BTreeMap::new(),
             withdrawn: HashSet::default(),
             exports_can_lose: options.allow_multiple_definition,
             is_strict: options.strict,
@@ -214,6 +216,14 @@ impl<'a> Symbols<'a> {
         } else {
             self.placeholders.get(&(unit, atom)).copied()
         }
+    }
+
+    /// The other placeholders that a module has for `name`: its overloads.
+    pub fn placeholders_beside(&self, unit: UnitId, atom: AtomId, name: &str) -> Vec<AtomId> {
+        let all = self.placeholders.range((unit, AtomId(0))..=(unit, AtomId(u32::MAX)));
+        all.filter(|&(&(_, other), &own)| other != atom && own == name)
+            .map(|(&(_, other), _)| other)
+            .collect()
     }
 
     fn visit_exports(&self, mut found: impl FnMut(Name<'a>, Definition)) -> Fatal<()> {

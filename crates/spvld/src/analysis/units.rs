@@ -2,12 +2,15 @@
 
 use std::{ops::Index, path::Path, sync::Arc};
 
+use spvld_grammar::Instructions;
+
 use crate::{
     Diagnostic, Input,
+    diagnostic::Fatal,
     graph::{Graph, NodeId, UnitId},
     input::{Content, Object},
     library::{CodeSet, Library},
-    object::{Malformed, Module, Summary},
+    object::{AtomId, Code, Malformed, Module, Scratch, Summary},
 };
 
 #[derive(Clone)]
@@ -91,6 +94,27 @@ impl Unit {
         self.member_name().map_or_else(|| file.to_owned(), |member| format!("{file}({member})"))
     }
 
+    /// Its name, and a line of its source.
+    pub fn name_at(&self, line: Option<String>) -> String {
+        line.map_or_else(|| self.name(), |line| format!("{} ({line})", self.name()))
+    }
+
+    pub fn is_in_library(&self) -> bool {
+        matches!(self.input.content(), Content::Library(_))
+    }
+
+    /// Loads one atom by itself, and gives `read` its code and its notes. Their global ids are atoms.
+    pub fn read_atom<T>(
+        &self,
+        atom: AtomId,
+        read: impl FnOnce(Instructions<'_>, Instructions<'_>) -> T,
+    ) -> Fatal<T> {
+        let (mut code, atom) = (Code::default(), AtomId(atom.0.min(self.summary.atoms - 1)));
+        let loaded = self.object().load(atom, &mut code, &mut Scratch::default());
+        let notes = loaded.map_err(|what| self.malformed(what))?.notes_start;
+        Ok(read(Instructions::new(&code.words[..notes], 0), Instructions::new(&code.words, notes)))
+    }
+
     /// Whether a user who writes `file` means this unit.
     pub fn is(&self, file: &str) -> bool {
         let ends_path = !file.is_empty() && Path::new(self.input.name()).ends_with(file);
@@ -136,9 +160,14 @@ impl Units {
         self.0.iter().map(|unit| unit.summary.words as usize).sum()
     }
 
-    /// A node for a message: `` `scale` in lib.spv``.
+    /// A node for a message: `` `scale` in lib.spv``, and `(lib.cl:12)` if the module says so.
     pub fn place(&self, graph: &Graph, node: NodeId) -> String {
-        format!("{} in {}", graph.quoted_label(node), self[graph.unit(node)].name())
+        self.place_at(graph, node, graph.source_line(node))
+    }
+
+    /// Likewise, with a line inside the node.
+    pub fn place_at(&self, graph: &Graph, node: NodeId, line: Option<String>) -> String {
+        format!("{} in {}", graph.quoted_label(node), self[graph.unit(node)].name_at(line))
     }
 }
 

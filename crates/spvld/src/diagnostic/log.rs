@@ -1,6 +1,6 @@
 //! Gathers the problems of one operation.
 
-use super::{Diagnostic, Error};
+use super::{Diagnostic, Error, Warning};
 
 /// Collects the problems after which work can go on, so that one run reports them all.
 /// A problem after which it cannot is returned as a [`Fatal`] error instead.
@@ -9,11 +9,16 @@ pub(crate) struct Log {
     diagnostics: Vec<Diagnostic>,
     has_errors: bool,
     is_quiet: bool,
+    turned_off: Vec<Warning>,
 }
 
 pub(crate) type Fatal<T> = Result<T, Diagnostic>;
 
 impl Log {
+    pub fn without(warnings: &[Warning]) -> Self {
+        Self { turned_off: warnings.to_vec(), ..Self::default() }
+    }
+
     /// A log that nobody will read.
     pub fn quiet() -> Self {
         Self { is_quiet: true, ..Self::default() }
@@ -30,6 +35,9 @@ impl Log {
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
+        if diagnostic.warning().is_some_and(|kind| self.turned_off.contains(&kind)) {
+            return;
+        }
         self.has_errors |= diagnostic.is_error();
         self.diagnostics.push(diagnostic);
     }

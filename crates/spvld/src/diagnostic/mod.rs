@@ -3,14 +3,15 @@
 mod budget;
 mod log;
 mod printable;
+mod warning;
 
 use std::fmt;
 
-pub use self::printable::Printable;
 pub(crate) use self::{
     budget::Budget,
     log::{Fatal, Log},
 };
+pub use self::{printable::Printable, warning::Warning};
 
 /// What a [`Diagnostic`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,6 +77,7 @@ pub struct Diagnostic(Box<Details>);
 struct Details {
     problem: Problem,
     is_error: bool,
+    warning: Option<Warning>,
     message: String,
     notes: Vec<String>,
     help: Option<String>,
@@ -86,13 +88,13 @@ struct Details {
 impl Diagnostic {
     pub(crate) fn error(problem: Problem, message: impl Into<String>) -> Self {
         let (message, notes, files) = (message.into(), Vec::new(), Vec::new());
-        let (is_error, help, symbol) = (true, None, None);
-        Self(Box::new(Details { problem, is_error, message, notes, help, files, symbol }))
+        let (is_error, warning, help, symbol) = (true, None, None, None);
+        Self(Box::new(Details { problem, is_error, warning, message, notes, help, files, symbol }))
     }
 
-    pub(crate) fn warning(problem: Problem, message: impl Into<String>) -> Self {
-        let mut warning = Self::error(problem, message);
-        warning.0.is_error = false;
+    pub(crate) fn warn(kind: Warning, message: impl Into<String>) -> Self {
+        let mut warning = Self::error(kind.problem(), message);
+        (warning.0.is_error, warning.0.warning) = (false, Some(kind));
         warning
     }
 
@@ -131,6 +133,11 @@ impl Diagnostic {
     /// Whether it fails the operation. Otherwise it is a warning.
     pub fn is_error(&self) -> bool {
         self.0.is_error
+    }
+
+    /// Which warning it is, even if it was made fatal.
+    pub fn warning(&self) -> Option<Warning> {
+        self.0.warning
     }
 
     /// What is wrong, in one sentence.

@@ -51,7 +51,11 @@ impl Graph {
 
     /// Likewise, the type inside its array.
     pub fn declared_block(&self, variable: NodeId) -> NodeId {
-        let data = self.declared_data(variable);
+        self.declared_element(self.declared_data(variable))
+    }
+
+    /// The element of an array as the array's own module has it; any other type itself.
+    pub fn declared_element(&self, data: NodeId) -> NodeId {
         match self.first(data).view() {
             View::TypeArray(array) => self.named_by(array.element),
             View::TypeRuntimeArray(array) => self.named_by(array.element),

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use foldhash::fast::RandomState;
+use foldhash::{HashMap, fast::RandomState};
 use hashbrown::{HashTable, hash_table::Entry};
 use spvld_grammar::{Id, Op, enums::StorageClass};
 
@@ -13,6 +13,8 @@ use crate::object::{AtomKind, DISTINCT};
 pub(super) struct Table {
     rows: HashTable<Row>,
     keys: Vec<u32>,
+    /// Structs that differ here stay apart, however alike they are.
+    name_classes: HashMap<NodeId, u32>,
     hasher: RandomState,
 }
 
@@ -46,6 +48,38 @@ impl Graph {
         decorations.sort_unstable();
         decorations.dedup();
         key.extend(decorations.iter().flatten());
+        if !self.interned.name_classes.is_empty() {
+            key.extend(self.interned.name_classes.get(&node));
+        }
+    }
+
+    /// Lets `node` merge only with those of the same class.
+    pub fn set_name_class(&mut self, node: NodeId, class: u32) {
+        self.interned.name_classes.insert(node, class);
+    }
+
+    /// As [`intern`](Self::intern), for a changed copy of the type `original`.
+    pub fn intern_copy(&mut self, original: NodeId, draft: &Draft) -> NodeId {
+        let node = self.add(AtomKind::Type, self.unit(original), draft);
+        if let Some(&class) = self.interned.name_classes.get(&original) {
+            self.set_name_class(node, class);
+        }
+        self.merge_with_equal(node)
+    }
+
+    /// The type `pointer`, decorations and all, in `class`. Without a pointee, it is untyped.
+    pub fn pointer_like(
+        &mut self,
+        pointer: NodeId,
+        class: StorageClass,
+        pointee: Option<NodeId>,
+    ) -> NodeId {
+        let op = if pointee.is_some() { Op::TypePointer } else { Op::TypeUntypedPointerKHR };
+        let mut draft = Draft::new(
+            Instruction::new(op).id(Id::OWN).literal(class.0).ids(pointee.map(Id::from)),
+        );
+        draft.notes.extend(self.decorations(pointer).map(|note| self.instruction(note.inst)));
+        self.intern_copy(pointer, &draft)
     }
 
     /// Makes room for so many distinct nodes.
@@ -106,8 +140,22 @@ impl Graph {
 
     /// A constant of a 32-bit type.
     pub fn constant(&mut self, unit: UnitId, ty: NodeId, value: u32) -> NodeId {
-        let constant = Instruction::new(Op::Constant).id(ty).id(Id::OWN).literal(value);
-        self.intern(AtomKind::Constant, unit, &Draft::new(constant))
+        self.intern_constant(unit, Op::Constant, ty, |inst| inst.literal(value))
+    }
+
+    /// A constant, to which `operands` adds what follows its result.
+    pub fn intern_constant(
+        &mut self,
+        unit: UnitId,
+        op: Op,
+        ty: NodeId,
+        operands: impl FnOnce(Instruction) -> Instruction,
+    ) -> NodeId {
+        self.intern(
+            AtomKind::Constant,
+            unit,
+            &Draft::new(operands(Instruction::new(op).id(ty).id(Id::OWN))),
+        )
     }
 
     pub fn string(&mut self, unit: UnitId, text: &str) -> NodeId {

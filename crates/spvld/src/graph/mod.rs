@@ -9,6 +9,7 @@ mod describe;
 mod draft;
 mod instruction;
 mod intern;
+mod lines;
 mod query;
 mod topics;
 mod types;

@@ -9,7 +9,7 @@ use spvld_grammar::{
     view::{self, Annotation},
 };
 
-use super::{Graph, NodeId, Topics};
+use super::{Graph, NodeId, Topics, Type};
 use crate::object::{AtomKind, KEEP};
 
 impl Graph {
@@ -49,8 +49,29 @@ impl Graph {
         notes.filter_map(|note| note.member.zip(note.value()))
     }
 
+    /// That of a scalar specialization constant.
+    #[inline]
+    pub fn spec_id(&self, node: NodeId) -> Option<u32> {
+        let id = self.decoration_value(node, Decoration::SpecId)?;
+        matches!(self.op(node), Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse)
+            .then_some(id)
+    }
+
     pub fn built_in(&self, node: NodeId) -> Option<BuiltIn> {
         self.decoration_value(node, Decoration::BuiltIn).map(BuiltIn)
+    }
+
+    #[inline]
+    pub fn linkage_name(&self, node: NodeId) -> Option<&[u32]> {
+        let note = self.notes_on(node, Topics::LINKAGE).find_map(view::Decorate::of)?;
+        note.parameters.split_last().map(|(_, name)| name)
+    }
+
+    /// Its `OpName`, as a literal string.
+    #[inline]
+    pub fn name_words(&self, node: NodeId) -> Option<&[u32]> {
+        let mut names = self.notes_on(node, Topics::NAMES).filter_map(view::Name::of);
+        names.find(|note| note.target == Id::OWN).map(|note| note.name).filter(|&name| name != [0])
     }
 
     /// The name and the type of its `LinkageAttributes`.
@@ -67,9 +88,7 @@ impl Graph {
 
     /// Its `OpName`, unless that is empty.
     pub fn name(&self, node: NodeId) -> Option<String> {
-        let mut names = self.notes_on(node, Topics::NAMES).filter_map(view::Name::of);
-        let name = string::decode(names.find(|note| note.target == Id::OWN)?.name);
-        (!name.is_empty()).then_some(name)
+        self.name_words(node).map(string::decode)
     }
 
     pub fn op(&self, node: NodeId) -> Op {
@@ -119,6 +138,18 @@ impl Graph {
         }
     }
 
+    /// The parts of a composite constant that lists them, or that repeats one in a vector.
+    pub fn constituents(&self, constant: NodeId) -> Option<Vec<NodeId>> {
+        match (self.first(constant).view(), self.ty(self.type_of(constant))) {
+            (View::ConstantComposite(_), _) => Some(self.members(constant)),
+            (
+                View::ConstantCompositeReplicateEXT(own),
+                Type::Vector { count: count @ ..=16, .. },
+            ) => Some(vec![self.resolve(own.part); count as usize]),
+            _ => None,
+        }
+    }
+
     /// As [`integer`](Self::integer), for an operand.
     pub fn integer_operand(&self, id: Id) -> Option<u64> {
         self.integer(self.resolve(id))
@@ -128,9 +159,13 @@ impl Graph {
         view::EntryPoint::of(self.first(entry))
     }
 
-    /// The name of an entry point, as a literal string.
+    /// The name of an entry point or a graph's, as a literal string.
     pub fn entry_name_words(&self, entry: NodeId) -> &[u32] {
-        self.entry_point(entry).map_or(&[], view::EntryPoint::name)
+        match self.first(entry).view() {
+            View::EntryPoint(entry) => entry.name(),
+            View::GraphEntryPointARM(entry) => string::split(entry.name_and_interface).0,
+            _ => &[],
+        }
     }
 
     pub fn entry_name(&self, entry: NodeId) -> String {

@@ -15,6 +15,8 @@ impl Topics {
     pub const LINE: Self = Self(1 << 2);
     pub const LINKAGE: Self = Self(1 << 3);
     pub const OTHER_DECORATIONS: Self = Self(1 << 4);
+    /// Extended instructions about the values of a function.
+    pub const REMARKS: Self = Self(1 << 5);
     pub const DECORATIONS: Self = Self(Self::LINKAGE.0 | Self::OTHER_DECORATIONS.0);
 
     #[inline]
@@ -23,6 +25,7 @@ impl Topics {
             (Op::Name | Op::MemberName, _) => Self::NAMES,
             (Op::ExecutionMode | Op::ExecutionModeId, _) => Self::MODES,
             (Op::Line, _) => Self::LINE,
+            (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, _) => Self::REMARKS,
             (Op::Decorate, Some(Decoration::LinkageAttributes)) => Self::LINKAGE,
             (_, Some(_)) => Self::OTHER_DECORATIONS,
             (_, None) => Self::default(),

@@ -141,7 +141,7 @@ impl Graph {
         inward.take(DEEPEST_TYPE).last().unwrap_or(ty)
     }
 
-    /// The members of a struct, or the result and parameters of a function type.
+    /// The members of a struct or a composite constant, or the result and parameters of a function type.
     pub fn members(&self, ty: NodeId) -> Vec<NodeId> {
         let ids = self.instructions(ty).flat_map(|inst| Ids(inst.inputs()).iter());
         ids.map(|id| self.resolve(id)).collect()

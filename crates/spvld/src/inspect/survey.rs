@@ -34,9 +34,7 @@ pub(crate) fn survey(input: &Input, code_set: usize) -> impl Iterator<Item = Fat
         for atom in summary.all_atoms() {
             loader.request(UnitId(0), atom, None)?;
         }
-        while let Some(node) = loader.next() {
-            loader.load(node, loader.head(UnitId(0), loader.graph.node(node).atom)?.kind)?;
-        }
+        loader.load_all()?;
         Ok(Survey { member, summary, graph: loader.graph })
     })
 }
@@ -49,7 +47,7 @@ impl Survey {
         for group in calls::call_order(graph).iter() {
             let own = group
                 .iter()
-                .flat_map(|&node| stages::restrictions(graph, node))
+                .flat_map(|&node| stages::restrictions(graph, node, self.summary.version))
                 .map(|own| own.stages);
             let reached = group
                 .iter()

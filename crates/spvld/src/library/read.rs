@@ -185,6 +185,7 @@ impl CodeSet {
                 atoms,
                 entry_points,
                 has_graphs: flags & 1 != 0,
+                has_roots: flags & 2 != 0,
                 words,
             };
             let name = string::decode(fields.string()?);

@@ -108,7 +108,7 @@ fn write_module(writer: &mut Writer, module: &Module) -> Result<[u32; 9], Malfor
         summary.version.word(),
         summary.addressing.0,
         summary.memory.0,
-        summary.has_graphs.into(),
+        u32::from(summary.has_graphs) | u32::from(summary.has_roots) << 1,
         summary.words,
         summary.atoms,
         summary.entry_points,

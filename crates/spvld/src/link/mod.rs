@@ -20,7 +20,7 @@ use crate::{
 ///
 /// The error holds every problem that was found.
 pub fn link(inputs: &[Input], options: &Options) -> Result<Linked, Error> {
-    let (mut log, mut timer) = (Log::default(), Timer::new(options.time));
+    let (mut log, mut timer) = (Log::without(&options.no_warnings), Timer::new(options.time));
     let outcome = (|| {
         let units = timer.time("select", || units(inputs, options))?;
         let symbols = timer.time("resolve", || resolve::resolve(&units, options, &mut log))?;
@@ -37,7 +37,7 @@ pub fn link(inputs: &[Input], options: &Options) -> Result<Linked, Error> {
 /// Kernels that are an `Initializer` or `Finalizer` go into every module, before its own entry
 /// point. The first module has the warnings of them all.
 pub fn split(inputs: &[Input], options: &Options) -> Result<Vec<Linked>, Error> {
-    let mut log = Log::default();
+    let mut log = Log::without(&options.no_warnings);
     let outcome = (|| {
         let units = units(inputs, options)?;
         let symbols = resolve::resolve(&units, options, &mut log)?;
@@ -70,7 +70,7 @@ fn link_roots(
     verify::check(After::Reach, &graph, &program, units, log);
     let job = timer.time("target", || target::settle(&mut graph, &program, units, options, log))?;
     verify::check(After::Target, &graph, &program, units, log);
-    timer.time("unify", || unify::unify(&mut graph, units, log));
+    timer.time("unify", || unify::unify(&mut graph, &program, job, log))?;
     verify::check(After::Unify, &graph, &program, units, log);
     timer.time("adapt", || adapt::bind(&mut graph, &program, job, log))?;
     verify::check(After::Adapt, &graph, &program, units, log);

@@ -30,9 +30,11 @@ pub(super) fn check(
     }
     check_headers(units, options, log);
     let everything = Roots { is_whole: true, ..Roots::default() };
-    let (mut graph, program) = reach::reach(units, symbols, &everything, options, log)?;
-    target::settle(&mut graph, &program, units, options, &mut Log::quiet())?;
-    unify::unify(&mut graph, units, &mut Log::quiet());
+    let (mut graph, mut program) = reach::reach(units, symbols, &everything, options, log)?;
+    let job = target::settle(&mut graph, &program, units, options, &mut Log::quiet())?;
+    // That linker takes no notice of names.
+    program.is_stripped = true;
+    unify::unify(&mut graph, &program, job, &mut Log::quiet())?;
     let mut bindings = program.bindings;
     bindings.sort_by_key(|&(reference, _)| (graph.unit(reference), graph.node(reference).atom));
     for (reference, definition) in bindings {

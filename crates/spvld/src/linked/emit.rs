@@ -42,6 +42,7 @@ pub(super) fn emit<E>(
         .preamble_notes(|op| matches!(op, Op::Source | Op::SourceContinued | Op::SourceExtension));
     emitter.notes(layout.nodes(), |node| graph.notes_on(node, Topics::NAMES))?;
     emitter.preamble_notes(|op| op == Op::ModuleProcessed);
+    emitter.code(layout.alias_scopes.iter().copied())?;
     emitter.notes(layout.nodes(), |node| layout.decorations(graph, node))?;
     emitter.definitions()?;
     Ok(emitter.out)
@@ -121,8 +122,23 @@ impl<E, F: FnMut(&mut Vec<u32>) -> Result<(), E>> Emitter<'_, F> {
         }
         // An `OpLine` holds until the next one, or the end of a block.
         let mut in_force = None;
-        for &node in &layout.definitions {
-            let note = graph.notes_on(node, Topics::LINE).next();
+        let is_code =
+            |&node: &NodeId| matches!(graph.kind(node), AtomKind::Function | AtomKind::Declaration);
+        let first_function =
+            layout.definitions.iter().position(is_code).unwrap_or(layout.definitions.len());
+        let remarks = |op: Op| {
+            move |node| graph.notes_on(node, Topics::REMARKS).filter(move |note| note.op() == op)
+        };
+        let functions = || layout.definitions[first_function..].iter().copied();
+        for (position, &node) in layout.definitions.iter().enumerate() {
+            if position == first_function {
+                self.notes(functions(), remarks(Op::ExtInstWithForwardRefsKHR))?;
+            }
+            // No line may stand between two declarations.
+            let note = graph
+                .notes_on(node, Topics::LINE)
+                .next()
+                .filter(|_| graph.kind(node) != AtomKind::Declaration);
             let line = note
                 .and_then(view::Line::of)
                 .map(|own| (graph.resolve(own.file), own.line, own.column));
@@ -135,6 +151,6 @@ impl<E, F: FnMut(&mut Vec<u32>) -> Result<(), E>> Emitter<'_, F> {
             self.copy(node, graph.code_range(node));
             (self.drain)(&mut self.out)?;
         }
-        Ok(())
+        self.notes(functions(), remarks(Op::ExtInst))
     }
 }

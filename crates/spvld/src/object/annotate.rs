@@ -2,13 +2,13 @@
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
-    Id, Inst, Op, debug_info,
+    Id, Inst, Op,
     enums::{BuiltIn, Decoration, ExecutionModel, LinkageType},
     first_word, push_instruction, string, view,
 };
 
 use super::{
-    AtomId, AtomKind, DISTINCT, KEEP, Linkage, Malformed,
+    AtomId, AtomKind, DISTINCT, KEEP, Linkage, Malformed, enqueued,
     module::{Atom, Index, Note, SymbolRow},
     payloads,
     scan::{Loose, located},
@@ -18,33 +18,22 @@ use crate::quirks;
 /// A decoration group is copied to each of its targets, which can multiply a module's size.
 const GROUP_GROWTH: usize = 16;
 
-const DEBUG_ABOUT_MODULE: [u32; 7] = [
-    debug_info::COMPILATION_UNIT,
-    debug_info::MACRO_DEF,
-    debug_info::MACRO_UNDEF,
-    debug_info::IMPORTED_ENTITY,
-    debug_info::MODULE_INTEL,
-    debug_info::BUILD_IDENTIFIER,
-    debug_info::STORAGE_PATH,
-];
-
 /// The atoms whose decorations matter before they are loaded.
 #[derive(Default)]
 struct Marked {
     /// With the position of the decoration.
     linkages: Vec<(AtomId, u32)>,
     workgroup_size: Option<AtomId>,
+    /// What the host finds by a name or a number.
+    for_host: Vec<AtomId>,
+    spec_constants: Vec<AtomId>,
     /// In a module with groups, all so far. A group may repeat one, but its copy may not.
     decorations: HashSet<Vec<u32>>,
 }
 
 pub(super) fn attach(index: &mut Index, words: &[u32], loose: Loose) -> Result<(), Malformed> {
     // Notes go to the front of their lists, so going backwards keeps the module's order.
-    for &atom in loose.extended.iter().rev() {
-        if let Some(subject) = index.subject_of(words, atom) {
-            index.keep_with(words, subject, atom);
-        }
-    }
+
     for &at in loose.preamble.iter().rev() {
         index.add_atom_note(AtomId::PREAMBLE, at);
     }
@@ -78,6 +67,11 @@ pub(super) fn attach(index: &mut Index, words: &[u32], loose: Loose) -> Result<(
     }
     index.add_required_modes(words, &loose.strings);
     index.summary.atoms = index.atoms.len() as u32;
+    index.attach_remarks(words, &loose.extended);
+    index.keep_roots(words, &marked.for_host, &marked.spec_constants);
+    for (function, block) in enqueued::kernels(index, words, &loose.preamble) {
+        index.keep_with(words, function, block);
+    }
     Ok(())
 }
 
@@ -99,7 +93,7 @@ impl Index {
         push_instruction(&mut self.extra, op, operands);
     }
 
-    fn keep_with(&mut self, words: &[u32], subject: AtomId, atom: AtomId) {
+    pub(super) fn keep_with(&mut self, words: &[u32], subject: AtomId, atom: AtomId) {
         self.add_extra_note(words, subject, KEEP, &[atom.0]);
     }
 
@@ -129,6 +123,10 @@ impl Index {
                     && self.atom(atom).kind == AtomKind::Constant =>
             {
                 marked.workgroup_size = Some(atom);
+            }
+            (Op::Decorate, Decoration::SpecId) => marked.spec_constants.push(atom),
+            (Op::Decorate, decoration) if quirks::llvm::is_for_host(decoration) => {
+                marked.for_host.push(atom)
             }
             _ => {}
         }
@@ -190,6 +188,16 @@ impl Index {
         let (name, rest) = string::split(note.rest(view::Decorate::parameters.offset()));
         let name_words = name.len();
         let linkage = match rest.first().map(|&word| LinkageType(word)) {
+            Some(LinkageType::Export) if quirks::llvm::is_intrinsic_helper(name) => {
+                Linkage::LinkOnceOdr
+            }
+            Some(LinkageType::Export)
+                if kind == AtomKind::Variable
+                    && let Some(list) = quirks::llvm::AppendingList::named(name) =>
+            {
+                self.keep_list(words, atom, list);
+                return Ok(());
+            }
             Some(LinkageType::Export) => Linkage::Export,
             Some(LinkageType::Import) => Linkage::Import,
             Some(LinkageType::LinkOnceODR) => Linkage::LinkOnceOdr,
@@ -286,39 +294,6 @@ impl Index {
                 let operands = [&[function.0], &mode[..]].concat();
                 self.add_extra_note(words, atom, Op::ExecutionMode, &operands);
             }
-        }
-    }
-
-    /// The atom that a module-level extended instruction describes, and so lives and dies with.
-    /// Other debug information lives only if something refers to it.
-    fn subject_of(&self, words: &[u32], atom: AtomId) -> Option<AtomId> {
-        let inst = Inst::read(words, self.atom(atom).start as usize);
-        let Some(view::ExtInst { number, operands, .. }) = view::ExtInst::of(inst) else {
-            return Some(AtomId::PREAMBLE);
-        };
-        let operand = |index| self.atom_of(operands.get(index)?);
-        let is = |atom: &AtomId, kinds: &[AtomKind]| kinds.contains(&self.atom(*atom).kind);
-        const CODE: &[AtomKind] = &[AtomKind::Function, AtomKind::Declaration, AtomKind::Variable];
-        match (self.atom(atom).kind, number) {
-            (AtomKind::DebugInfo, debug_info::GLOBAL_VARIABLE) => {
-                operand(debug_info::DESCRIBED_VARIABLE)
-                    .filter(|subject| is(subject, &[AtomKind::Variable, AtomKind::Constant]))
-                    .or(Some(AtomId::PREAMBLE))
-            }
-            (AtomKind::DebugInfo, debug_info::FUNCTION) => {
-                operand(debug_info::DESCRIBED_FUNCTION).filter(|subject| is(subject, CODE))
-            }
-            (AtomKind::DebugInfo, debug_info::ENTRY_POINT) => {
-                operand(debug_info::DESCRIBED_ENTRY_POINT)
-            }
-            (AtomKind::DebugInfo, number) => {
-                DEBUG_ABOUT_MODULE.contains(&number).then_some(AtomId::PREAMBLE)
-            }
-            (AtomKind::NonSemantic, _) => (0..operands.0.len())
-                .filter_map(operand)
-                .find(|subject| is(subject, CODE) || is(subject, &[AtomKind::NonSemantic]))
-                .or(Some(AtomId::PREAMBLE)),
-            _ => Some(AtomId::PREAMBLE),
         }
     }
 }

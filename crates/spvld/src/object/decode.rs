@@ -5,7 +5,9 @@
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
-    Category, Context, Id, Inst, Instructions, Op, SetOperands, Shape, view, visit_operands,
+    Category, Context, ExtSet, Id, Inst, Instructions, Op, SetOperands, Shape,
+    view::{self, Position},
+    visit_operands,
 };
 
 use super::{
@@ -14,6 +16,7 @@ use super::{
     scan::located,
     translate::{Tables, Translator},
 };
+use crate::quirks;
 
 /// Memory that loading reuses from one atom to the next.
 #[derive(Default)]
@@ -39,7 +42,7 @@ pub(super) fn load(
     let mut ids = Translator::new(index, atom, &mut scratch.tables, globals);
 
     let first = Inst::read(words, start);
-    let defined = if first.end() == end {
+    let mut defined = if first.end() == end {
         finder.append(first, out, &mut ids)?;
         u32::from(first.result().is_some())
     } else {
@@ -61,6 +64,13 @@ pub(super) fn load(
                 KEEP => {
                     let at = out.extend(&[note.word(0), ids.globals.id_of(AtomId(note.word(1))).0]);
                     out.mark(at, 1 << 1);
+                }
+                // A remark on a value, which defines an id of its own.
+                Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
+                    let result = out.len() + view::ExtInst::result.offset();
+                    finder.append(note, out, &mut ids)?;
+                    out.words[result] = Id::local(defined).0;
+                    defined += 1;
                 }
                 DISTINCT => _ = out.extend(note.words),
                 _ => finder.append(note, out, &mut ids)?,
@@ -179,12 +189,28 @@ impl Finder<'_> {
     /// Fills `positions`.
     fn find_ids(&mut self, inst: Inst<'_>) -> Result<(), Malformed> {
         self.positions.clear();
+        if let Some(extended) = view::ExtInst::of(inst)
+            && let Some(ids) = self.types.irregular_debug_ids(extended)
+        {
+            let head = [view::ExtInst::result_type, view::ExtInst::result, view::ExtInst::set];
+            let operands = ids.iter().map(|&index| view::ExtInst::operands.nth(index));
+            self.positions.extend(head.into_iter().chain(operands).map(Position::offset));
+            return Ok(());
+        }
         let walked = visit_operands(inst.words, &mut self.types, |kind, words| {
             if kind.category() == Category::Id {
                 self.positions.push(words.start);
             }
         });
-        walked.map_err(|error| located(inst, error))
+        match (walked, view::ExtInst::of(inst)) {
+            (Ok(()), _) => Ok(()),
+            (Err(_), None) if quirks::llvm::is_unregistered_note(inst) => Ok(()),
+            (Err(error), None) => Err(located(inst, error)),
+            (Err(error), Some(extended)) => {
+                let set = self.types.index.definition(self.types.words, extended.set).text();
+                Err(located(inst, format!("{error} (instruction {} of `{set}`)", extended.number)))
+            }
+        }
     }
 
     /// Finds the id that is defined twice, or not at all.
@@ -221,6 +247,24 @@ struct Types<'a> {
     code: Instructions<'a>,
     /// The type of each result in `code`, gathered at the first `OpSwitch`.
     of_locals: Option<HashMap<Id, Id>>,
+}
+
+impl Types<'_> {
+    #[inline]
+    fn irregular_debug_ids(&mut self, inst: view::ExtInst<'_>) -> Option<&'static [usize]> {
+        const GENERATOR: usize = 2;
+        let is_non_semantic = self.set(inst.set.0) == SetOperands::Ids;
+        let wanted = if is_non_semantic { AtomKind::Constant } else { AtomKind::DebugInfo };
+        // A small literal can be some constant's id by chance.
+        let is_sound = |index| {
+            let atom = inst.operands.get(index).and_then(|id| self.index.atom_of(id));
+            self.words[GENERATOR] >> 16 != quirks::llvm::TRANSLATOR
+                && atom.is_some_and(|atom| self.index.atom(atom).kind == wanted)
+        };
+        let ids = quirks::llvm::debug_ids(inst, is_non_semantic, is_sound)?;
+        let set = ExtSet::from_name(&self.index.definition(self.words, inst.set).text());
+        set.is_some_and(ExtSet::is_debug_info).then_some(ids)
+    }
 }
 
 impl Context for Types<'_> {

@@ -7,8 +7,11 @@
 mod annotate;
 mod code;
 mod decode;
+mod enqueued;
 mod module;
 mod payloads;
+mod remarks;
+mod roots;
 mod scan;
 mod translate;
 
@@ -25,7 +28,7 @@ pub(crate) use self::{
 
 /// Raise this with every change to the atoms, notes or symbols that a module is decoded to. A
 /// `.spvlib` records it, and one of another revision is decoded again when it is opened.
-pub(crate) const DECODER_REVISION: u32 = 0;
+pub(crate) const DECODER_REVISION: u32 = 1;
 
 /// A note of our own making: its operand lives as long as the note's atom does.
 pub(crate) const KEEP: Op = Op(0xFFFF);
@@ -142,6 +145,8 @@ pub(crate) struct Summary {
     /// They are the last atoms.
     pub entry_points: u32,
     pub has_graphs: bool,
+    /// Its preamble keeps something that runs or is read even if no code reaches it.
+    pub has_roots: bool,
     pub words: u32,
 }
 

@@ -1,6 +1,6 @@
 //! A SPIR-V module, split into atoms where it lies.
 
-use spvld_grammar::{Id, Inst, SetOperands, string, view};
+use spvld_grammar::{Id, Inst, Instructions, SetOperands, enums::Capability, string, view};
 
 use super::{
     AtomId, AtomKind, Code, Globals, Head, Linkage, Loaded, Malformed, Scratch, Summary, Symbol,
@@ -101,6 +101,17 @@ impl Index {
 
     pub fn atom(&self, atom: AtomId) -> &Atom {
         &self.atoms[atom.0 as usize]
+    }
+
+    pub fn code<'a>(&self, words: &'a [u32], atom: AtomId) -> Instructions<'a> {
+        Instructions::new(&words[..self.atom(atom).end as usize], self.atom(atom).start as usize)
+    }
+
+    /// Whether any of the instructions at `preamble` declares one of the `wanted` capabilities.
+    pub fn declares(&self, words: &[u32], preamble: &[u32], wanted: &[Capability]) -> bool {
+        let all =
+            preamble.iter().filter_map(|&at| view::Capability::of(self.instruction(words, at)));
+        all.into_iter().any(|one| wanted.contains(&one.capability))
     }
 
     /// The instruction that defines the module-level id, or an empty one.

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use spvld_grammar::{
-    Id, Inst, Instructions, Op,
+    Id, Inst, Op,
     enums::{Capability, Decoration, StorageClass},
     view::{self, Annotation},
 };
@@ -15,11 +15,7 @@ pub(super) fn named_by_location(
     words: &[u32],
     preamble: &[u32],
 ) -> Vec<(AtomId, AtomId)> {
-    let preamble = preamble.iter().map(|&at| Inst::read(words, at as usize));
-    if !preamble
-        .filter_map(view::Capability::of)
-        .any(|one| one.capability == Capability::RayTracingNV)
-    {
+    if !index.declares(words, preamble, &[Capability::RayTracingNV]) {
         return Vec::new();
     }
     let atoms =
@@ -46,9 +42,8 @@ pub(super) fn named_by_location(
         variables.get(&(class, location.bits() as u32)).copied()
     };
     atoms(AtomKind::Function)
-        .flat_map(|(id, atom)| {
-            let body = Instructions::new(&words[..atom.end as usize], atom.start as usize);
-            body.filter_map(&named).map(move |variable| (id, variable))
+        .flat_map(|(id, _)| {
+            index.code(words, id).filter_map(&named).map(move |variable| (id, variable))
         })
         .collect()
 }

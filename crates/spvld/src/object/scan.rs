@@ -83,6 +83,7 @@ fn empty_index(words: &[u32]) -> Result<Index, Malformed> {
         atoms: 0,
         entry_points: 0,
         has_graphs: false,
+        has_roots: false,
         words: words.len() as u32,
     };
     Ok(Index {
@@ -186,8 +187,7 @@ impl Scanner<'_> {
             Op::GraphARM => return self.function(inst, Op::GraphEndARM),
             Op::GraphEntryPointARM => {
                 self.index.summary.has_graphs = true;
-                let atom = self.add_atom(inst, inst.end(), AtomKind::Graph, 0)?;
-                self.loose.extended.push(atom);
+                self.add_atom(inst, inst.end(), AtomKind::Graph, 0)?;
             }
             Op::TypeStructContinuedINTEL
             | Op::ConstantCompositeContinuedINTEL

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use spvld_grammar::{Inst, Instructions, enums::ExecutionMode, string, view};
 
 use crate::{
-    Diagnostic, Options, Problem,
+    Diagnostic, Options, Problem, Warning,
     analysis::{
         program::{Entry, Roots},
         symbols::Symbols,
@@ -25,13 +25,13 @@ pub(crate) fn roots(
     let mut entries = all_entries(units)?;
     rename(&mut entries, units, options, log);
     let entries = pick(entries, units, options, log);
-    let has_graphs = units.iter().any(|(_, unit)| unit.summary.has_graphs);
+
     let asks_for_something = options.create_library || !options.exports.is_empty();
-    let has_nothing = entries.is_empty() && options.entries.is_empty() && !has_graphs;
+    let has_nothing = entries.is_empty() && options.entries.is_empty();
     let falls_back = has_nothing && !asks_for_something;
     if falls_back {
         let message = "the inputs have no entry point, so they are kept whole, as a library";
-        let warning = Diagnostic::warning(Problem::EntryPoint, message);
+        let warning = Diagnostic::warn(Warning::NoEntryPoint, message);
         log.report(warning.with_help("--create-library asks for a library"));
     }
     let is_library = options.create_library || falls_back;
@@ -56,9 +56,10 @@ pub(crate) fn roots(
 }
 
 /// The roots of each module of a split.
-pub(crate) fn split(roots: Roots) -> Fatal<impl Iterator<Item = Roots>> {
-    let (helpers, entries): (Vec<_>, Vec<_>) =
-        roots.entries.into_iter().partition(|entry| entry.runs_itself);
+pub(crate) fn split(mut roots: Roots) -> Fatal<impl Iterator<Item = Roots>> {
+    let (helpers, entries): (Vec<_>, Vec<_>) = std::mem::take(&mut roots.entries)
+        .into_iter()
+        .partition(|entry| entry.runs_itself || entry.model.is_none());
     if entries.is_empty() {
         return Err(Diagnostic::error(Problem::EntryPoint, "there is no entry point to split by"));
     }
@@ -68,19 +69,36 @@ pub(crate) fn split(roots: Roots) -> Fatal<impl Iterator<Item = Roots>> {
     Ok(entries.map(move |entry| Roots {
         entries: [&helpers[..], &[entry]].concat(),
         is_split: true,
-        ..Roots::default()
+        ..roots.clone()
     }))
 }
 
 fn all_entries(units: &Units) -> Fatal<Vec<Entry>> {
     let (mut entries, mut code, mut scratch) = (Vec::new(), Code::default(), Scratch::default());
     for (id, unit) in units.iter() {
+        for atom in unit.summary.all_atoms().take_while(|_| unit.summary.has_graphs) {
+            let name = |mut code: Instructions<'_>, _: Instructions<'_>| {
+                Some(string::decode(view::GraphEntryPointARM::of(code.next()?)?.name_and_interface))
+            };
+            let is_graph = unit.object().head(atom).map_err(|what| unit.malformed(what))?.kind
+                == AtomKind::Graph;
+            if is_graph && let Some(name) = unit.read_atom(atom, name)? {
+                entries.push(Entry {
+                    unit: id,
+                    atom,
+                    name,
+                    model: None,
+                    is_declared: false,
+                    runs_itself: false,
+                });
+            }
+        }
         for atom in unit.summary.entry_atoms() {
             code.clear();
             let malformed = |what| unit.malformed(what);
             unit.object().load(atom, &mut code, &mut scratch).map_err(malformed)?;
             let Some(entry) = view::EntryPoint::of(Inst::read(&code.words, 0)) else { continue };
-            let (name, model) = (string::decode(entry.name()), entry.model);
+            let (name, model) = (string::decode(entry.name()), Some(entry.model));
             let function = AtomId(entry.function.0.min(unit.summary.atoms - 1));
             let is_declared =
                 unit.object().head(function).map_err(malformed)?.kind == AtomKind::Declaration;

@@ -16,3 +16,8 @@ pub(crate) fn without_parameters(name: &str) -> &str {
 pub(crate) fn passes_values_in(class: StorageClass) -> bool {
     matches!(class, StorageClass::Function | StorageClass::UniformConstant)
 }
+
+/// The parameter list in a function's name, which tells overloads apart.
+pub(crate) fn parameters(name: &str) -> Option<&str> {
+    name.split_once('(').map(|(_, parameters)| parameters)
+}

@@ -1,5 +1,6 @@
 //! The members of a block, with their offsets and sizes.
 
+use foldhash::HashSet;
 use spvld_grammar::{
     Inst, Op,
     enums::Decoration,
@@ -39,7 +40,6 @@ impl Member {
     }
 
     fn size_at(&self, graph: &Graph, depth: usize) -> Option<u64> {
-        const LARGEST_ALIGNMENT: u64 = 16;
         (depth < DEEPEST_TYPE).then_some(())?;
         match graph.ty(self.ty) {
             Type::Int { width, .. } | Type::Float { width, .. } => Some(u64::from(width) / 8),
@@ -64,11 +64,32 @@ impl Member {
             Type::Struct => {
                 let last = members(graph, self.ty)?.into_iter().max_by_key(Self::offset)?;
                 let end = last.size_at(graph, depth + 1)?.checked_add(last.offset()?.into())?;
-                end.checked_next_multiple_of(LARGEST_ALIGNMENT)
+                end.checked_next_multiple_of(alignment(graph, self.ty))
             }
             _ => None,
         }
     }
+}
+
+/// The base alignment of a struct in a push-constant block or a shader record: that of its widest part.
+fn alignment(graph: &Graph, ty: NodeId) -> u64 {
+    let (mut widest, mut pending, mut seen) = (1, vec![ty], HashSet::default());
+    while let Some(ty) = pending.pop() {
+        let bytes = |scalar| u64::from(graph.width(scalar).unwrap_or(0)) / 8;
+        match graph.ty(ty) {
+            _ if !seen.insert(ty) => {}
+            Type::Struct => pending.extend(graph.members(ty)),
+            Type::Array { element: part, .. } | Type::Matrix { column: part, .. } => {
+                pending.push(part)
+            }
+            Type::Vector { component, count } => {
+                widest = widest.max(bytes(component) * if count == 2 { 2 } else { 4 })
+            }
+            Type::Pointer { .. } => widest = widest.max(8),
+            _ => widest = widest.max(bytes(ty)),
+        }
+    }
+    widest
 }
 
 /// The member that a note names or decorates.

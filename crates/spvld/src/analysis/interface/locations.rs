@@ -11,6 +11,8 @@ use crate::graph::{DEEPEST_TYPE, Graph, NodeId, Type};
 /// More than any device has.
 const MOST_LOCATIONS: u64 = 4096;
 
+const MOST_MEMBERS: usize = 256;
+
 /// The same components of a run of locations.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Locations {
@@ -22,25 +24,43 @@ pub(crate) struct Locations {
 impl Declared {
     /// Those that it takes in a stage: as a whole, or else member by member.
     pub fn locations(&self, graph: &Graph, model: ExecutionModel) -> Vec<Locations> {
+        if let Some(location) = self.location.filter(|_| !self.is_stage_variable()) {
+            let start = u64::from(location);
+            return vec![Locations {
+                range: start..start + leaves(graph, self.data, &mut MOST_LOCATIONS.clone()),
+                components: 0b1111,
+            }];
+        }
         let is_arrayed = arrayed::is_arrayed(graph, model, self.node);
         let ty = graph.array_element(self.data).filter(|_| is_arrayed).unwrap_or(self.data);
         let mut steps_left = MOST_LOCATIONS;
-        let mut taken = |ty: NodeId, location: u32, first: u32| {
-            let (start, end) =
-                (u64::from(location), first.saturating_add(width(graph, graph.element_type(ty))));
-            let components = (first..end.min(4)).fold(0, |mask, component| mask | 1 << component);
-            Locations { range: start..start + count(graph, ty, 0, &mut steps_left), components }
+        let mut all = Vec::new();
+        let mut take = |ty: NodeId, location: u32, first: u32| {
+            let (start, width) = (u64::from(location), width(graph, graph.element_type(ty)));
+            let end = start + count(graph, ty, 0, &mut steps_left);
+            let mask = |taken: Range<u32>| taken.fold(0, |mask, component| mask | 1 << component);
+            match width {
+                ..=4 => all.push(Locations {
+                    range: start..end,
+                    components: mask(first..first.saturating_add(width).min(4)),
+                }),
+                // A vector of three 64-bit components leaves half of its second location free.
+                _ => all.extend((start..end).map(|at| {
+                    let taken = if (at - start) % 2 == 0 { 4 } else { (width - 4).min(4) };
+                    Locations { range: at..at + 1, components: mask(0..taken) }
+                })),
+            }
         };
         if let Some(location) = self.location {
-            return vec![taken(ty, location, self.component)];
+            take(ty, location, self.component);
+            return all;
         }
         let firsts: HashMap<u32, u32> = graph.member_values(ty, Decoration::Component).collect();
-        let members = graph.member_values(ty, Decoration::Location).take(MOST_LOCATIONS as usize);
-        let of_member = |(member, location): (u32, u32)| {
+        for (member, location) in graph.member_values(ty, Decoration::Location).take(MOST_MEMBERS) {
             let ty = graph.part(ty, member as usize).unwrap_or_default();
-            taken(ty, location, firsts.get(&member).copied().unwrap_or(0))
-        };
-        members.map(of_member).collect()
+            take(ty, location, firsts.get(&member).copied().unwrap_or(0));
+        }
+        all
     }
 }
 
@@ -69,6 +89,22 @@ fn count(graph: &Graph, ty: NodeId, depth: usize, steps_left: &mut u64) -> u64 {
             (0..MOST_LOCATIONS as usize).map_while(|member| graph.part(ty, member)).map(of).sum()
         }
         _ => width(graph, ty).div_ceil(4).into(),
+    };
+    count.min(MOST_LOCATIONS)
+}
+
+/// An OpenGL uniform, or a tile image, takes one location for each scalar, vector, matrix or image.
+fn leaves(graph: &Graph, ty: NodeId, steps_left: &mut u64) -> u64 {
+    *steps_left = steps_left.saturating_sub(16);
+    let count = match graph.ty(ty) {
+        _ if *steps_left == 0 => 1,
+        Type::Array { element, .. } => {
+            leaves(graph, element, steps_left).saturating_mul(graph.array_length(ty).unwrap_or(1))
+        }
+        Type::Struct => {
+            graph.members(ty).into_iter().map(|member| leaves(graph, member, steps_left)).sum()
+        }
+        _ => 1,
     };
     count.min(MOST_LOCATIONS)
 }

@@ -80,6 +80,12 @@ impl Declared {
         matches!(self.class, StorageClass::Input | StorageClass::Output)
     }
 
+    /// Whether the host or another stage finds it by a `Location`.
+    pub fn is_located(&self) -> bool {
+        self.is_stage_variable()
+            || matches!(self.class, StorageClass::UniformConstant | StorageClass::TileImageEXT)
+    }
+
     /// The built-ins among the members of its block.
     pub fn member_built_ins(&self, graph: &Graph) -> impl Iterator<Item = BuiltIn> {
         graph.member_values(self.block(graph), Decoration::BuiltIn).map(|(_, value)| BuiltIn(value))

@@ -1,6 +1,7 @@
 //! Binds each reference to its definition, and bridges the types where they differ.
 
 mod calls;
+mod lost_writes;
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{Id, Op, enums::Decoration};
@@ -40,6 +41,7 @@ pub(crate) fn bind(graph: &mut Graph, program: &Program, job: Job<'_>, log: &mut
         {
             log.report(signature::mismatch(graph, job.units, reference, definition, &difference));
         } else if graph.op(declared) == Op::TypeFunction {
+            lost_writes::report(graph, reference, definition, job, log);
             bridged.push((reference, definition));
         } else if lenient.pointees {
             let cast = Instruction::new(Op::SpecConstantOp).id(declared).id(Id::OWN);

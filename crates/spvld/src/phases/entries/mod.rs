@@ -43,7 +43,7 @@ pub(crate) fn complete<'a>(
         wrappers::fold(graph, program);
     }
     modes::keep_once(graph, &program.entries, job, log);
-    naming::remove_clashing_names(graph, &program.entries);
+
     if job.options.stub_entry && program.entries.is_empty() {
         program.entries.push(wrappers::stub(graph, job));
     }

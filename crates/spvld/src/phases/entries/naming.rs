@@ -1,7 +1,7 @@
 //! The names of entry points.
 
-use foldhash::{HashMap, HashSet};
-use spvld_grammar::{Id, Inst, Op, string, view};
+use foldhash::HashMap;
+use spvld_grammar::{Id, Op, view};
 
 use crate::{
     Diagnostic, Problem,
@@ -45,14 +45,16 @@ pub(super) fn rename(graph: &mut Graph, program: &mut Program, log: &mut Log) {
             }
         }
         graph.replace(entry, &draft);
-        rename_in_reflection(graph, function, &old, &new);
-        if graph.name(function) == Some(old) {
-            graph.edit(function, |draft| draft.set_name(&new));
+        rename_in_reflection(graph, entry, &old, &new);
+        for function in [function].into_iter().chain(wrapped_body(graph, function)) {
+            if graph.name(function).as_ref() == Some(&old) {
+                graph.edit(function, |draft| draft.set_name(&new));
+            }
         }
     }
 }
 
-fn rename_in_reflection(graph: &mut Graph, function: NodeId, old: &str, new: &str) {
+fn rename_in_reflection(graph: &mut Graph, entry: NodeId, old: &str, new: &str) {
     let names_kernel = |&node: &NodeId| {
         view::ExtInst::of(graph.first(node)).is_some_and(|inst| {
             let name = inst.operands.get(quirks::clspv::REFLECTED_NAME);
@@ -60,7 +62,7 @@ fn rename_in_reflection(graph: &mut Graph, function: NodeId, old: &str, new: &st
                 && name.is_some_and(|name| graph.definition(name).text() == old)
         })
     };
-    let reflections: Vec<NodeId> = graph.kept(function).filter(names_kernel).collect();
+    let reflections: Vec<NodeId> = graph.kept(entry).filter(names_kernel).collect();
     for node in reflections {
         let position = view::ExtInst::operands.nth(quirks::clspv::REFLECTED_NAME);
         let name = graph.string(graph.unit(node), new);
@@ -113,30 +115,4 @@ fn clash(graph: &Graph, job: Job<'_>, entries: [NodeId; 2]) -> Diagnostic {
     .in_file(&a)
     .in_file(&b)
     .about(name)
-}
-
-/// Drivers that translate to LLVM crash on another function with a kernel's name, or rename one.
-pub(super) fn remove_clashing_names(graph: &mut Graph, entries: &[NodeId]) {
-    let mut owners: HashMap<&[u32], HashSet<NodeId>> = HashMap::default();
-    for &entry in entries {
-        owners
-            .entry(graph.entry_name_words(entry))
-            .or_default()
-            .insert(graph.entry_function(entry));
-    }
-    let is_own_name =
-        |note: Inst<'_>| view::Name::of(note).is_some_and(|name| name.target == Id::OWN);
-    let clashes = |&function: &NodeId| {
-        let mut names =
-            graph.notes(function).filter(|&note| is_own_name(note)).filter_map(view::Name::of);
-        names.any(|name| {
-            owners.get(string::split(name.name).0).is_some_and(|owners| !owners.contains(&function))
-        })
-    };
-    let functions = graph
-        .ids()
-        .filter(|&node| matches!(graph.kind(node), AtomKind::Function | AtomKind::Declaration));
-    let clashing: Vec<NodeId> =
-        if entries.is_empty() { Vec::new() } else { functions.filter(clashes).collect() };
-    clashing.into_iter().for_each(|function| graph.remove_notes(function, is_own_name));
 }

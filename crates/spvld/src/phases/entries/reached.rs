@@ -33,7 +33,7 @@ impl<'a> Reached<'a> {
         let (order, is_shader) = (calls::call_order_from(graph, roots), !job.target.is_kernel());
         let shader_nodes = order.nodes().iter().filter(|_| is_shader);
         let restrictions: HashMap<_, _> = shader_nodes
-            .map(|&node| (node, stages::restrictions(graph, node)))
+            .map(|&node| (node, stages::restrictions(graph, node, job.target.version)))
             .filter(|(_, found)| !found.is_empty())
             .collect();
         let cycles = order.iter().filter(|group| match is_shader {
@@ -87,14 +87,18 @@ impl<'a> Reached<'a> {
             if log.wants_detail() { self.walker.chain(node) } else { vec![self.root, node] };
         let error = super::about_entry(error, graph, self.job, self.root);
         let error = error.with_note(self.job.place(graph, self.root));
-        self.with_steps(error, graph, chain.get(1..).unwrap_or_default())
+        self.with_steps(error, graph, &chain)
     }
 
-    pub fn with_steps(&self, mut error: Diagnostic, graph: &Graph, steps: &[NodeId]) -> Diagnostic {
-        for (position, &step) in steps.iter().enumerate() {
+    /// A note for each step after the first, with the line where it is taken or else defined.
+    pub fn with_steps(&self, mut error: Diagnostic, graph: &Graph, chain: &[NodeId]) -> Diagnostic {
+        let steps = chain.get(1..).unwrap_or_default();
+        for (position, (&step, &user)) in steps.iter().zip(chain).enumerate() {
             if position < CHAIN_ENDS || position + CHAIN_ENDS >= steps.len() {
                 let verb = if graph.kind(step) == AtomKind::Function { "calls" } else { "uses" };
-                error = error.with_note(format!("{verb} {}", self.job.place(graph, step)));
+                let from = graph.source_line_of_use(user, step).map(|line| format!(", at {line}"));
+                let place = self.job.place(graph, step);
+                error = error.with_note(format!("{verb} {place}{}", from.unwrap_or_default()));
                 error = error.in_file(&self.job.file(graph, step));
             } else if position == CHAIN_ENDS {
                 let left_out = steps.len() - 2 * CHAIN_ENDS;

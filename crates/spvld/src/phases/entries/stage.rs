@@ -2,14 +2,20 @@
 
 use foldhash::HashSet;
 use spvld_grammar::{
+    Id,
     enums::{ExecutionMode, ExecutionModel, StorageClass},
     view,
 };
 
 use super::reached::Reached;
 use crate::{
-    Diagnostic, Problem,
-    analysis::{calls, interface::arrayed, stages},
+    Diagnostic, Problem, Warning,
+    analysis::{
+        calls,
+        interface::arrayed,
+        pointers::{self, Access},
+        stages,
+    },
     diagnostic::Log,
     graph::{Graph, LocalTypes, NodeId},
     object::AtomKind,
@@ -21,7 +27,8 @@ pub(super) fn check(graph: &Graph, reached: &Reached<'_>, log: &mut Log) {
     let mut checker = Checker { graph, reached, model: graph.entry_model(reached.root), log };
     checker.restrictions();
     checker.reconvergence();
-    checker.hit_attribute();
+    checker.one_way_memory();
+    checker.mesh_output_counts();
     checker.array_lengths();
     checker.recursion();
 }
@@ -59,7 +66,7 @@ impl<'a> Checker<'a> {
         for (node, restriction) in broken.take(MOST_REPORTED) {
             let (cause, mut stages) = (restriction.cause, restriction.stages_under(memory));
             if graph.kind(node) == AtomKind::Variable {
-                let all = stages::restrictions(graph, node);
+                let all = stages::restrictions(graph, node, reached.job.target.version);
                 stages = all.iter().fold(stages, |stages, one| stages & one.stages);
             }
             let allowed: Vec<String> = stages.models().map(|model| model.to_string()).collect();
@@ -78,19 +85,52 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn hit_attribute(&mut self) {
+    /// Memory that the stage can only read, or only write.
+    fn one_way_memory(&mut self) {
         let Self { graph, model, .. } = *self;
-        let writes_it = |&function: &NodeId| {
-            let types = LocalTypes::new(graph, function);
-            graph.instructions(function).filter_map(view::Store::of).any(|store| {
-                let pointer = types.of(graph, store.pointer);
-                graph.pointer_class(pointer) == Some(StorageClass::HitAttributeKHR)
-            })
+        let (class, forbidden, what) = match model {
+            ExecutionModel::AnyHitKHR | ExecutionModel::ClosestHitKHR => {
+                (StorageClass::HitAttributeKHR, Access::Write, "a write to a hit attribute")
+            }
+            ExecutionModel::MeshEXT => (StorageClass::Output, Access::Read, "a read of an output"),
+            _ => return,
         };
-        if matches!(model, ExecutionModel::AnyHitKHR | ExecutionModel::ClosestHitKHR)
-            && let Some(function) = self.foreign(AtomKind::Function).find(writes_it)
+        let does_it = |&function: &NodeId| {
+            let (types, mut found) = (LocalTypes::new(graph, function), false);
+            pointers::visit_accesses(graph, function, |origin, access, _| {
+                found |= access == forbidden
+                    && graph.pointer_class(types.of(graph, origin)) == Some(class);
+            });
+            found
+        };
+        if let Some(function) = self.foreign(AtomKind::Function).find(does_it) {
+            self.log
+                .report(self.error(&format!("{what}, which the {model} stage forbids"), function));
+        }
+    }
+
+    fn mesh_output_counts(&mut self) {
+        let Self { graph, reached, .. } = *self;
+        let excess = |(count, mode): (Id, ExecutionMode)| {
+            let most = *graph.modes(reached.root).find(|own| own.mode == mode)?.operands.first()?;
+            let count = graph.integer_operand(count).filter(|&count| count > most.into())?;
+            Some(format!(
+                "OpSetMeshOutputsEXT with a count of {count}, where its mode {mode} is {most}"
+            ))
+        };
+        let in_function = |function: NodeId| {
+            let counts = graph.instructions(function).filter_map(view::SetMeshOutputsEXT::of);
+            let mut counts = counts.flat_map(|set| {
+                [
+                    (set.vertices, ExecutionMode::OutputVertices),
+                    (set.primitives, ExecutionMode::OutputPrimitivesEXT),
+                ]
+            });
+            Some((function, counts.find_map(excess)?))
+        };
+        if self.model == ExecutionModel::MeshEXT
+            && let Some((function, what)) = self.foreign(AtomKind::Function).find_map(in_function)
         {
-            let what = format!("a write to a hit attribute, which the {model} stage forbids");
             self.log.report(self.error(&what, function));
         }
     }
@@ -116,7 +156,9 @@ impl<'a> Checker<'a> {
         let what = format!("{root} reaches recursion through {name}");
         // Some OpenCL drivers run it.
         let problem = match reached.job.target.is_kernel() {
-            true => Diagnostic::warning(Problem::Stage, what + ", which OpenCL does not support"),
+            true => {
+                Diagnostic::warn(Warning::KernelRecursion, what + ", which OpenCL does not support")
+            }
             false => Diagnostic::error(Problem::Stage, what + ", which a shader cannot have"),
         };
         let cycle =
@@ -142,7 +184,7 @@ fn misfit(graph: &Graph, entry: NodeId, node: NodeId) -> Option<[u64; 2]> {
 
 /// The calls that lead from `start` round to a function met before.
 fn cycle_from(graph: &Graph, recursive: &HashSet<NodeId>, start: NodeId) -> Vec<NodeId> {
-    let (mut cycle, mut seen, mut node) = (Vec::new(), HashSet::default(), start);
+    let (mut cycle, mut seen, mut node) = (vec![start], HashSet::default(), start);
     while seen.insert(node) {
         let next = || calls::successors(graph, node).filter(|next| recursive.contains(next));
         node = next().find(|next| seen.contains(next)).or_else(|| next().next()).unwrap_or(start);

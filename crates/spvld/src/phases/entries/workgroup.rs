@@ -4,7 +4,6 @@
 use spvld_grammar::{
     Id, Op, Version,
     enums::{BuiltIn, Decoration, ExecutionMode, ExecutionModel},
-    view,
 };
 
 use super::{
@@ -75,8 +74,7 @@ pub(super) fn confine_sizes(
 }
 
 fn as_mode(graph: &Graph, size: NodeId, job: Job<'_>) -> Option<Instruction> {
-    let parts = view::ConstantComposite::of(graph.first(size))?.parts;
-    let parts = <[u32; 3]>::try_from(parts.0).ok()?.map(|id| graph.resolve(Id(id)));
+    let parts = <[NodeId; 3]>::try_from(graph.constituents(size)?).ok()?;
     if let [Some(x), Some(y), Some(z)] = parts.map(|part| graph.integer(part)) {
         return Some(
             modes::plain(ExecutionMode::LocalSize).literals(&[x, y, z].map(|value| value as u32)),

@@ -74,6 +74,18 @@ pub(super) fn wrap(graph: &mut Graph, program: &Program) {
             graph.edit(entry, |draft| {
                 draft.edit_first(|first| first.set(view::EntryPoint::function, wrapper))
             });
+            // Reflection describes the entry point, whichever function that is.
+            for remark in graph.kept(entry).collect::<Vec<NodeId>>() {
+                if graph.kind(remark) == AtomKind::NonSemantic {
+                    let mut draft = graph.draft(remark);
+                    draft.edit_first(|first| {
+                        first.map_globals(|id| {
+                            if graph.resolve(id) == body { wrapper.into() } else { id }
+                        })
+                    });
+                    graph.replace(remark, &draft);
+                }
+            }
         }
     }
 }
@@ -90,7 +102,9 @@ pub(super) fn fold(graph: &mut Graph, program: &Program) {
         .for_each(|&used| *users.entry(graph.canon(used)).or_default() += 1);
     for &entry in &program.entries {
         let wrapper = graph.entry_function(entry);
-        let is_described = graph.kept(wrapper).any(|kept| !graph.is_debug_info(kept));
+        let mut kept = graph.kept(wrapper).chain(graph.kept(entry));
+        let is_described = kept.any(|kept| graph.kind(kept) == AtomKind::NonSemantic);
+        drop(kept);
         let is_free =
             |body: &NodeId| graph.kind(*body) == AtomKind::Function && users.get(body) == Some(&1);
         let Some(body) = wrapped_body(graph, wrapper).filter(|body| is_free(body) && !is_described)

@@ -10,9 +10,10 @@ use spvld_grammar::{
 use super::Layout;
 use crate::{
     Diagnostic, Problem,
-    analysis::job::Job,
+    analysis::{job::Job, pointers::Derivation},
     diagnostic::Log,
-    graph::{Graph, NodeId, Type},
+    graph::{Graph, LocalTypes, NodeId, Type},
+    object::AtomKind,
 };
 
 pub(super) fn check(graph: &Graph, layout: &Layout, job: Job<'_>, log: &mut Log) {
@@ -39,6 +40,20 @@ pub(super) fn check(graph: &Graph, layout: &Layout, job: Job<'_>, log: &mut Log)
     }
     if let Some(nodes) = two_kinds_of_mesh_shading(graph, layout) {
         report(Problem::EntryPoint, "one has EXT mesh or task shaders, and the other NV", nodes);
+    }
+    if let Some(nodes) = tile_shading_beside_other_stage(graph, layout) {
+        report(
+            Problem::EntryPoint,
+            "the capability TileShadingQCOM allows only compute and fragment shaders",
+            nodes,
+        );
+    }
+    if let Some(nodes) = workgroup_layout_beside_pointer_arithmetic(graph, layout) {
+        report(
+            Problem::SharedState,
+            "with explicit Workgroup layout, the other's OpPtrAccessChain would need an ArrayStride",
+            nodes,
+        );
     }
     // Within one entry point, `entries::feedback` says more.
     let decorations = [Decoration::XfbStride, Decoration::Stream];
@@ -82,6 +97,46 @@ fn kernel_beside_signed_integer(graph: &Graph, layout: &Layout) -> Option<[NodeI
     let mut others =
         layout.definitions.iter().copied().filter(|&node| graph.unit(node) != graph.unit(kernel));
     Some([kernel, others.find(is_signed)?])
+}
+
+/// The preamble of a module that declares `capability`, if the output still does.
+fn declarer(graph: &Graph, layout: &Layout, capability: Capability) -> Option<NodeId> {
+    layout.capabilities.contains(&capability).then_some(())?;
+    layout
+        .preambles
+        .iter()
+        .copied()
+        .find(|&one| graph.capabilities(one).any(|own| own == capability))
+}
+
+fn tile_shading_beside_other_stage(graph: &Graph, layout: &Layout) -> Option<[NodeId; 2]> {
+    let is_other = |&entry: &NodeId| {
+        !matches!(graph.entry_model(entry), ExecutionModel::GLCompute | ExecutionModel::Fragment)
+    };
+    Some([
+        declarer(graph, layout, Capability::TileShadingQCOM)?,
+        layout.entries.iter().copied().find(is_other)?,
+    ])
+}
+
+fn workgroup_layout_beside_pointer_arithmetic(
+    graph: &Graph,
+    layout: &Layout,
+) -> Option<[NodeId; 2]> {
+    let declarer = declarer(graph, layout, Capability::WorkgroupMemoryExplicitLayoutKHR)?;
+    let lacks_stride = |&function: &NodeId| {
+        let types = LocalTypes::new(graph, function);
+        let chains =
+            graph.instructions(function).filter_map(Derivation::of).filter(|step| step.has_element);
+        chains.map(|step| types.of(graph, step.base)).any(|base| {
+            graph.pointer_class(base) == Some(StorageClass::Workgroup)
+                && !graph.has_decoration(base, Decoration::ArrayStride)
+        })
+    };
+    let mut functions = layout.definitions.iter().copied().filter(|&node| {
+        graph.kind(node) == AtomKind::Function && graph.unit(node) != graph.unit(declarer)
+    });
+    Some([declarer, functions.find(lacks_stride)?])
 }
 
 fn two_kinds_of_mesh_shading(graph: &Graph, layout: &Layout) -> Option<[NodeId; 2]> {

@@ -2,7 +2,7 @@
 //! a single type or function are not the linker's to pass.
 
 use super::Layout;
-use crate::{Diagnostic, Problem, diagnostic::Log, graph::Graph, object::AtomKind};
+use crate::{Diagnostic, Warning, diagnostic::Log, graph::Graph, object::AtomKind};
 
 pub(super) fn check(graph: &Graph, layout: &Layout, log: &mut Log) {
     let variables =
@@ -17,7 +17,7 @@ pub(super) fn check(graph: &Graph, layout: &Layout, log: &mut Log) {
         let message =
             format!("the output has {what} {count}, past SPIR-V's universal limit of {limit}");
         log.report(
-            Diagnostic::warning(Problem::Limit, message)
+            Diagnostic::warn(Warning::UniversalLimit, message)
                 .with_help("a driver may refuse it; --split makes smaller modules"),
         );
     }

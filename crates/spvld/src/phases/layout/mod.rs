@@ -3,12 +3,15 @@
 mod capabilities;
 mod conflicts;
 mod debug_info;
+mod graphs;
 mod limits;
+mod names;
 
 mod order;
+mod version;
 
 use spvld_grammar::{
-    Inst, Op,
+    Id, Inst, Op, Version,
     enums::{Capability, Decoration, LinkageType},
 };
 
@@ -23,6 +26,7 @@ use crate::{
     diagnostic::{Fatal, Log},
     graph::{Graph, NodeId, NodeMap, Topics},
     object::AtomKind,
+    quirks,
 };
 
 pub(crate) struct Layout {
@@ -34,6 +38,8 @@ pub(crate) struct Layout {
     pub entries: Vec<NodeId>,
     pub sets: Vec<NodeId>,
     pub strings: Vec<NodeId>,
+    /// They stand among the annotations.
+    pub alias_scopes: Vec<NodeId>,
     pub forward_pointers: Vec<NodeId>,
     /// All that follows the annotations: types, constants, variables and functions.
     pub definitions: Vec<NodeId>,
@@ -54,9 +60,18 @@ pub(crate) fn lay_out(
     let roots = liveness::roots(graph, program);
     let mut is_live = liveness::mark_live(graph, &roots);
     debug_info::detach(graph, &mut is_live);
+    drop_dead_counters(graph, &is_live);
     let live = graph.select(|node| is_live[node]);
     let of_kind = |kind| live.iter().copied().filter(|&node| graph.kind(node) == kind).collect();
-    let (forward_pointers, definitions) = order::definitions(graph, &live, job, log);
+    let (forward_pointers, mut definitions) = order::definitions(graph, &live, job, log);
+    let is_alias = |node: &mut NodeId| {
+        graph.kind(*node) == AtomKind::Other
+            && matches!(
+                graph.op(*node),
+                Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL
+            )
+    };
+    let alias_scopes = definitions.extract_if(.., is_alias).collect();
     let mut layout = Layout {
         target: job.target,
         capabilities: Vec::new(),
@@ -65,6 +80,7 @@ pub(crate) fn lay_out(
         entries: program.entries.clone(),
         sets: of_kind(AtomKind::ExtImport),
         strings: of_kind(AtomKind::String),
+        alias_scopes,
         forward_pointers,
         definitions,
         first_ids: NodeMap::new(graph, 0),
@@ -73,23 +89,75 @@ pub(crate) fn lay_out(
         is_exported: NodeMap::new(graph, false),
     };
     program.exports.iter().for_each(|&export| layout.is_exported[graph.canon(export)] = true);
+    if job.target.is_kernel() {
+        layout
+            .definitions
+            .iter()
+            .filter(|&&node| is_found_by_name(graph, node))
+            .for_each(|&node| layout.is_exported[node] = true);
+    }
     layout.assign_ids(graph)?;
+    order::mend_forward_references(graph, &layout);
     (layout.capabilities, layout.extensions) = capabilities::declare(graph, &layout, program, job);
+    if program.is_stripped && job.target.is_kernel() && job.target.version == Version::V1_6 {
+        layout.target.version = version::without_debug_info(graph, &layout, job.units);
+    }
+    names::make_unique(graph, &layout, job.target.is_kernel());
+    graphs::check(graph, &layout, program, job, log);
     conflicts::check(graph, &layout, job, log);
     limits::check(graph, &layout, log);
     Ok(layout)
 }
 
+/// Whether a driver or the host looks for its symbol.
+#[inline]
+fn is_found_by_name(graph: &Graph, node: NodeId) -> bool {
+    graph.kind(node).is_linkable()
+        && graph.annotations(node).any(|note| match note.decoration {
+            Decoration::LinkageAttributes => {
+                quirks::llvm::is_intrinsic_helper(note.parameters)
+                    || quirks::llvm::AppendingList::named(note.parameters).is_some()
+            }
+            decoration => quirks::llvm::is_for_host(decoration),
+        })
+}
+
+/// A counter that no code uses needs no descriptor.
+fn drop_dead_counters(graph: &mut Graph, is_live: &NodeMap<bool>) {
+    let is_dead = |graph: &Graph, id: Id| !id.is_local() && !is_live[graph.resolve(id)];
+    let has_dead = |&node: &NodeId| {
+        is_live[node] && graph.uses(node).iter().any(|&used| is_dead(graph, used.into()))
+    };
+    for variable in graph.of_kind(AtomKind::Variable).filter(has_dead).collect::<Vec<NodeId>>() {
+        let mut draft = graph.draft(variable);
+        draft.notes.retain(|note| !note.id_operands().any(|id| is_dead(graph, id)));
+        graph.replace(variable, &draft);
+    }
+}
+
 impl Layout {
+    /// Whether the node's linkage, if it has any, is in the output.
+    #[inline]
+    pub fn keeps_linkage(&self, graph: &Graph, node: NodeId) -> bool {
+        graph.notes_on(node, Topics::LINKAGE).any(|note| self.keeps_decoration(node, note))
+    }
+
     /// The nodes that define ids, in the order of the output.
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> + Clone {
-        self.sets.iter().chain(&self.strings).chain(&self.definitions).copied()
+        self.sets
+            .iter()
+            .chain(&self.strings)
+            .chain(&self.alias_scopes)
+            .chain(&self.definitions)
+            .copied()
     }
 
     fn assign_ids(&mut self, graph: &Graph) -> Fatal<()> {
         let too_many =
             || Diagnostic::error(Problem::Limit, "the output has more ids than SPIR-V can number");
-        for &node in self.sets.iter().chain(&self.strings).chain(&self.definitions) {
+        for &node in
+            self.sets.iter().chain(&self.strings).chain(&self.alias_scopes).chain(&self.definitions)
+        {
             self.first_ids[node] = self.bound;
             self.bound = self.bound.checked_add(graph.node(node).ids).ok_or_else(too_many)?;
         }

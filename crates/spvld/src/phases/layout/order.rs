@@ -6,6 +6,7 @@ use spvld_grammar::{
     enums::{AddressingModel, StorageClass},
 };
 
+use super::Layout;
 use crate::{
     Diagnostic, Problem,
     analysis::job::Job,
@@ -48,7 +49,8 @@ pub(super) fn definitions(
                     )
                 };
                 let mut uses = graph.code_uses(node).iter().map(|&used| graph.canon(used));
-                is_late[node] = uses.any(|used| is_function(used) || is_late[used]);
+                is_late[node] = graph.op(node) == Op::ExtInst
+                    && uses.any(|used| is_function(used) || is_late[used]);
                 if is_late[node] { 5 } else { 1 }
             }
             AtomKind::Declaration => 2,
@@ -60,6 +62,19 @@ pub(super) fn definitions(
     }
     ordered.extend(sections.into_iter().flatten());
     (forward_pointers, ordered)
+}
+
+/// `OpExtInstWithForwardRefsKHR` must name something that comes later, which may now be gone.
+pub(super) fn mend_forward_references(graph: &mut Graph, layout: &Layout) {
+    for &node in &layout.definitions {
+        let is_later = |&used: &NodeId| layout.first_ids[used] > layout.first_ids[node];
+        if matches!(graph.kind(node), AtomKind::DebugInfo | AtomKind::NonSemantic)
+            && graph.op(node) == Op::ExtInstWithForwardRefsKHR
+            && !graph.code_uses(node).iter().any(is_later)
+        {
+            graph.set_op(graph.first(node).at, Op::ExtInst);
+        }
+    }
 }
 
 fn globals(

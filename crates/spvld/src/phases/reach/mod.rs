@@ -1,11 +1,16 @@
 //! Loads what the roots need, following each name to its definition.
 
+mod forgotten;
 mod overloads;
 mod undefined;
 
-use spvld_grammar::{Id, Op, first_word, string};
+use foldhash::HashSet;
+use spvld_grammar::{
+    Id, Op, first_word, string,
+    view::{self, Ids},
+};
 
-use self::overloads::Overloaded;
+use self::overloads::{Candidate, Choice, Overloaded};
 use crate::{
     Options,
     analysis::{
@@ -15,7 +20,7 @@ use crate::{
         units::Units,
     },
     diagnostic::{Fatal, Log},
-    graph::{Graph, NodeId, UnitId},
+    graph::{Graph, Instruction, NodeId, UnitId},
     object::{AtomId, AtomKind, Head, Linkage, Loaded},
 };
 
@@ -45,6 +50,7 @@ pub(crate) fn reach(
             is_whole: roots.is_whole,
             keeps_imports: options.allow_partial_linkage,
             is_stripped: options.strip_debug,
+            is_split: roots.is_split,
             ..Program::default()
         },
         overloaded: Vec::new(),
@@ -55,8 +61,10 @@ pub(crate) fn reach(
     reacher.request_roots(units, roots)?;
     // An overload is chosen by its signature, whose types must be loaded first.
     while let Some(overloaded) = reacher.drain()?.pop() {
-        if let Some(chosen) = overloaded.choose(&reacher.loader.graph, units, log) {
-            reacher.bind(overloaded.reference, chosen)?;
+        match overloaded.choose(&reacher.loader.graph, units, log)? {
+            Choice::Definition(chosen) => reacher.bind(overloaded.reference, chosen)?,
+            Choice::OwnBody => reacher.loader.load(overloaded.reference, AtomKind::Function)?,
+            Choice::Nothing => {}
         }
     }
     let Reacher { mut loader, mut program, unfilled, .. } = reacher;
@@ -65,7 +73,10 @@ pub(crate) fn reach(
         undefined::declare(&mut loader.graph, placeholder, name);
         program.undefined.push(placeholder);
     }
+    name_graph_entries(&mut loader.graph, &program, roots);
     let graph = &loader.graph;
+    add_enqueued_kernels(graph, &mut program);
+    forgotten::report(graph, symbols, log)?;
     program.exports.retain(|&export| graph.kind(export) != AtomKind::Reference);
     program.preambles = graph.in_input_order(loader.preambles.iter().copied());
     program.undefined = graph.in_input_order(program.undefined.into_iter());
@@ -75,10 +86,40 @@ pub(crate) fn reach(
     Ok((loader.graph, program))
 }
 
+/// The entry points that came with a kernel that enqueues them. They stand first, so that the last
+/// is still the one that a split is by.
+fn add_enqueued_kernels(graph: &Graph, program: &mut Program) {
+    let listed: HashSet<NodeId> = program.entries.iter().copied().collect();
+    let more = graph
+        .in_input_order(graph.of_kind(AtomKind::EntryPoint).filter(|one| !listed.contains(one)));
+    program.entry_names.splice(..0, more.iter().map(|&entry| graph.entry_name(entry)));
+    program.entries.splice(..0, more);
+}
+
+fn name_graph_entries(graph: &mut Graph, program: &Program, roots: &Roots) {
+    let wanted = roots.entries.iter().filter(|entry| entry.model.is_none());
+    for (&node, entry) in program.graph_entries.iter().zip(wanted) {
+        let Some(old) = view::GraphEntryPointARM::of(graph.first(node)) else { continue };
+        let interface = Ids(string::split(old.name_and_interface).1).iter();
+        let new = Instruction::new(Op::GraphEntryPointARM)
+            .id(old.graph)
+            .string(&entry.name)
+            .ids(interface);
+        if new.fits() {
+            graph.edit(node, |draft| draft.code = vec![new]);
+        }
+    }
+}
+
 impl<'a> Reacher<'a> {
     fn request_roots(&mut self, units: &Units, roots: &Roots) -> Fatal<()> {
         for entry in &roots.entries {
-            self.program.entries.push(self.loader.request(entry.unit, entry.atom, None)?);
+            let node = self.loader.request(entry.unit, entry.atom, None)?;
+            if entry.model.is_none() {
+                self.program.graph_entries.push(node);
+                continue;
+            }
+            self.program.entries.push(node);
             self.program.entry_names.push(entry.name.clone());
         }
         for export in &roots.exports {
@@ -88,7 +129,7 @@ impl<'a> Reacher<'a> {
         }
         for (id, unit) in units.iter().filter(|(_, unit)| !unit.is_optional) {
             let summary = unit.summary;
-            let has_roots = roots.is_library || summary.has_graphs;
+            let has_roots = roots.is_library || summary.has_roots;
             let atoms = if roots.is_whole {
                 summary.atoms - summary.entry_points
             } else {
@@ -126,7 +167,8 @@ impl<'a> Reacher<'a> {
                 self.unfilled.push((node, name));
             }
             self.keep_only_type(node, head)?;
-            return self.bind_to_found(node, || name.to_owned());
+            let siblings = self.symbols.placeholders_beside(unit, atom, name);
+            return self.bind_to_found(node, &siblings, || name.to_owned());
         }
         let Some(symbol) = head.symbol else { return self.loader.load(node, head.kind) };
         if symbol.linkage == Linkage::Import {
@@ -144,7 +186,7 @@ impl<'a> Reacher<'a> {
             true => self.loader.load(node, AtomKind::Reference)?,
             false => self.keep_only_type(node, head)?,
         }
-        self.bind_to_found(node, || string::decode(symbol.name))
+        self.bind_to_found(node, &[], || string::decode(symbol.name))
     }
 
     /// If not, `found` has what does.
@@ -167,18 +209,30 @@ impl<'a> Reacher<'a> {
         Ok(())
     }
 
-    fn bind_to_found(&mut self, reference: NodeId, name: impl FnOnce() -> String) -> Fatal<()> {
-        match self.found[..] {
-            [] => Ok(()),
-            [only] => self.bind(reference, only),
+    /// `siblings` are the other placeholders of that name in the reference's module.
+    fn bind_to_found(
+        &mut self,
+        reference: NodeId,
+        siblings: &[AtomId],
+        name: impl FnOnce() -> String,
+    ) -> Fatal<()> {
+        match (&self.found[..], siblings) {
+            ([], _) => Ok(()),
+            (&[only], []) => self.bind(reference, only),
             _ => {
-                let mut candidates = Vec::new();
-                for &one in &self.found {
-                    let signature = self.loader.head(one.unit, one.atom)?.signature;
-                    candidates
-                        .push((one, self.loader.request(one.unit, signature, Some(reference))?));
-                }
-                self.overloaded.push(Overloaded { reference, name: name(), candidates });
+                let (unit, found) =
+                    (self.loader.graph.unit(reference), std::mem::take(&mut self.found));
+                let mut candidate = |unit, atom| {
+                    let signature = self.loader.head(unit, atom)?.signature;
+                    let ty = self.loader.request(unit, signature, Some(reference))?;
+                    Candidate::new(self.symbols.units, unit, atom, ty)
+                };
+                let definitions =
+                    found.into_iter().map(|one| Ok((one, candidate(one.unit, one.atom)?)));
+                let definitions = definitions.collect::<Fatal<_>>()?;
+                let siblings =
+                    siblings.iter().map(|&atom| candidate(unit, atom)).collect::<Fatal<_>>()?;
+                self.overloaded.push(Overloaded { reference, name: name(), definitions, siblings });
                 Ok(())
             }
         }

@@ -2,10 +2,12 @@
 
 use spvld_grammar::{enums::MemoryModel, string};
 
-use super::placeholders::computes_nothing;
 use crate::{
     Diagnostic, Problem,
-    analysis::symbols::{Definition, Symbols},
+    analysis::{
+        loader, placeholders,
+        symbols::{Definition, Symbols},
+    },
     diagnostic::{Fatal, Log},
     names,
     object::Linkage,
@@ -30,17 +32,24 @@ pub(super) fn report(symbols: &Symbols<'_>, log: &mut Log) -> Fatal<()> {
         }
     }
     clashes.sort_unstable();
-    clashes.iter().for_each(|(found, name)| log.report(clash(symbols, name, found)));
+    for (found, name) in clashes {
+        log.report(clash(symbols, name, &found, log.wants_detail()));
+    }
     Ok(())
 }
 
-fn clash(symbols: &Symbols<'_>, name: &[u32], found: &[Definition]) -> Diagnostic {
+fn clash(symbols: &Symbols<'_>, name: &[u32], found: &[Definition], has_lines: bool) -> Diagnostic {
     let name = string::decode(name);
     let message = format!("duplicate symbol {}", names::spelled_out(&name));
     let mut error = Diagnostic::error(Problem::DuplicateSymbol, message).about(&name);
     for one in found.iter().take(MOST_FILES_LISTED) {
         let file = symbols.units[one.unit].name();
-        error = error.with_note(format!("exported by {file}")).in_file(&file);
+        let place = if has_lines {
+            loader::file_and_line(symbols.units, one.unit, one.atom)
+        } else {
+            file.clone()
+        };
+        error = error.with_note(format!("exported by {place}")).in_file(&file);
     }
     if let Some(more @ 1..) = found.len().checked_sub(MOST_FILES_LISTED) {
         error = error.with_note(format!("and by {more} more"));
@@ -48,7 +57,7 @@ fn clash(symbols: &Symbols<'_>, name: &[u32], found: &[Definition]) -> Diagnosti
     // Only the compilers of shaders write placeholders.
     let is_placeholder = |&one: &Definition| {
         symbols.units[one.unit].summary.memory != MemoryModel::OpenCL
-            && computes_nothing(symbols, one).unwrap_or(false)
+            && placeholders::computes_nothing(&symbols.units[one.unit], one.atom).unwrap_or(false)
     };
     if found.len() <= MOST_FILES_LISTED
         && found.iter().filter(|one| !is_placeholder(one)).count() == 1

@@ -3,12 +3,17 @@
 //! A function called NAME that is not exported is a placeholder. A library compiled from GLSL
 //! exports its placeholders too; those are told from the definition by computing nothing.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
-use spvld_grammar::{Id, Instructions, Op, View, string, view};
+use spvld_grammar::{Instructions, string, view};
 
 use crate::{
-    Diagnostic, Options, Problem,
-    analysis::symbols::{Definition, Symbols},
+    Diagnostic, Options, Warning,
+    analysis::{
+        placeholders,
+        symbols::{Definition, Symbols},
+    },
     diagnostic::{Fatal, Log},
     graph::UnitId,
     names,
@@ -19,8 +24,8 @@ pub(super) fn find<'a>(
     symbols: &Symbols<'_>,
     options: &'a Options,
     log: &mut Log,
-) -> Fatal<HashMap<(UnitId, AtomId), &'a str>> {
-    let mut placeholders = HashMap::default();
+) -> Fatal<BTreeMap<(UnitId, AtomId), &'a str>> {
+    let mut placeholders = BTreeMap::new();
     if options.imports.is_empty() {
         return Ok(placeholders);
     }
@@ -51,10 +56,20 @@ fn find_one(
     symbols.look_up(&symbol, Linkage::is_exported, &mut exports)?;
     let (mut empty, mut real) = (Vec::new(), Vec::new());
     for export in exports {
-        if computes_nothing(symbols, export)? { &mut empty } else { &mut real }.push(export);
+        if placeholders::computes_nothing(&symbols.units[export.unit], export.atom)? {
+            &mut empty
+        } else {
+            &mut real
+        }
+        .push(export);
+    }
+    if real.is_empty() && empty.iter().any(|one| one.unit != empty[0].unit) {
+        // A definition may be as simple as `return 1;`, but only a placeholder is called at home.
+        for export in std::mem::take(&mut empty) {
+            if is_called_at_home(symbols, export)? { &mut empty } else { &mut real }.push(export);
+        }
     }
     if real.is_empty() && !found.is_empty() {
-        // The definition may be as simple as `return 1;`.
         real = std::mem::take(&mut empty);
         if let Some(&taken) = real.first()
             && is_called_at_home(symbols, taken)?
@@ -78,7 +93,7 @@ fn find_one(
                     .into()
             }
         };
-        let warning = Diagnostic::warning(Problem::UndefinedSymbol, message);
+        let warning = Diagnostic::warn(Warning::UnmatchedImport, message);
         log.report(warning.about(name).with_help(help));
     }
     Ok(found)
@@ -87,7 +102,7 @@ fn find_one(
 fn may_be_placeholder(name: &str, file: &str) -> Diagnostic {
     let message =
         format!("`{name}` in {file} is taken for the definition, but looks like a placeholder too");
-    let warning = Diagnostic::warning(Problem::UndefinedSymbol, message).about(name).in_file(file);
+    let warning = Diagnostic::warn(Warning::EmptyDefinition, message).about(name).in_file(file);
     warning.with_help("add the input that defines it")
 }
 
@@ -104,39 +119,4 @@ fn is_called_at_home(symbols: &Symbols<'_>, definition: Definition) -> Fatal<boo
         }
     }
     Ok(false)
-}
-
-/// Whether it is a function that at most moves constants and its parameters about.
-pub(super) fn computes_nothing(symbols: &Symbols<'_>, definition: Definition) -> Fatal<bool> {
-    let (unit, mut code) = (&symbols.units[definition.unit], Code::default());
-    let loaded = unit.object().load(definition.atom, &mut code, &mut Scratch::default());
-    let end = loaded.map_err(|what| unit.malformed(what))?.notes_start;
-    let body = Instructions::new(&code.words[..end], 0);
-    let first = body.clone().next().filter(|first| first.op() == Op::Function);
-    let is_void = |Id(ty): Id| {
-        let mut code = Code::default();
-        let atom = AtomId(ty.min(unit.summary.atoms - 1));
-        let loaded = unit.object().load(atom, &mut code, &mut Scratch::default());
-        loaded.is_ok() && Instructions::new(&code.words, 0).any(|inst| inst.op() == Op::TypeVoid)
-    };
-    Ok(first.is_some()
-        && body.skip(1).all(|inst| match inst.view() {
-            // Debug information has no value.
-            View::ExtInst(extended) => is_void(extended.result_type),
-            View::Load(load) => load.pointer.is_local(),
-            View::Store(store) => store.pointer.is_local(),
-            _ => matches!(
-                inst.op(),
-                Op::FunctionParameter
-                    | Op::Label
-                    | Op::Variable
-                    | Op::Undef
-                    | Op::Line
-                    | Op::NoLine
-                    | Op::Return
-                    | Op::ReturnValue
-                    | Op::Unreachable
-                    | Op::FunctionEnd
-            ),
-        }))
 }

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use spvld_grammar::{Id, Op, enums::Decoration, view};
 
 use super::unite::join_decorations;
@@ -50,14 +51,14 @@ fn join_structs(
     let mut joined: BTreeMap<u32, Member> = BTreeMap::new();
     for member in lists.iter().flatten() {
         let kept = joined.entry(key(member)?).or_insert_with(|| member.clone());
-        if kept.ty != member.ty {
+        if !differ_only_in_names(graph, [kept.ty, member.ty]) {
             kept.ty = member.built_in().and(longer(graph, kept.ty, member.ty))?;
         }
         kept.decorations = join_decorations(&kept.decorations, &member.decorations, false)?;
     }
     let has_grown = lists.iter().any(|list| list.len() != joined.len());
     if is_buffer[0] != is_buffer[1]
-        || has_grown && (!may_grow || has_overlap(graph, &joined))
+        || has_grown && (!may_grow || has_overlap(graph, &joined, &lists))
         || joined.len() > MOST_MEMBERS
     {
         return None;
@@ -83,7 +84,7 @@ fn join_structs(
             .collect();
         if moved.iter().copied().eq(0..keys.len() as u32) { Vec::new() } else { moved }
     });
-    Some((graph.intern(AtomKind::Type, graph.unit(types[0]), &draft), moved_to))
+    Some((graph.intern_copy(types[0], &draft), moved_to))
 }
 
 /// The longer of two arrays of one element. Each module sizes `gl_ClipDistance` by its own use.
@@ -93,9 +94,39 @@ pub(super) fn longer(graph: &Graph, a: NodeId, b: NodeId) -> Option<NodeId> {
     (first.0 == second.0).then_some(if first.1 < second.1 { b } else { a })
 }
 
-fn has_overlap(graph: &Graph, members: &BTreeMap<u32, Member>) -> bool {
+/// Neighbours that one module has are as its compiler laid them out, by whichever rules.
+fn has_overlap(graph: &Graph, members: &BTreeMap<u32, Member>, lists: &[Vec<Member>; 2]) -> bool {
+    let offsets = lists
+        .each_ref()
+        .map(|list| list.iter().filter_map(Member::offset).collect::<HashSet<u32>>());
     let laid_out = members.iter().filter(|(_, member)| member.built_in().is_none());
     laid_out.clone().zip(laid_out.skip(1)).any(|((&offset, member), (&next, _))| {
-        member.size(graph).is_none_or(|size| u64::from(offset).saturating_add(size) > next.into())
+        !offsets.iter().any(|own| own.contains(&offset) && own.contains(&next))
+            && member
+                .size(graph)
+                .is_none_or(|size| u64::from(offset).saturating_add(size) > next.into())
     })
+}
+
+fn differ_only_in_names(graph: &Graph, types: [NodeId; 2]) -> bool {
+    let (mut pending, mut seen) = (vec![types], HashSet::default());
+    let is_aggregate =
+        |ty| matches!(graph.ty(ty), Type::Struct | Type::Array { .. } | Type::Pointer { .. });
+    while let Some(pair) = pending.pop() {
+        let [a, b] = pair.map(|ty| {
+            let mut decorations: Vec<Instruction> =
+                graph.annotations(ty).map(|note| graph.canonical(note.inst)).collect();
+            decorations.sort_unstable();
+            let parts =
+                graph.pointee(ty).map_or_else(|| graph.members(ty), |pointee| vec![pointee]);
+            ((graph.op(ty), graph.pointer_class(ty), parts.len(), decorations), parts)
+        });
+        if pair[0] != pair[1] && seen.insert(pair) {
+            if !is_aggregate(pair[0]) || a.0 != b.0 {
+                return false;
+            }
+            pending.extend(a.1.into_iter().zip(b.1).map(<[NodeId; 2]>::from));
+        }
+    }
+    true
 }

@@ -3,7 +3,11 @@
 use spvld_grammar::enums::{BuiltIn, Decoration, StorageClass};
 
 use crate::{
-    analysis::interface::Declared,
+    TargetEnv,
+    analysis::{
+        interface::{Declared, ResourceKind},
+        job::Job,
+    },
     graph::{Graph, NodeId},
 };
 
@@ -18,6 +22,7 @@ pub(super) enum Seat {
     Binding {
         set: u32,
         binding: u32,
+        space: BindingSpace,
     },
     Location {
         location: u32,
@@ -27,6 +32,17 @@ pub(super) enum Seat {
     },
     /// The storage class has room for one variable.
     Only,
+}
+
+/// What a binding is numbered among.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum BindingSpace {
+    /// Vulkan numbers all descriptors together.
+    Descriptors,
+    /// OpenGL numbers each kind apart.
+    Of(Option<ResourceKind>),
+    /// OpenGL's atomic counters share a binding, each at its offset.
+    Counter { offset: u32 },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -43,7 +59,9 @@ impl Claim {
         match self.seat {
             Seat::BuiltIn(built_in) => format!("variables for the built-in {built_in}"),
             Seat::PerVertex => format!("{class} blocks of per-vertex built-ins"),
-            Seat::Binding { set, binding } => format!("resources on set {set}, binding {binding}"),
+            Seat::Binding { set, binding, .. } => {
+                format!("resources on set {set}, binding {binding}")
+            }
             Seat::Location { location, .. } => format!("{class} variables at location {location}"),
             Seat::Only if class == StorageClass::PushConstant => {
                 "push-constant blocks (PushConstant)".into()
@@ -53,13 +71,28 @@ impl Claim {
     }
 }
 
-pub(super) fn claims(graph: &Graph, variable: NodeId) -> Vec<Claim> {
+pub(super) fn claims(graph: &Graph, variable: NodeId, job: Job<'_>) -> Vec<Claim> {
     let declared = Declared::of(graph, variable);
     let class = declared.class;
     let claim = |seat| Claim { class: Some(class), seat };
     let has = |decoration| graph.has_decoration(variable, decoration);
+    let at = |location| Seat::Location {
+        location,
+        component: declared.component,
+        index: declared.index,
+        is_patch: has(Decoration::Patch),
+    };
     if let Some((set, binding)) = declared.descriptor() {
-        return vec![Claim { class: None, seat: Seat::Binding { set, binding } }];
+        let space = match graph.decoration_value(variable, Decoration::Offset) {
+            offset if class == StorageClass::AtomicCounter => {
+                BindingSpace::Counter { offset: offset.unwrap_or(0) }
+            }
+            _ if job.options.target_env.is_some_and(TargetEnv::is_opengl) => {
+                BindingSpace::Of(declared.resource(graph))
+            }
+            _ => BindingSpace::Descriptors,
+        };
+        return vec![Claim { class: None, seat: Seat::Binding { set, binding, space } }];
     }
     if let Some(built_in) = declared.built_in {
         return vec![claim(Seat::BuiltIn(built_in))];
@@ -73,16 +106,11 @@ pub(super) fn claims(graph: &Graph, variable: NodeId) -> Vec<Claim> {
         | StorageClass::IncomingCallableDataKHR
         | StorageClass::ShaderRecordBufferKHR
         | StorageClass::TaskPayloadWorkgroupEXT => vec![claim(Seat::Only)],
-        StorageClass::Input | StorageClass::Output => {
+        _ if declared.is_located() => {
             let of_members = || graph.member_values(declared.block(graph), Decoration::Location);
             let location =
                 declared.location.or_else(|| of_members().map(|(_, location)| location).min());
-            let location = location.map(|location| Seat::Location {
-                location,
-                component: declared.component,
-                index: declared.index,
-                is_patch: has(Decoration::Patch),
-            });
+            let location = location.map(at);
             let built_ins = || declared.member_built_ins(graph);
             let block = built_ins().any(|one| PER_VERTEX.contains(&one)).then_some(Seat::PerVertex);
             built_ins().map(Seat::BuiltIn).chain(block).chain(location).map(claim).collect()

@@ -3,47 +3,78 @@
 use foldhash::HashMap;
 use spvld_grammar::{Op, enums::Decoration};
 
-use super::{about_both, claims::Seat, unite};
+use super::{
+    about_both,
+    claims::{Claim, Seat, claims},
+    stale_blocks, unite,
+};
 use crate::{
-    Diagnostic, Problem,
+    Diagnostic, Warning,
     analysis::{
+        calls,
         interface::{Declared, ResourceKind},
         job::Job,
+        program::Program,
     },
-    diagnostic::Log,
+    diagnostic::{Fatal, Log},
     graph::{Graph, Instruction, NodeId},
     quirks,
 };
 
-/// A module may alias one binding on purpose. Another's variable is compared with this many.
+/// A module may alias one binding on purpose, so a variable need fit only one of the others there.
+/// It is compared with this many.
 const MOST_ALIASES: usize = 64;
 
+/// Warns of two declarations that one entry point uses, and that cannot mean the same thing.
 pub(super) fn warn_of_clashes(
     graph: &mut Graph,
     variables: &[NodeId],
+    program: &Program,
     job: Job<'_>,
     log: &mut Log,
-) {
-    // For each binding, the variables of the first unit that has it.
-    let mut holders: HashMap<(u32, u32), Vec<NodeId>> = HashMap::default();
+) -> Fatal<()> {
+    let mut holders: HashMap<Claim, Vec<NodeId>> = HashMap::default();
+    let mut users = None;
     for &variable in variables {
-        let Some((set, binding)) = Declared::of(graph, variable).descriptor() else { continue };
-        let firsts = holders.entry((set, binding)).or_default();
-        if firsts.first().is_none_or(|&first| graph.unit(first) == graph.unit(variable)) {
-            firsts.push(variable);
+        let is_resource = Declared::of(graph, variable).resource(graph).is_some();
+        let Some(&claim) = claims(graph, variable, job).first().filter(|_| is_resource) else {
+            continue;
+        };
+        let holders = holders.entry(claim).or_default();
+        let mut others: Vec<NodeId> = holders
+            .iter()
+            .copied()
+            .filter(|&one| graph.unit(one) != graph.unit(variable))
+            .collect();
+        if holders.len() < MOST_ALIASES {
+            holders.push(variable);
+        }
+        if others.iter().all(|&other| misfit(graph, [other, variable], claim.seat).is_none()) {
             continue;
         }
-        let is_same = |&first: &NodeId| {
-            !are_named_apart(graph, first, variable)
-                && (differ_only_in_depth(graph, [first, variable])
-                    || unite::plan(graph, first, variable, Seat::Binding { set, binding })
-                        .is_some())
+        let users = match &mut users {
+            Some(users) => users,
+            None => users.insert(calls::entries_using(graph, program, variables)?),
         };
-        if !firsts.iter().take(MOST_ALIASES).any(is_same) {
-            let pair = [firsts[0], variable];
-            log.report(about_both(clash(graph, pair, set, binding), graph, job, pair));
+        others.retain(|other| calls::meet(&users[other], &users[&variable]));
+        let warnings: Option<Vec<Diagnostic>> =
+            others.iter().map(|&other| misfit(graph, [other, variable], claim.seat)).collect();
+        if let Some(warning) = warnings.into_iter().flatten().next() {
+            log.report(about_both(warning, graph, job, [others[0], variable]));
         }
     }
+    Ok(())
+}
+
+fn misfit(graph: &mut Graph, pair: [NodeId; 2], seat: Seat) -> Option<Diagnostic> {
+    if let Some(warning) = stale_blocks::warning(graph, pair) {
+        return Some(warning);
+    }
+    let Seat::Binding { set, binding, .. } = seat else { return None };
+    let is_same = !are_named_apart(graph, pair[0], pair[1])
+        && (differ_only_in_depth(graph, pair)
+            || unite::plan(graph, pair[0], pair[1], seat).is_some());
+    (!is_same).then(|| clash(graph, pair, set, binding))
 }
 
 fn clash(graph: &Graph, pair: [NodeId; 2], set: u32, binding: u32) -> Diagnostic {
@@ -55,7 +86,7 @@ fn clash(graph: &Graph, pair: [NodeId; 2], set: u32, binding: u32) -> Diagnostic
         (format!("{a} and {b} are different resources"), help)
     };
     let message = format!("{what} on set {set}, binding {binding}");
-    Diagnostic::warning(Problem::SharedState, message).with_help(help)
+    Diagnostic::warn(Warning::BindingClash, message).with_help(help)
 }
 
 /// The two variables then stay, and name one descriptor.

@@ -3,28 +3,37 @@
 //! Variables that modules declare alike become one at once. Those that differ may serve different
 //! entry points, so they are united, or reported, only if one entry point has both.
 
+mod appending;
 mod blocks;
 mod claims;
 mod descriptors;
+mod never_written;
 mod overlaps;
 mod payloads;
+mod stale_blocks;
 mod unite;
 mod unsized_arrays;
 
 use foldhash::{HashMap, HashSet};
-use spvld_grammar::enums::{Decoration, StorageClass};
+use spvld_grammar::{
+    enums::{Decoration, StorageClass},
+    string,
+};
 
 use self::claims::{Claim, Seat, claims};
 use crate::{
-    Diagnostic, Problem,
+    Diagnostic, Problem, Warning,
     analysis::{
         calls::{self, Walker},
+        interface::Declared,
         job::Job,
         program::Program,
     },
     diagnostic::{Budget, Fatal, Log},
     graph::{Graph, Instruction, NodeId},
+    names,
     object::AtomKind,
+    quirks,
 };
 
 struct Merger<'a> {
@@ -49,8 +58,15 @@ pub(crate) fn merge(
     let undefined: HashSet<NodeId> = program.undefined.iter().copied().collect();
     let variables = graph.of_kind(AtomKind::Variable).filter(|node| !undefined.contains(node));
     let mut variables = graph.in_input_order(variables);
+    if job.target.is_kernel() {
+        appending::join(graph, &variables, job, log);
+    } else {
+        never_written::report(graph, program, job, log)?;
+    }
     variables.retain(|&variable| {
-        !claims(graph, variable).is_empty() || is_workgroup_block(graph, variable)
+        !claims(graph, variable, job).is_empty()
+            || is_workgroup_block(graph, variable)
+            || host_name(graph, variable).is_some()
     });
     let payloads = payloads::found_by_location(graph, &program.preambles);
     if variables.len() + payloads.len() < 2 {
@@ -60,10 +76,12 @@ pub(crate) fn merge(
     let budget = Budget::new(1 << 28, "merging variables that are declared differently");
     let mut merger = Merger { graph, job, log, widened, failed, budget };
     if job.target.is_kernel() {
+        merger.merge_host_variables(&variables);
         return merger.merge_kernel_built_ins(&variables);
     }
-    descriptors::warn_of_clashes(merger.graph, &variables, job, merger.log);
-    merger.merge_alike(&variables);
+    descriptors::warn_of_clashes(merger.graph, &variables, program, job, merger.log)?;
+    // A later link will take a library for one compilation, and so merge nothing within it.
+    merger.merge_alike(&variables, program.exports.is_empty());
     merger.merge_payloads(&payloads)?;
     if !job.units.are_one_compilation(program.preambles.iter().map(|&node| merger.graph.unit(node)))
     {
@@ -78,13 +96,42 @@ fn is_workgroup_block(graph: &Graph, variable: NodeId) -> bool {
         && graph.has_decoration(graph.data_type(variable), Decoration::Block)
 }
 
+fn host_name(graph: &Graph, variable: NodeId) -> Option<&[u32]> {
+    graph.decorations(variable).find_map(quirks::llvm::host_name)
+}
+
 impl Merger<'_> {
+    /// The host writes one variable for each name, and the kernels of every module must see it.
+    fn merge_host_variables(&mut self, variables: &[NodeId]) {
+        let mut firsts: HashMap<Vec<u32>, NodeId> = HashMap::default();
+        for &variable in variables {
+            let Some(name) = host_name(self.graph, variable).map(<[u32]>::to_vec) else { continue };
+            let first = *firsts.entry(name.clone()).or_insert(variable);
+            let content = |node| (self.graph.type_of(node), self.graph.initializer(node));
+            if content(first) == content(variable) {
+                self.absorb(first, variable);
+            }
+            if self.graph.canon(first) != self.graph.canon(variable) {
+                let message = format!(
+                    "the host knows two different variables as {}",
+                    names::quoted(&string::decode(&name))
+                );
+                self.log.report(about_both(
+                    Diagnostic::error(Problem::SharedState, message),
+                    self.graph,
+                    self.job,
+                    [first, variable],
+                ));
+            }
+        }
+    }
+
     /// PoCL refuses a module with two variables for a built-in, even in different kernels.
     fn merge_kernel_built_ins(&mut self, variables: &[NodeId]) -> Fatal<()> {
         let mut firsts = HashMap::default();
         for &variable in variables {
             let Some(built_in) = self.graph.built_in(variable) else { continue };
-            let first = *firsts.entry(built_in).or_insert(variable);
+            let first = self.graph.canon(*firsts.entry(built_in).or_insert(variable));
             let is_own_affair = self.graph.unit(first) == self.graph.unit(variable)
                 && self.graph.type_of(first) != self.graph.type_of(variable);
             if first != variable
@@ -93,15 +140,16 @@ impl Merger<'_> {
             {
                 let message =
                     format!("the built-in {built_in} has two types, which a driver may refuse");
-                let warning = Diagnostic::warning(Problem::SharedState, message);
+                let warning = Diagnostic::warn(Warning::BuiltInClash, message);
                 self.log.report(about_both(warning, self.graph, self.job, [first, variable]));
             }
         }
         Ok(())
     }
 
-    fn merge_alike(&mut self, variables: &[NodeId]) {
-        let mut firsts: HashMap<Vec<Instruction>, NodeId> = HashMap::default();
+    /// With `keeps_names`, those that reflection would tell apart wait for an entry point that uses both.
+    fn merge_alike(&mut self, variables: &[NodeId], keeps_names: bool) {
+        let mut firsts: HashMap<(Vec<Instruction>, Option<String>), NodeId> = HashMap::default();
         for &variable in variables {
             let graph = &*self.graph;
             let decorations = graph
@@ -111,7 +159,12 @@ impl Merger<'_> {
                 decorations.map(|note| graph.canonical(note.inst)).collect();
             key.sort_unstable();
             key.push(graph.canonical(graph.first(variable)));
-            let first = *firsts.entry(key).or_insert(variable);
+            let declared = Declared::of(graph, variable);
+            let is_reflected = declared.built_in.is_none()
+                && declared.member_built_ins(graph).next().is_none()
+                && declared.class != StorageClass::Workgroup;
+            let name = graph.name(variable).filter(|_| keeps_names && is_reflected);
+            let first = *firsts.entry((key, name)).or_insert(variable);
             if first != variable && self.may_clash(first, variable) {
                 self.absorb(first, variable);
             }
@@ -135,10 +188,10 @@ impl Merger<'_> {
             let variables = self.graph.in_input_order(variables.into_iter());
             let mut holders: HashMap<Claim, NodeId> = HashMap::default();
             for &variable in &variables {
-                for claim in claims(self.graph, variable) {
+                for claim in claims(self.graph, variable, self.job) {
+                    let variable = self.graph.canon(variable);
                     let first = self.graph.canon(*holders.entry(claim).or_insert(variable));
-                    let is_open = first != self.graph.canon(variable)
-                        && !self.failed.contains(&(first, variable));
+                    let is_open = first != variable && !self.failed.contains(&(first, variable));
                     if is_open && self.may_clash(first, variable) {
                         has_united |= self.settle(entry, claim, first, variable)?;
                     }

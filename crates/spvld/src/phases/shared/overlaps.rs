@@ -25,7 +25,7 @@ pub(super) fn find(graph: &Graph, entry: NodeId, variables: &[NodeId]) -> Vec<[N
         let declared = Declared::of(graph, node);
         let has = |decoration| arrayed::has_anywhere(graph, node, decoration);
         // Arrays over views take no locations either, and may stand at any depth.
-        if !graph.is_canon(node) || !declared.is_stage_variable() || has(Decoration::PerViewNV) {
+        if !graph.is_canon(node) || !declared.is_located() || has(Decoration::PerViewNV) {
             continue;
         }
         let space = (declared.class, has(Decoration::Patch), declared.index);

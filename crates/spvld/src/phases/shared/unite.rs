@@ -13,7 +13,8 @@ use crate::{
 };
 
 /// Promises to the driver, which hold only if both modules make them.
-const PROMISES: [Decoration; 4] = [
+const PROMISES: [Decoration; 5] = [
+    Decoration::Constant,
     Decoration::NonWritable,
     Decoration::NonReadable,
     Decoration::Restrict,
@@ -32,13 +33,11 @@ const DEMANDS: [Decoration; 10] = [
     Decoration::BlockMatchTextureQCOM,
     Decoration::BlockMatchSamplerQCOM,
 ];
-/// These do not change what a variable holds.
-const NEUTRAL: [Decoration; 6] = [
-    Decoration::LinkageAttributes,
+/// These do not change what a variable holds. Where both modules have one, the first's stays.
+const NEUTRAL: [Decoration; 4] = [
     Decoration::UserSemantic,
     Decoration::UserTypeGOOGLE,
     Decoration::CounterBuffer,
-    Decoration::Constant,
     Decoration::Alignment,
 ];
 
@@ -53,11 +52,14 @@ pub(super) fn join_decorations(
     for (own, theirs, is_first) in [(first, other, true), (other, first, false)] {
         for note in own {
             let kind = &note.inst().decoration()?;
-            let keeps = if theirs.contains(note) || NEUTRAL.contains(kind) {
+            let is_rivalled = theirs.iter().any(|their| their.inst().decoration() == Some(*kind));
+            let keeps = if theirs.contains(note) || *kind == Decoration::LinkageAttributes {
                 is_first
+            } else if NEUTRAL.contains(kind) {
+                is_first || !is_rivalled
             } else if PROMISES.contains(kind) {
                 false
-            } else if theirs.iter().any(|their| their.inst().decoration() == Some(*kind)) {
+            } else if is_rivalled {
                 return None;
             } else if DEMANDS.contains(kind) || all_are_demands {
                 true
@@ -91,7 +93,7 @@ pub(super) fn plan(graph: &mut Graph, first: NodeId, other: NodeId, seat: Seat) 
     let are_comparable = (is_built_in || class == graph.storage_class(other))
         && is_loose == graph.built_in(other).is_some()
         && graph.op(first) == graph.op(other)
-        && graph.initializer(other).is_none();
+        && graph.initializer(other).is_none_or(|own| graph.initializer(first) == Some(own));
     are_comparable.then_some(())?;
     let [ours, theirs] = [first, other].map(|variable| own_decorations(graph, variable));
     let decorations = join_decorations(&ours, &theirs, is_built_in)?;
@@ -114,8 +116,13 @@ pub(super) fn plan(graph: &mut Graph, first: NodeId, other: NodeId, seat: Seat) 
 }
 
 impl Merger<'_> {
-    /// Says whether `first` now stands for `other` too.
+    /// Says whether one of them now stands for both.
     pub(super) fn unite(&mut self, first: NodeId, other: NodeId, seat: Seat) -> Fatal<bool> {
+        // An initializer stays with its own variable.
+        let [first, other] = match [first, other].map(|node| self.graph.initializer(node)) {
+            [None, Some(_)] => [other, first],
+            _ => [first, other],
+        };
         let has_two_symbols = [first, other].iter().all(|&node| self.is_symbol(node));
         let union = plan(self.graph, first, other, seat).filter(|_| !has_two_symbols);
         let Some(Union { decorations, data, moved_to: [first_moves, other_moves] }) = union else {
@@ -148,10 +155,11 @@ impl Merger<'_> {
             .decoration(other, Decoration::LinkageAttributes)
             .map(|note| self.graph.instruction(note.inst));
         if let Some(linkage) = linkage.filter(|_| self.is_symbol(other)) {
-            if self.is_symbol(first) {
+            if !self.is_symbol(first) {
+                self.graph.edit(first, |draft| draft.notes.push(linkage));
+            } else if self.graph.linkage_name(first) != self.graph.linkage_name(other) {
                 return;
             }
-            self.graph.edit(first, |draft| draft.notes.push(linkage));
         }
         if self.graph.unit(first) != self.graph.unit(other) {
             self.widened.insert(first);

@@ -36,8 +36,9 @@ pub(super) fn modernise(
         graph.ids().filter(|&node| units.contains(&graph.unit(node))).collect();
     let mut retyper = Retyper::new(job);
     for &node in &nodes {
-        if let Some(data) = old_buffer_type(graph, node) {
-            let pointer = graph.pointer_to(graph.unit(node), StorageClass::StorageBuffer, data);
+        if is_old_buffer(graph, node) {
+            let old = graph.type_of(node);
+            let pointer = graph.pointer_like(old, StorageClass::StorageBuffer, graph.pointee(old));
             retyper.change(graph, node, pointer, Vec::new());
         }
     }
@@ -49,20 +50,16 @@ pub(super) fn modernise(
     retyper.finish(graph, Vec::new(), log)
 }
 
-/// What the node holds, if it is a buffer in the old form.
-fn old_buffer_type(graph: &Graph, node: NodeId) -> Option<NodeId> {
-    matches!(graph.kind(node), AtomKind::Variable | AtomKind::Reference).then_some(())?;
-    let pointer = graph.type_of(node);
-    graph.pointee(pointer).filter(|&data| {
-        graph.pointer_class(pointer) == Some(StorageClass::Uniform)
-            && graph.has_decoration(graph.element_type(data), Decoration::BufferBlock)
-    })
+fn is_old_buffer(graph: &Graph, node: NodeId) -> bool {
+    matches!(graph.kind(node), AtomKind::Variable | AtomKind::Reference)
+        && graph.pointer_class(graph.type_of(node)) == Some(StorageClass::Uniform)
+        && graph.has_decoration(graph.element_type(graph.data_type(node)), Decoration::BufferBlock)
 }
 
 fn old_units_beside_new(graph: &Graph) -> HashSet<UnitId> {
     let variables = || graph.of_kind(AtomKind::Variable);
     let new = variables().filter(|&node| graph.storage_class(node) == StorageClass::StorageBuffer);
     let new: HashSet<UnitId> = new.map(|node| graph.unit(node)).collect();
-    let old = variables().filter(|&node| old_buffer_type(graph, node).is_some());
+    let old = variables().filter(|&node| is_old_buffer(graph, node));
     old.map(|node| graph.unit(node)).filter(|unit| new.iter().any(|other| other != unit)).collect()
 }

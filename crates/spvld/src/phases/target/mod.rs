@@ -25,7 +25,7 @@ pub(crate) fn settle<'a>(
     options: &'a Options,
     log: &mut Log,
 ) -> Fatal<Job<'a>> {
-    let version = highest_version(units, options, log);
+    let version = highest_version(graph, program, units, options, log);
     let (addressing, memory) = models::merge(graph, program, units, log);
     let job = Job { units, options, target: Target { version, addressing, memory } };
     check_environment(graph, program, job, log);
@@ -52,9 +52,24 @@ fn check_environment(graph: &Graph, program: &Program, job: Job<'_>, log: &mut L
     }
 }
 
-fn highest_version(units: &Units, options: &Options, log: &mut Log) -> Version {
+/// A module that nothing reaches counts only if it was named by itself, for an output of them all.
+fn highest_version(
+    graph: &Graph,
+    program: &Program,
+    units: &Units,
+    options: &Options,
+    log: &mut Log,
+) -> Version {
     let mut highest = Version::V1_0;
-    for (_, unit) in units.iter() {
+    let is_reached =
+        |id| program.preambles.binary_search_by_key(&id, |&one| graph.unit(one)).is_ok();
+    let named = units
+        .iter()
+        .take_while(|_| !program.is_split)
+        .filter(|&(id, unit)| !unit.is_in_library() && !is_reached(id));
+    let reached = program.preambles.iter().map(|&one| graph.unit(one));
+    for id in reached.chain(named.map(|(id, _)| id)) {
+        let unit = &units[id];
         let version = unit.summary.version;
         highest = highest.max(version);
         if let Some(env) = options.target_env.filter(|env| env.version() < version) {

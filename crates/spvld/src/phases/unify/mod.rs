@@ -2,15 +2,17 @@
 //! stands for the others, so its names are the ones that stay.
 
 mod cycles;
+mod sets;
 mod spec_constants;
+mod struct_names;
 
 use foldhash::HashMap;
 use spvld_grammar::{Op, Version};
 
 use crate::{
     Diagnostic, Problem,
-    analysis::units::Units,
-    diagnostic::Log,
+    analysis::{job::Job, program::Program, units::Units},
+    diagnostic::{Fatal, Log},
     graph::{Graph, LocalTypes, NodeId, components},
     object::AtomKind,
 };
@@ -19,9 +21,19 @@ fn is_structural(kind: AtomKind) -> bool {
     matches!(kind, AtomKind::Type | AtomKind::Constant | AtomKind::String | AtomKind::ExtImport)
 }
 
-pub(crate) fn unify(graph: &mut Graph, units: &Units, log: &mut Log) {
+pub(crate) fn unify(
+    graph: &mut Graph,
+    program: &Program,
+    job: Job<'_>,
+    log: &mut Log,
+) -> Fatal<()> {
+    let units = job.units;
     let nodes = graph.select(|node| is_structural(graph.kind(node)));
-    spec_constants::merge(graph, &nodes, units, log);
+    spec_constants::merge(graph, &nodes, program, units, log)?;
+    sets::merge_revisions(graph);
+    if !job.target.is_kernel() && !program.is_stripped {
+        struct_names::keep_apart(graph, &nodes, program, units);
+    }
     let parts = |node| {
         let uses = graph.uses(node).iter().map(|&used| graph.canon(used));
         uses.filter(|&used| is_structural(graph.kind(used)))
@@ -40,6 +52,7 @@ pub(crate) fn unify(graph: &mut Graph, units: &Units, log: &mut Log) {
         mend_logical_copies(graph);
     }
     report_decorated_twins(graph, &nodes, units, log);
+    Ok(())
 }
 
 /// `OpCopyLogical` needs two types that differ.

@@ -1,47 +1,105 @@
-//! One constant for each `SpecId`: the first. What a single module declares twice stays so.
+//! One constant for each `SpecId`: the first. What a single module declares twice stays so. So do
+//! constants that disagree and that no entry point uses together, each with its own default.
 
 use foldhash::HashMap;
-use spvld_grammar::{Id, Op, enums::Decoration, view};
+use spvld_grammar::{
+    Id, Op,
+    enums::{Decoration, MemoryModel},
+    view,
+};
 
 use crate::{
-    Diagnostic, Problem,
-    analysis::units::Units,
-    diagnostic::Log,
+    Diagnostic, Warning,
+    analysis::{calls, program::Program, units::Units},
+    diagnostic::{Fatal, Log},
     graph::{Draft, Graph, Instruction, Leniency, NodeId, Type},
     object::AtomKind,
 };
 
-pub(super) fn merge(graph: &mut Graph, nodes: &[NodeId], units: &Units, log: &mut Log) {
-    let mut firsts: HashMap<u32, NodeId> = HashMap::default();
-    for &constant in nodes {
-        let is_scalar = || {
-            matches!(
-                graph.op(constant),
-                Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse
-            )
-        };
-        let Some(id) = graph.decoration_value(constant, Decoration::SpecId).filter(|_| is_scalar())
-        else {
-            continue;
-        };
-        let first = *firsts.entry(id).or_insert(constant);
-        if graph.unit(first) == graph.unit(constant) {
-            continue;
+/// How two constants of one `SpecId` disagree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Clash {
+    Type,
+    Default,
+    Name,
+}
+
+/// A `SpecId` keeps at most this many variants apart.
+const MOST_VARIANTS: usize = 64;
+
+pub(super) fn merge(
+    graph: &mut Graph,
+    nodes: &[NodeId],
+    program: &Program,
+    units: &Units,
+    log: &mut Log,
+) -> Fatal<()> {
+    let constants: Vec<NodeId> =
+        nodes.iter().copied().filter(|&node| graph.spec_id(node).is_some()).collect();
+    let mut variants: HashMap<u32, Vec<NodeId>> = HashMap::default();
+    let mut users: Option<HashMap<NodeId, Vec<u32>>> = None;
+    let mut pairs = Vec::new();
+    for &constant in &constants {
+        let id = graph.spec_id(constant).unwrap_or_default();
+        let variants = variants.entry(id).or_default();
+        let foreign =
+            || variants.iter().copied().filter(|&one| graph.unit(one) != graph.unit(constant));
+        let mut same = foreign().find(|&one| clash(graph, units, [one, constant]).is_none());
+        if same.is_none() && foreign().next().is_some() && users.is_none() {
+            let mut found = calls::entries_using(graph, program, &constants)?;
+            pairs.iter().for_each(|&pair| join_users(&mut found, pair));
+            users = Some(found);
         }
-        let differs = |signedness| {
-            let lenient = Leniency { signedness, ..Leniency::default() };
-            graph.first_difference(graph.type_of(first), graph.type_of(constant), lenient).is_some()
+        let is_beside = |one: &NodeId| {
+            users.as_ref().is_some_and(|users| calls::meet(&users[one], &users[&constant]))
         };
-        let (differs_in_sign, differs_in_type) = (differs(false), differs(true));
-        let default = |node| (graph.op(node), graph.first(node).inputs());
-        if differs_in_type || default(first) != default(constant) {
-            log.report(disagreement(graph, id, [first, constant], differs_in_type, units));
+        let rival = foreign()
+            .filter(is_beside)
+            .find_map(|one| Some((one, clash(graph, units, [one, constant])?)));
+        if let Some((first, clash)) = rival {
+            log.report(disagreement(graph, id, [first, constant], clash, units));
+            same = Some(first).filter(|_| clash != Clash::Type);
         }
-        if !differs_in_sign {
-            graph.forward(constant, first);
-        } else if !differs_in_type {
-            convert_sign(graph, constant, first);
+        match same {
+            Some(first) => {
+                users.iter_mut().for_each(|users| join_users(users, [first, constant]));
+                pairs.push([first, constant]);
+            }
+            None if variants.len() < MOST_VARIANTS => variants.push(constant),
+            None => {}
         }
+    }
+    for [first, constant] in pairs {
+        match types_differ(graph, [first, constant], false) {
+            true => convert_sign(graph, constant, first),
+            false => graph.forward(constant, first),
+        }
+    }
+    Ok(())
+}
+
+fn join_users(users: &mut HashMap<NodeId, Vec<u32>>, [first, other]: [NodeId; 2]) {
+    let more = users.get(&other).cloned().unwrap_or_default();
+    let all = users.entry(first).or_default();
+    all.extend(more);
+    all.sort();
+    all.dedup();
+}
+
+fn types_differ(graph: &Graph, [a, b]: [NodeId; 2], signedness: bool) -> bool {
+    let lenient = Leniency { signedness, ..Leniency::default() };
+    graph.first_difference(graph.type_of(a), graph.type_of(b), lenient).is_some()
+}
+
+fn clash(graph: &Graph, units: &Units, pair: [NodeId; 2]) -> Option<Clash> {
+    let [a, b] = pair.map(|node| (graph.op(node), graph.first(node).inputs()));
+    // A kernel's constants are named as any value is, not by the programmer.
+    let is_shader = units[graph.unit(pair[0])].summary.memory != MemoryModel::OpenCL;
+    match pair.map(|node| graph.name_words(node)) {
+        _ if types_differ(graph, pair, true) => Some(Clash::Type),
+        _ if a != b => Some(Clash::Default),
+        [Some(a), Some(b)] if a != b && is_shader => Some(Clash::Name),
+        _ => None,
     }
 }
 
@@ -61,22 +119,23 @@ fn disagreement(
     graph: &Graph,
     id: u32,
     constants: [NodeId; 2],
-    in_type: bool,
+    clash: Clash,
     units: &Units,
 ) -> Diagnostic {
-    let message = match in_type {
-        true => format!("SpecId {id} has two types"),
-        false => format!("SpecId {id} has two defaults; the first is used"),
+    let (kind, message) = match clash {
+        Clash::Type => (Warning::SpecIdClash, format!("SpecId {id} has two types")),
+        Clash::Default => {
+            (Warning::SpecIdClash, format!("SpecId {id} has two defaults; the first is used"))
+        }
+        Clash::Name => {
+            (Warning::SpecIdNames, format!("SpecId {id} has two names, so one value sets both"))
+        }
     };
-    constants.iter().fold(
-        Diagnostic::warning(Problem::SharedState, message),
-        |warning, &constant| {
-            let (place, ty) =
-                (units.place(graph, constant), graph.type_text(graph.type_of(constant)));
-            let note = format!("{place} is {ty} {}", default_text(graph, constant));
-            warning.with_note(note).in_file(&units[graph.unit(constant)].name())
-        },
-    )
+    constants.iter().fold(Diagnostic::warn(kind, message), |warning, &constant| {
+        let (place, ty) = (units.place(graph, constant), graph.type_text(graph.type_of(constant)));
+        let note = format!("{place} is {ty} {}", default_text(graph, constant));
+        warning.with_note(note).in_file(&units[graph.unit(constant)].name())
+    })
 }
 
 fn default_text(graph: &Graph, constant: NodeId) -> String {

@@ -59,6 +59,7 @@ const RULES: &[(Rule, &[C])] = &[
     (Rule::ListedOr(INTEGER_DOT), &[
         C::DotProductInputAll, C::DotProductInput4x8Bit, C::DotProductInput4x8BitPacked,
     ]),
+    (Rule::ListedOr(VARIABLE_POINTER), &[C::VariablePointers, C::VariablePointersStorageBuffer]),
     (Rule::ListedOr(POINT_SIZE), &[C::GeometryPointSize, C::TessellationPointSize]),
     (Rule::ListedOr(VULKAN_MODEL), &[C::VulkanMemoryModel, C::VulkanMemoryModelDeviceScope]),
     // A later link reads from these which mode the library's derivatives need.

@@ -1,6 +1,7 @@
 //! The output's capabilities and extensions: those that its inputs declare, less those that
 //! provably nothing needs, and with those that the builder's code needs.
 
+mod distances;
 mod droppable;
 mod infer;
 
@@ -96,8 +97,10 @@ pub(super) fn declare(
         let is_linkage = |note: Inst<'_>| note.decoration() == Some(Decoration::LinkageAttributes);
         graph.kind(node).is_linkable() && layout.decorations(graph, node).any(is_linkage)
     };
-    let has_graphs = job.units.iter().any(|(_, unit)| unit.summary.has_graphs);
-    match layout.entries.is_empty() && !has_graphs || layout.nodes().any(has_linkage) {
+
+    match layout.entries.is_empty() && program.graph_entries.is_empty()
+        || layout.nodes().any(has_linkage)
+    {
         true => declared.add_capability(Capability::Linkage),
         false => declared.capabilities.retain(|&capability| capability != Capability::Linkage),
     }
@@ -115,8 +118,11 @@ fn drop_unneeded(
     let mut needs = Needs::for_models(layout.target);
     let is_function =
         |&node: &NodeId| matches!(graph.kind(node), AtomKind::Function | AtomKind::Declaration);
+    let unused = distances::unused_members(graph, layout);
     let add = |needs: &mut Needs, node| {
-        needs.add_node(graph, node, |note| layout.keeps_decoration(node, note))
+        needs.add_node(graph, node, |note| {
+            layout.keeps_decoration(node, note) && !unused.contains(&note.at)
+        })
     };
     // Types and entry points often show every declaration to be needed, and spare us the functions.
     let globals = layout.nodes().filter(|node| !is_function(node));

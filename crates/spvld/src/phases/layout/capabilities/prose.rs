@@ -2,18 +2,22 @@
 
 use std::cell::OnceCell;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
-    Class, Inst, Item, Op, Version,
+    Class, Id, Inst, Item, Op, Version,
     enums::{
         AccessQualifier, BuiltIn, Capability as C, Decoration, Dim, ExecutionModel, ImageFormat,
         MemoryModel, Scope, StorageClass as S,
     },
-    view,
+    view::{self, Ids},
 };
 
 use crate::{
-    analysis::job::Job,
+    analysis::{
+        interface::{Declared, ResourceKind},
+        job::Job,
+        pointers::Derivation,
+    },
     graph::{Graph, LocalTypes, NodeId, Type},
     object::AtomKind,
 };
@@ -75,8 +79,63 @@ impl<'a> Prose<'a> {
         }
     }
 
+    /// Each kind of descriptor has its own capability for an index that is `NonUniform`.
+    fn add_non_uniform_indexing(&mut self, function: NodeId) {
+        let graph = self.graph;
+        let notes =
+            graph.annotations(function).filter(|note| note.decoration == Decoration::NonUniform);
+        let mut marked: HashSet<Id> = notes.map(|note| note.target).collect();
+        let code: Vec<Inst<'_>> =
+            graph.instructions(function).take_while(|_| !marked.is_empty()).collect();
+        // The mark may stand on the index, on the pointer, or on what is loaded through it.
+        for inst in code.into_iter().rev() {
+            let is_marked = inst.result().is_some_and(|result| marked.contains(&result));
+            if let Some(step) = Derivation::of(inst) {
+                if is_marked || step.indices.get(0).is_some_and(|index| marked.contains(&index)) {
+                    marked.insert(step.base);
+                }
+            } else if is_marked && matches!(inst.op(), Op::Load | Op::Image | Op::ImageTexelPointer)
+            {
+                marked.insert(inst.first_input());
+            } else if is_marked && inst.op() == Op::SampledImage {
+                marked.extend(Ids(inst.inputs()).iter());
+            }
+        }
+        let variables = marked
+            .into_iter()
+            .map(|id| graph.resolve(id))
+            .filter(|&node| graph.kind(node) == AtomKind::Variable);
+        for declared in
+            graph.in_input_order(variables).into_iter().map(|node| Declared::of(graph, node))
+        {
+            let dim = match graph.ty(declared.block(graph)) {
+                Type::SampledImage { image } if let Type::Image(image) = graph.ty(image) => {
+                    Some(image.dim)
+                }
+                Type::Image(image) => Some(image.dim),
+                _ => None,
+            };
+            let capability = match (declared.resource(graph), dim) {
+                (_, Some(Dim::SubpassData)) => C::InputAttachmentArrayNonUniformIndexing,
+                (Some(ResourceKind::StorageImage), Some(Dim::Buffer)) => {
+                    C::StorageTexelBufferArrayNonUniformIndexing
+                }
+                (_, Some(Dim::Buffer)) => C::UniformTexelBufferArrayNonUniformIndexing,
+                (Some(ResourceKind::StorageImage), _) => C::StorageImageArrayNonUniformIndexing,
+                (Some(ResourceKind::UniformBuffer), _) => C::UniformBufferArrayNonUniformIndexing,
+                (Some(ResourceKind::StorageBuffer), _) => C::StorageBufferArrayNonUniformIndexing,
+                _ if dim.is_some() || graph.op(declared.block(graph)) == Op::TypeSampler => {
+                    C::SampledImageArrayNonUniformIndexing
+                }
+                _ => continue,
+            };
+            self.add([(graph.array_element(declared.data).is_some(), capability)]);
+        }
+    }
+
     fn add_function(&mut self, function: NodeId) {
         let graph = self.graph;
+        self.add_non_uniform_indexing(function);
         let cell = OnceCell::new();
         let types = || cell.get_or_init(|| LocalTypes::new(graph, function));
         let result_type = |inst: Inst<'_>| graph.resolve(inst.result_type().unwrap_or_default());

@@ -1,0 +1,35 @@
+//! Tells a function that only stands in for another, because its compiler cannot write an import.
+
+use spvld_grammar::{Id, Inst, Instructions, Op, View};
+
+use crate::{analysis::units::Unit, diagnostic::Fatal, object::AtomId};
+
+/// Whether the atom is a function that at most moves constants and its parameters about.
+pub(crate) fn computes_nothing(unit: &Unit, atom: AtomId) -> Fatal<bool> {
+    let is_void = |ty: Id| {
+        let first = unit.read_atom(AtomId(ty.0), |mut code, _| code.next().map(Inst::op));
+        first.is_ok_and(|first| first == Some(Op::TypeVoid))
+    };
+    unit.read_atom(atom, |code, _| is_empty_body(code, is_void))
+}
+
+/// Likewise, for its code. `is_void` is asked of a type.
+pub(crate) fn is_empty_body(mut code: Instructions<'_>, is_void: impl Fn(Id) -> bool) -> bool {
+    code.next().is_some_and(|first| first.op() == Op::Function)
+        && code.all(|inst| match inst.view() {
+            // Debug information has no value.
+            View::ExtInst(extended) => is_void(extended.result_type),
+            View::Load(load) => load.pointer.is_local(),
+            View::Store(store) => store.pointer.is_local(),
+            View::FunctionParameter(_) | View::Label(_) | View::Variable(_) | View::Line(_) => true,
+            _ => matches!(
+                inst.op(),
+                Op::Undef
+                    | Op::NoLine
+                    | Op::Return
+                    | Op::ReturnValue
+                    | Op::Unreachable
+                    | Op::FunctionEnd
+            ),
+        })
+}

@@ -1,0 +1,86 @@
+//! OpenCL drivers read a module through the Khronos translator, which knows a function or a variable
+//! by its linkage name, or else by its `OpName`. Two functions of one name become one function, and a
+//! variable with a kernel's name hides the kernel.
+//!
+//! The one exception is a kernel's wrapper and its body. The translator joins them by their common
+//! name if the body comes first, and Intel's runtime needs that of a kernel that is enqueued.
+
+use foldhash::{HashMap, HashSet};
+use spvld_grammar::{Id, Inst, enums::Capability, view};
+
+use super::Layout;
+use crate::{
+    analysis::wrappers,
+    graph::{Graph, NodeId},
+    object::AtomKind,
+    quirks,
+};
+
+pub(super) fn make_unique(graph: &mut Graph, layout: &Layout, is_kernel: bool) {
+    let named_bodies = if is_kernel { name_bodies(graph, layout) } else { HashSet::default() };
+    let entry_functions = layout
+        .entries
+        .iter()
+        .map(|&entry| (graph.entry_name_words(entry), graph.entry_function(entry)));
+    let mut owners: HashMap<&[u32], Vec<NodeId>> = HashMap::default();
+    entry_functions.for_each(|(name, function)| owners.entry(name).or_default().push(function));
+    let is_named = |node| {
+        graph.kind(node).is_linkable() && (is_kernel || graph.kind(node) != AtomKind::Variable)
+    };
+    let symbol = |node| graph.linkage_name(node).filter(|_| layout.keeps_linkage(graph, node));
+    let nodes = || layout.definitions.iter().copied().filter(|&node| is_named(node));
+    let named: Vec<(NodeId, &[u32])> =
+        nodes().filter_map(|node| Some((node, graph.name_words(node)?))).collect();
+    let mut taken: HashSet<&[u32]> = HashSet::default();
+    if is_kernel && named.iter().any(|&(node, _)| symbol(node).is_none()) {
+        taken.reserve(named.len());
+        taken.extend(nodes().filter_map(symbol));
+    }
+    let mut losers = Vec::new();
+    for (node, name) in named {
+        let keeps_it = match owners.get(name) {
+            Some(owners) => owners.contains(&node) || named_bodies.contains(&node),
+            None if !is_kernel || symbol(node) == Some(name) => true,
+            // The translator numbers variables that clash among themselves.
+            None if graph.kind(node) == AtomKind::Variable => {
+                symbol(node).is_some() || !taken.contains(name)
+            }
+            None => !quirks::llvm::is_intrinsic_helper(name) && taken.insert(name),
+        };
+        losers.extend((!keeps_it).then_some(node));
+    }
+    for node in losers {
+        remove_name(graph, node);
+    }
+}
+
+fn remove_name(graph: &mut Graph, node: NodeId) {
+    graph
+        .remove_notes(node, |note| view::Name::of(note).is_some_and(|name| name.target == Id::OWN));
+}
+
+/// Gives each enqueued body its kernel's name, which its wrapper then has from the entry point alone.
+fn name_bodies(graph: &mut Graph, layout: &Layout) -> HashSet<NodeId> {
+    let mut bodies = HashSet::default();
+    if !layout
+        .capabilities
+        .iter()
+        .any(|&one| matches!(one, Capability::DeviceEnqueue | Capability::SubgroupDispatch))
+    {
+        return bodies;
+    }
+    let code = layout.definitions.iter().flat_map(|&node| graph.instructions(node));
+    let enqueued: HashSet<NodeId> =
+        code.filter_map(Inst::invoked).map(|id| graph.resolve(id)).collect();
+    for &entry in &layout.entries {
+        let (wrapper, name) = (graph.entry_function(entry), graph.entry_name(entry));
+        let comes_first = |body: &NodeId| layout.first_ids[*body] < layout.first_ids[wrapper];
+        let body = wrappers::wrapped_body(graph, wrapper)
+            .filter(|body| enqueued.contains(body) && comes_first(body));
+        if let Some(body) = body.filter(|&body| bodies.insert(body)) {
+            graph.edit(body, |draft| draft.set_name(&name));
+            remove_name(graph, wrapper);
+        }
+    }
+    bodies
+}
