@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::job::{Job, JobApi};
 use super::own_tools;
 use crate::support::drivers::Driver;
-use crate::support::{Run, Scratch, Tool, linker, spirv, tools};
+use crate::support::{Run, Scratch, Tool, linker, next_tools, spirv, tools};
 
 /// A misspelt key is an error, since it would silently drop a check.
 #[derive(Deserialize)]
@@ -51,6 +51,7 @@ pub enum Toolset {
 
 /// The files of a link that succeeded.
 pub struct Linked {
+    inputs: Vec<PathBuf>,
     output: PathBuf,
     _scratch: Scratch,
 }
@@ -91,6 +92,11 @@ impl Case {
         }
     }
 
+    pub fn check_next_tools(&self) {
+        let linked = self.link(Toolset::Khronos).expect("the case has an output");
+        next_tools::check(&linked.inputs, &linked.output, self.env());
+    }
+
     /// Links, and checks the exit status, the messages, the counts and the size.
     pub fn link(&self, toolset: Toolset) -> Option<Linked> {
         let lenient = env::var_os("SPVLD_LENIENT").is_some_and(|value| value == "1");
@@ -117,7 +123,8 @@ impl Case {
             let size = fs::metadata(&output).unwrap().len();
             assert!(size <= limit, "the output has {size} bytes, more than {limit}");
         }
-        Some(Linked { output, _scratch: scratch })
+        let inputs = inputs.iter().map(|input| self.folder.join(input)).collect();
+        Some(Linked { inputs, output, _scratch: scratch })
     }
 
     fn env(&self) -> &str {

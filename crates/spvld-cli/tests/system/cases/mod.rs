@@ -18,7 +18,7 @@ use self::case::{Case, Toolset};
 use self::job::JobApi;
 use crate::support::drivers::Driver;
 use crate::support::harness::inconclusive;
-use crate::support::{Test, Tool, repository};
+use crate::support::{Test, Tool, next_tools, repository};
 
 pub fn tests() -> Vec<Test> {
     let root = repository("tests/cases");
@@ -77,6 +77,9 @@ fn tests_of(name: &str, case: Case) -> Vec<Test> {
     }
     if case.runs_on(JobApi::Opencl) {
         add("::intel", &case.needs(Driver::Intel), |case| case.check(Driver::Intel));
+    }
+    if case.succeeds() {
+        add("::next-tools", &next_tools::NEEDS, Case::check_next_tools);
     }
     tests
 }

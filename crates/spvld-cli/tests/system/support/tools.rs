@@ -114,6 +114,10 @@ pub fn khronos(program: &str) -> Command {
     Command::new(installed("khronos/bin").join(program))
 }
 
+pub fn llvm_spirv() -> Command {
+    Command::new(installed(LLVM_SPIRV))
+}
+
 pub fn dxc_library() -> PathBuf {
     installed("dxc/libdxcompiler.so")
 }
