@@ -25,6 +25,7 @@ modules! {
     cases,
     command_line,
     comparison,
+    compilers,
     device,
     differential,
     documentation,
