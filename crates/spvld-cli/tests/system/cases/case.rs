@@ -24,6 +24,7 @@ pub struct Case {
     version: Option<OneOrMany<String>>,
     assemble: Option<bool>,
     env: Option<String>,
+    unvalidated: Option<String>,
     error: Option<Vec<String>>,
     #[serde(default)]
     warning: Vec<String>,
@@ -61,12 +62,16 @@ impl Case {
         self.error.is_none()
     }
 
+    pub fn is_validated(&self) -> bool {
+        self.succeeds() && self.unvalidated.is_none()
+    }
+
     pub fn runs_on(&self, api: JobApi) -> bool {
         self.jobs().iter().any(|job| job.api == api)
     }
 
     pub fn needs_spirv_tools(&self) -> bool {
-        self.succeeds() || self.inputs.iter().any(|input| self.assembles(input))
+        self.is_validated() || self.inputs.iter().any(|input| self.assembles(input))
     }
 
     pub fn needs_libclc(&self) -> Option<Tool> {
@@ -86,7 +91,9 @@ impl Case {
     /// Links, validates and runs.
     pub fn check(&self, opencl: Driver) {
         let Some(linked) = self.link(Toolset::Khronos) else { return };
-        spirv::validate(&linked.output, self.env());
+        if self.is_validated() {
+            spirv::validate(&linked.output, self.env());
+        }
         for job in self.jobs() {
             job.check(&linked.output, opencl);
         }
@@ -116,8 +123,8 @@ impl Case {
             return None;
         }
         self.check_counts(&match toolset {
-            Toolset::Khronos => spirv::disassemble(&output),
-            Toolset::Own => own_tools::disassemble(&output),
+            Toolset::Khronos if self.is_validated() => spirv::disassemble(&output),
+            _ => own_tools::disassemble(&output),
         });
         if let Some(limit) = self.max_bytes.filter(|_| !lenient) {
             let size = fs::metadata(&output).unwrap().len();
@@ -128,7 +135,7 @@ impl Case {
     }
 
     fn env(&self) -> &str {
-        self.env.as_ref().expect("a case needs `env` or `error`")
+        self.env.as_ref().expect("a case needs `env`, `unvalidated` or `error`")
     }
 
     fn jobs(&self) -> &[Job] {

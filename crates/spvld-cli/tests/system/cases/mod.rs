@@ -78,7 +78,7 @@ fn tests_of(name: &str, case: Case) -> Vec<Test> {
     if case.runs_on(JobApi::Opencl) {
         add("::intel", &case.needs(Driver::Intel), |case| case.check(Driver::Intel));
     }
-    if case.succeeds() {
+    if case.is_validated() {
         add("::next-tools", &next_tools::NEEDS, Case::check_next_tools);
     }
     tests
