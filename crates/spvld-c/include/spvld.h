@@ -25,7 +25,8 @@
 typedef struct spvld_diagnostics spvld_diagnostics;
 
 // An opened SPIR-V module, assembly text, .spvlib, archive or .slang-module. Open it once, and use
-// it in any number of links.
+// it in any number of links. Assembly without a `; Version:` line takes the version of each link's
+// target-env, or else 1.6.
 typedef struct spvld_input spvld_input;
 
 // A linked SPIR-V module.

@@ -27,12 +27,14 @@ pub unsafe extern "C" fn spvld_link(
         let module = boundary::output(module, "module")?;
         // SAFETY: the caller's promise.
         let inputs = unsafe { boundary::array(inputs, count, "inputs") }?;
+        let defaults = Options::default();
+        let options = &options.unwrap_or(&defaults).0;
         let share = |(index, input): (usize, &Option<&Input>)| match input {
-            Some(input) => Ok(input.0.clone()),
+            Some(input) => Ok(input.for_target(options.target_env)?),
             None => Err(Failure::null(&format!("inputs[{index}]"))),
         };
         let inputs = inputs.iter().enumerate().map(share).collect::<Result<Vec<_>, _>>()?;
-        let linked = spvld::link(&inputs, &options.unwrap_or(&Options::default()).0)?;
+        let linked = spvld::link(&inputs, options)?;
         let warnings = linked.warnings().iter().map(Message::from).collect();
         *module = Some(Box::new(Module(linked.to_words())));
         Ok(warnings)
