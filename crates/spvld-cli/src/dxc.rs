@@ -10,6 +10,7 @@ use std::process::{Command, ExitCode};
 use serde::{Deserialize, Serialize};
 use spvld_dxc::Dxc;
 
+use crate::files::temporary::Temporary;
 use crate::report::{Failure, Message, Outcome, Report, Severity};
 use crate::tool;
 
@@ -64,7 +65,7 @@ fn ask_child(
     libraries: &[(String, Vec<u8>)],
     request: &Request,
 ) -> io::Result<Outcome<(Vec<u8>, Option<Message>)>> {
-    let scratch = tempfile::tempdir()?;
+    let scratch = Temporary::folder()?;
     let folder = scratch.path();
     for (number, (_, bytes)) in libraries.iter().enumerate() {
         fs::write(folder.join(number.to_string()), bytes)?;

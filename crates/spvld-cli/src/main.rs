@@ -8,6 +8,7 @@ mod command_line;
 mod dxc;
 mod files;
 mod inspect;
+mod interrupts;
 mod link;
 mod manual;
 mod memory;
@@ -49,8 +50,8 @@ fn run(line: CommandLine, report: &mut Report) -> Outcome {
     match line.command {
         None => link::run(line.link, line.response_files, report),
         Some(Command::Pack(args)) => pack::run(*args, &line.response_files, report),
-        Some(Command::Batch(args)) => batch::run(args, report),
-        Some(Command::Test(args)) => test::run(*args, report),
+        Some(Command::Batch(args)) => batch::run(args, &line.response_files, report),
+        Some(Command::Test(args)) => test::run(*args, &line.response_files, report),
         Some(Command::Inspect(args)) => inspect::run(args),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man_page(),

@@ -8,12 +8,13 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bstr::ByteSlice;
 use clap::FromArgMatches;
 
 use self::claims::Claims;
 use self::progress::Progress;
 use crate::command_line::link_parser;
-use crate::files::{inputs::InputFile, response::Expanded, text};
+use crate::files::{inputs::InputFile, places, response::Expanded, text};
 use crate::link::{self, Job};
 use crate::parallel;
 use crate::report::{JobLine, Message, Outcome, Report};
@@ -32,10 +33,18 @@ pub struct Args {
 /// A job, or why there is none, with its line number.
 type Line = (usize, Outcome<Job>);
 
-pub fn run(args: Args, report: &mut Report) -> Outcome {
+pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outcome {
     let text = text::read(&args.file).map_err(|why| Message::cannot("read", &args.file, why))?;
     let threads = args.jobs.map_or_else(parallel::cores, usize::from);
     let mut lines = parse(&text, threads);
+    let own_files = || response_files.iter().chain([&args.file]).map(PathBuf::as_path);
+    for (_, outcome) in &mut lines {
+        if let Ok(job) = outcome
+            && let Err(failure) = places::check_inputs_survive(job.args.reports(), own_files())
+        {
+            *outcome = Err(failure);
+        }
+    }
     share_inputs(&mut lines);
     let claims = Claims::settle(&mut lines);
 
@@ -62,7 +71,7 @@ pub fn run(args: Args, report: &mut Report) -> Outcome {
     }
 }
 
-fn parse(text: &str, threads: usize) -> Vec<Line> {
+fn parse(text: &[u8], threads: usize) -> Vec<Line> {
     /// Lines for each parser, which costs as much to set up as a few lines do.
     const SHARE: usize = 128;
     let lines: Vec<_> = (1..).zip(text.lines()).collect();
@@ -75,10 +84,10 @@ fn parse(text: &str, threads: usize) -> Vec<Line> {
 }
 
 /// `None` for a blank line or a comment.
-fn parse_line(line: &str, parser: &mut clap::Command) -> Outcome<Option<Job>> {
+fn parse_line(line: &[u8], parser: &mut clap::Command) -> Outcome<Option<Job>> {
     let words = text::words(line).map_err(Message::usage)?;
     let Some(first) = words.first() else { return Ok(None) };
-    let names_the_program = matches!(&**first, "spvld" | "spirv-link");
+    let names_the_program = first == "spvld" || first == "spirv-link";
     let expanded = Expanded::new(words.into_iter().skip(names_the_program.into()))?;
     let mut matches = parser.try_get_matches_from_mut(expanded.words)?;
     Job::new(link::Args::from_arg_matches_mut(&mut matches)?, expanded.response_files).map(Some)

@@ -1,15 +1,15 @@
 //! Brings a file into memory in the quickest way for its size.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use memmap2::Mmap;
-
+use super::mapping::Mapping;
 use crate::memory;
 
 pub const STDIN: &str = "-";
+pub const CHANGED: &str = "it changed while spvld was reading it";
 
 /// Below this size, reading a file is quicker than mapping it.
 fn map_from() -> u64 {
@@ -21,12 +21,18 @@ const LIBRARY_MAGIC: &[u8] = b"\x89SPVLIB\n";
 
 /// A file's bytes. It holds no descriptor, and a clone is cheap.
 #[derive(Clone)]
-pub struct Contents(Arc<dyn AsRef<[u8]> + Send + Sync>);
+pub enum Contents {
+    Read(Arc<Vec<u8>>),
+    Mapped(Arc<Mapping>),
+}
 
 impl AsRef<[u8]> for Contents {
     #[inline]
     fn as_ref(&self) -> &[u8] {
-        (*self.0).as_ref()
+        match self {
+            Self::Read(bytes) => bytes,
+            Self::Mapped(mapping) => &mapping.bytes,
+        }
     }
 }
 
@@ -42,14 +48,23 @@ impl Contents {
         }
         // Some file systems cannot map.
         if metadata.len() >= map_from()
-            && let Ok(map) = map(&file)
+            && let Ok(mapping) = map(&file, path, metadata.clone())
         {
-            return Ok(Self(Arc::new(map)));
+            return Ok(Self::Mapped(Arc::new(mapping)));
         }
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(metadata.len() as usize)?;
-        file.take(metadata.len()).read_to_end(&mut bytes)?;
-        Ok(Self(Arc::new(bytes)))
+        let is_short =
+            (&file).take(metadata.len()).read_to_end(&mut bytes)? < metadata.len() as usize;
+        // Some file systems only estimate a file's size.
+        if is_short && file.metadata()?.modified().ok() != metadata.modified().ok() {
+            return Err(io::Error::other(CHANGED));
+        }
+        Ok(Self::Read(Arc::new(bytes)))
+    }
+
+    pub fn has_changed(&self) -> bool {
+        matches!(self, Self::Mapped(mapping) if mapping.has_changed())
     }
 
     fn read_stream(stream: impl Read) -> io::Result<Self> {
@@ -59,19 +74,16 @@ impl Contents {
         if stream.take(MOST).read_to_end(&mut bytes)? as u64 == MOST {
             return Err(io::Error::other("a pipe or device must give less than 1 GiB"));
         }
-        Ok(Self(Arc::new(bytes)))
+        Ok(Self::Read(Arc::new(bytes)))
     }
 }
 
-#[allow(unsafe_code)]
-fn map(file: &File) -> io::Result<Mmap> {
-    // SAFETY: as for every linker, inputs must not be changed in place while it runs. spvld's own
-    // outputs replace a file and leave its old content as it was.
-    let map = unsafe { Mmap::map(file) }?;
+fn map(file: &File, path: &Path, metadata: Metadata) -> io::Result<Mapping> {
+    let mapping = Mapping::new(file, path, metadata)?;
     #[cfg(target_os = "linux")]
-    if !map.starts_with(LIBRARY_MAGIC) {
+    if !mapping.bytes.starts_with(LIBRARY_MAGIC) {
         // One call is quicker than a fault for every few pages. Older kernels refuse it.
-        let _ = map.advise(memmap2::Advice::PopulateRead);
+        let _ = mapping.bytes.advise(memmap2::Advice::PopulateRead);
     }
-    Ok(map)
+    Ok(mapping)
 }

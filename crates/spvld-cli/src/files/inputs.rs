@@ -1,11 +1,12 @@
 //! Opens input files.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use spvld::{Input, TargetEnv};
 
-use super::contents::Contents;
+use super::contents::{CHANGED, Contents};
 use crate::parallel;
 use crate::report::{self, Message, Outcome};
 
@@ -49,6 +50,15 @@ impl InputFile {
         input
     }
 
+    fn check_unchanged(&self) -> Outcome {
+        let contents = self.state.lock().unwrap_or_else(PoisonError::into_inner).contents.clone();
+        if !contents.is_some_and(|loaded| loaded.is_ok_and(|contents| contents.has_changed())) {
+            return Ok(());
+        }
+        let help = "run spvld after the step that writes this file";
+        Err(Message::cannot("read", &self.path, CHANGED).with_help(help).into())
+    }
+
     fn load(&self, state: &mut State) -> Outcome<Contents> {
         let unreadable = |error| Message::cannot("read", &self.path, error).into();
         state.contents.get_or_insert_with(|| Contents::load(&self.path).map_err(unreadable)).clone()
@@ -78,6 +88,22 @@ impl Source {
         };
         report::all(input.parts()?.into_iter().map(member))
     }
+}
+
+/// The files of those that were found.
+pub fn files(sources: &[Outcome<Source>]) -> impl Iterator<Item = &InputFile> {
+    sources.iter().flatten().map(|source| &*source.file)
+}
+
+/// The outcome of `work`, which reads `files`, unless one of them changes under it. Whatever it gives
+/// or however it fails is then meaningless, so write its results only afterwards.
+pub fn while_unchanged<'a, T>(
+    files: impl IntoIterator<Item = &'a InputFile>,
+    work: impl FnOnce() -> Outcome<T>,
+) -> Outcome<T> {
+    let ended = panic::catch_unwind(AssertUnwindSafe(work));
+    report::all(files.into_iter().map(InputFile::check_unchanged))?;
+    ended.unwrap_or_else(|cause| panic::resume_unwind(cause))
 }
 
 /// Opens what [`locate`](super::search::InputArgs::locate) gave, or tells the problems of all.

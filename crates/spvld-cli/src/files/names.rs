@@ -1,24 +1,9 @@
 //! The names of outputs.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
-
-use super::output::NOWHERE;
-use crate::report::{Message, Outcome};
 
 /// This leaves room for a suffix within 255 bytes.
 const LONGEST_STEM: usize = 200;
-
-/// Refuses a command line that names one output twice.
-pub fn check_distinct<'a>(outputs: impl Iterator<Item = &'a Path>) -> Outcome {
-    let mut seen = HashSet::new();
-    match outputs.filter(|&path| path != Path::new(NOWHERE)).find(|&path| !seen.insert(path)) {
-        Some(path) => {
-            Err(Message::usage(format!("two outputs would go to {}", path.display())).into())
-        }
-        None => Ok(()),
-    }
-}
 
 /// Makes file names of the names in an input. They stay inside their folder, need no quoting, and
 /// differ in more than case.

@@ -4,13 +4,10 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
+use super::temporary::{self, Temporary};
 use crate::report::{Failure, Message, Outcome};
 
 pub const STDOUT: &str = "-";
-/// The one output that may be named many times.
-pub const NOWHERE: &str = "/dev/null";
 
 /// As many as Linux follows.
 const MAX_SYMLINKS: usize = 40;
@@ -33,7 +30,7 @@ pub fn create_folder(path: &Path) -> Outcome {
 /// Files that take their places only once all of them are written. Dropping them changes nothing.
 #[derive(Default)]
 pub struct Outputs {
-    written: Vec<(TempPath, PathBuf)>,
+    written: Vec<(Temporary, PathBuf)>,
 }
 
 impl Outputs {
@@ -48,14 +45,12 @@ impl Outputs {
                 let mut stdout = io::stdout().lock();
                 content(&mut stdout).and_then(|()| stdout.flush())
             }
-            Destination::Stream => content(&mut File::create(path)?),
+            Destination::Stream(_) => content(&mut File::create(path)?),
             Destination::File(path, permissions) => {
-                let create = |name: &Path| File::create_new(name);
-                let mut builder = tempfile::Builder::new();
-                let mut file = builder.prefix(".spvld-").make_in(folder_of(&path), create)?;
-                permissions.map_or(Ok(()), |kept| file.as_file().set_permissions(kept))?;
-                content(file.as_file_mut())?;
-                self.written.push((file.into_temp_path(), path));
+                let (mut file, temporary) = Temporary::file_in(folder_of(&path))?;
+                permissions.map_or(Ok(()), |kept| file.set_permissions(kept))?;
+                content(&mut file)?;
+                self.written.push((temporary, path));
                 Ok(())
             }
         });
@@ -67,26 +62,31 @@ impl Outputs {
     }
 
     pub fn commit(self) -> Outcome {
-        self.written.into_iter().try_for_each(|(written, path)| {
-            put_in_place(written, &path).map_err(|error| unwritable(&path, error))
-        })
+        let place = |(written, path): &(Temporary, PathBuf)| {
+            put_in_place(written.path(), path).map_err(|error| unwritable(path, error))
+        };
+        temporary::uninterrupted(|| self.written.iter().try_for_each(place))
     }
 }
 
-fn put_in_place(written: TempPath, path: &Path) -> io::Result<()> {
+fn put_in_place(written: &Path, path: &Path) -> io::Result<()> {
     // Renaming over a file makes ext4 start writing the new one out, which takes longer than most
     // links. An exchange is as atomic, and leaves the old file to be removed as the temporary one.
     #[cfg(target_os = "linux")]
     {
         use rustix::fs::{CWD, RenameFlags, renameat_with};
-        if renameat_with(CWD, &*written, CWD, path, RenameFlags::EXCHANGE).is_ok() {
+        if renameat_with(CWD, written, CWD, path, RenameFlags::EXCHANGE).is_ok() {
             return Ok(());
         }
     }
-    Ok(written.persist(path)?)
+    fs::rename(written, path)
 }
 
 fn unwritable(path: &Path, error: io::Error) -> Failure {
+    // The reader has all that it wants, as `head` does.
+    if error.kind() == ErrorKind::BrokenPipe {
+        return Failure::default();
+    }
     let is_stdout = path == Path::new(STDOUT);
     Message::cannot("write", if is_stdout { Path::new("standard output") } else { path }, error)
         .into()
@@ -99,7 +99,7 @@ pub fn folder_of(path: &Path) -> &Path {
 pub enum Destination {
     Stdout,
     /// A pipe, a device or an open descriptor, which cannot be replaced.
-    Stream,
+    Stream(PathBuf),
     /// Where any symlinks lead, and the permissions of the file that is there.
     File(PathBuf, Option<Permissions>),
 }
@@ -122,7 +122,7 @@ impl Destination {
             }
             // `/dev/stdout` and `/dev/fd/N` lead to /proc, whose links stand for descriptors.
             if !found.is_symlink() || folder_of(&path).canonicalize()?.starts_with("/proc") {
-                return Ok(Self::Stream);
+                return Ok(Self::Stream(path));
             }
             path = folder_of(&path).join(path.read_link()?);
         }

@@ -1,7 +1,9 @@
 //! Response files: `@FILE` on a command line.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use bstr::ByteSlice;
 
 use super::text;
 use crate::report::{Message, Outcome};
@@ -24,17 +26,18 @@ impl Expanded {
     }
 
     fn add(&mut self, word: OsString, depth: usize) -> Outcome {
-        let Some(name) = word.to_str().and_then(|word| word.strip_prefix('@')) else {
+        let name = word.as_encoded_bytes().strip_prefix(b"@");
+        let Some(name) = name.and_then(|name| name.to_path().ok()) else {
             self.words.push(word);
             return Ok(());
         };
-        let wrong = |what: &str| Message::usage(format!("@{name}: {what}"));
+        let wrong = |what: &str| Message::usage(format!("@{}: {what}", name.display()));
         if depth == MAX_NESTING {
             return Err(wrong("response files include each other without end").into());
         }
-        let text = text::read(Path::new(name)).map_err(|error| wrong(&error.to_string()))?;
+        let text = text::read(name).map_err(|error| wrong(&error.to_string()))?;
         self.response_files.push(name.into());
         let words = text::words(&text).map_err(wrong)?;
-        words.into_iter().try_for_each(|word| self.add(word.into(), depth + 1))
+        words.into_iter().try_for_each(|word| self.add(word, depth + 1))
     }
 }

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use bstr::ByteSlice;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 
 use super::inputs::Source;
@@ -62,17 +63,17 @@ impl InputArgs {
     }
 
     fn search(&self, name: &OsString) -> Outcome<PathBuf> {
-        let name = name.to_string_lossy();
-        let files = match name.strip_prefix(':') {
-            Some(file) => vec![file.to_owned()],
-            None => ["spvlib", "a"]
-                .iter()
-                .flat_map(|kind| [format!("lib{name}.{kind}"), format!("{name}.{kind}")])
-                .collect(),
+        let bytes = name.as_encoded_bytes();
+        let files = match bytes.strip_prefix(b":") {
+            Some(file) => vec![file.to_vec()],
+            None => [("lib", ".spvlib"), ("", ".spvlib"), ("lib", ".a"), ("", ".a")]
+                .map(|(start, end)| [start.as_bytes(), bytes, end.as_bytes()].concat())
+                .into(),
         };
+        let files: Vec<_> = files.iter().map(|file| file.to_path_lossy()).collect();
         let candidates = || self.folders.iter().flat_map(|at| files.iter().map(|f| at.join(f)));
         candidates().find(|path| path.is_file()).ok_or_else(|| {
-            Message::error("io", format!("cannot find the library -l{name}"))
+            Message::error("io", format!("cannot find the library -l{}", name.display()))
                 .with_notes(candidates().map(|path| format!("tried {}", path.display())))
                 .with_help("name its folder with -L DIR; through clang, with -Wl,-L,DIR")
                 .into()

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use spvld::{Input, Part, PartKind, Printable};
 
-use crate::files::inputs::InputFile;
+use crate::files::inputs::{self, InputFile};
 use crate::files::output::{self, STDOUT};
 use crate::report::{self, Message, Outcome};
 
@@ -27,17 +27,19 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let inspect = |path: &PathBuf| {
-        let input = InputFile::new(path.clone()).open(None)?;
+        let file = InputFile::new(path.clone());
         if args.disassemble {
-            return disassemble(&input, args.files.len() > 1);
+            let print = || disassemble(&file.open(None)?, args.files.len() > 1);
+            return inputs::while_unchanged([&file], print);
         }
-        let description = input.describe()?;
+        let description = inputs::while_unchanged([&file], || Ok(file.open(None)?.describe()?))?;
+        let name = path.to_string_lossy();
         if args.json {
-            return output::print(report::json(&json::input(input.name(), &description)) + "\n");
+            return output::print(report::json(&json::input(&name, &description)) + "\n");
         }
         output::write(Path::new(STDOUT), |out| {
             let mut out = BufWriter::new(out);
-            text::input(&mut out, input.name(), &description)?;
+            text::input(&mut out, &name, &description)?;
             out.flush()
         })
     };

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, ValueHint};
 use spvld::{Options, TargetEnv, Warning};
 
-use crate::files::{names, output, search::InputArgs};
+use crate::files::{output, places, search::InputArgs};
 use crate::report::{Message, Outcome};
 
 #[derive(clap::Args)]
@@ -272,7 +272,7 @@ impl Args {
         if self.direct3d.dxil.is_some() && self.keep.entries.len() > 1 {
             return Err(Message::usage("--dxil links one entry point at a time").into());
         }
-        names::check_distinct(self.outputs())
+        places::check_distinct(self.outputs())
     }
 
     pub fn output(&self) -> &Path {
@@ -284,8 +284,13 @@ impl Args {
     pub fn outputs(&self) -> impl Iterator<Item = &Path> {
         let module = self.split.is_none().then(|| self.output());
         let chains = (!self.explain.why_live.is_empty()).then_some(Path::new(output::STDOUT));
-        let others = [&self.depfile, &self.explain.map, &self.explain.graph];
-        module.into_iter().chain(chains).chain(others.into_iter().filter_map(Option::as_deref))
+        module.into_iter().chain(chains).chain(self.reports())
+    }
+
+    /// The files that tell of the link.
+    pub fn reports(&self) -> impl Iterator<Item = &Path> {
+        let files = [&self.depfile, &self.explain.map, &self.explain.graph];
+        files.into_iter().filter_map(Option::as_deref)
     }
 
     pub fn options(&self) -> Options {

@@ -14,9 +14,10 @@ use spvld::{Input, Linked};
 pub use self::args::{Args, CommonRules, target_env};
 use self::times::Times;
 use crate::files::depfile;
-use crate::files::inputs::{self, Source};
+use crate::files::inputs::{self, InputFile, Source};
 use crate::files::names::FileNames;
 use crate::files::output::{self, Outputs};
+use crate::files::places;
 use crate::report::{self, Outcome, Report};
 use crate::{memory, parallel};
 
@@ -44,7 +45,14 @@ pub struct Module {
 impl Job {
     pub fn new(args: Args, response_files: Vec<PathBuf>) -> Outcome<Self> {
         args.check()?;
-        Ok(Self { sources: args.inputs.locate(), args, response_files })
+        let job = Self { sources: args.inputs.locate(), args, response_files };
+        places::check_inputs_survive(job.args.reports(), job.paths_read())?;
+        Ok(job)
+    }
+
+    pub fn paths_read(&self) -> impl Iterator<Item = &Path> {
+        let inputs = inputs::files(&self.sources).map(InputFile::path);
+        inputs.chain(self.response_files.iter().map(PathBuf::as_path))
     }
 
     /// Links and writes; `may_write` can refuse each file of a `--split`. The modules are returned
@@ -55,19 +63,22 @@ impl Job {
         may_write: impl Fn(&Path) -> Outcome,
     ) -> Outcome<Vec<Module>> {
         let (options, mut times) = (self.args.options(), Times::start());
+        let files = || inputs::files(&self.sources);
         if !parallel::is_working() {
-            memory::prepare_for(self.sources.iter().flatten().map(|source| source.file.path()));
+            memory::prepare_for(files().map(InputFile::path));
         }
-        let inputs = inputs::open_all(&self.sources, options.target_env)?;
+        let open = || inputs::open_all(&self.sources, options.target_env);
+        let inputs = inputs::while_unchanged(files(), open)?;
         times.lap("open");
         let (mut outputs, mut modules) = (Outputs::default(), Vec::new());
         if let Some(profile) = &self.args.direct3d.dxil {
-            let shader = dxil::link(&self.args, profile, &inputs, report)?;
+            let link = || dxil::link(&self.args, profile, &inputs, report);
+            let shader = inputs::while_unchanged(files(), link)?;
             times.lap("dxc");
             self.add_depfile(&mut outputs, [self.args.output()])?;
             outputs.add_bytes(self.args.output(), shader)?;
         } else {
-            modules = self.link(&inputs, &options)?;
+            modules = inputs::while_unchanged(files(), || self.link(&inputs, &options))?;
             times.lap_by_phase(&modules);
             explain::report(&self.args.explain, &modules, report);
             if self.args.checks.validate {
@@ -75,7 +86,11 @@ impl Job {
                 times.lap("validate");
             }
             if self.args.split.is_some() {
-                report::all(modules.iter().map(|module| may_write(&module.path)))?;
+                let paths = || modules.iter().map(|module| &*module.path);
+                if self.args.outputs().next().is_some() {
+                    places::check_distinct(self.args.outputs().chain(paths()))?;
+                }
+                report::all(paths().map(may_write))?;
             }
             self.add_modules(&mut outputs, &modules)?;
         }

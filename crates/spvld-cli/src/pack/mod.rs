@@ -10,8 +10,9 @@ use spvld::{Input, Pack, Part, PartKind, TargetEnv};
 
 use crate::files::depfile;
 use crate::files::inputs::{self, InputFile};
-use crate::files::names::{self, FileNames};
+use crate::files::names::FileNames;
 use crate::files::output::{self, Outputs};
+use crate::files::places;
 use crate::files::search::InputArgs;
 use crate::report::{self, Message, Outcome, Report};
 use crate::{dxc, link};
@@ -56,17 +57,25 @@ pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outco
         return Err(Message::usage("no input files").with_help("see `spvld pack --help`").into());
     }
     let depfile = args.depfile.as_deref();
-    names::check_distinct(depfile.into_iter().chain([&*args.output]))?;
+    let sources = args.inputs.locate();
+    let dxil: Vec<_> = args.embed_dxil.iter().cloned().map(InputFile::new).collect();
+    let read = || inputs::files(&sources).chain(&dxil);
+    let paths_read = read().map(InputFile::path).chain(response_files.iter().map(|path| &**path));
+    places::check_inputs_survive(depfile, paths_read)?;
     // Assembly without a version must fit every environment that it is precompiled for.
     let lowest = args.embed_spirv.iter().copied().min_by_key(|target| target.version());
-    let sources = args.inputs.locate();
-    let opened = inputs::open_all(&sources, lowest);
-    let files = match &args.extract {
-        Some(folder) => extract(&opened?, folder)?,
-        None => vec![(args.output.clone(), library(opened, &args, report)?)],
-    };
+    let files = inputs::while_unchanged(read(), || {
+        let opened = inputs::open_all(&sources, lowest);
+        match &args.extract {
+            Some(folder) => extract(&opened?, folder),
+            None => Ok(vec![(args.output.clone(), library(opened, &dxil, &args, report)?)]),
+        }
+    })?;
     let mut outputs = Outputs::default();
     let targets = files.iter().map(|(path, _)| &**path);
+    if let Some(depfile) = depfile {
+        places::check_distinct(targets.clone().chain([depfile]))?;
+    }
     let others = [&args.embed_dxil, response_files].concat();
     depfile::add(&mut outputs, depfile, targets, &sources, &others)?;
     files.iter().try_for_each(|(path, bytes)| outputs.add_bytes(path, bytes))?;
@@ -74,8 +83,13 @@ pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outco
 }
 
 /// It takes the inputs' failures too, so that they are reported together with those of the DXIL.
-fn library(opened: Outcome<Vec<Input>>, args: &Args, report: &mut Report) -> Outcome<Vec<u8>> {
-    let dxil = report::all(args.embed_dxil.iter().map(|path| open_dxil(path, args, report)));
+fn library(
+    opened: Outcome<Vec<Input>>,
+    dxil: &[InputFile],
+    args: &Args,
+    report: &mut Report,
+) -> Outcome<Vec<u8>> {
+    let dxil = report::all(dxil.iter().map(|file| open_dxil(file, args, report)));
     let mut pack = Pack::new();
     report::all(report::all([opened, dxil])?.concat().iter().map(|input| Ok(pack.add(input)?)))?;
     for &target in &args.embed_spirv {
@@ -85,9 +99,8 @@ fn library(opened: Outcome<Vec<Input>>, args: &Args, report: &mut Report) -> Out
     Ok(pack.finish()?)
 }
 
-fn open_dxil(path: &Path, args: &Args, report: &mut Report) -> Outcome<Input> {
-    let file = InputFile::new(path.to_owned());
-    let contents = file.contents()?;
+fn open_dxil(file: &InputFile, args: &Args, report: &mut Report) -> Outcome<Input> {
+    let (path, contents) = (file.path(), file.contents()?);
     let (name, bytes) = (path.to_string_lossy(), contents.as_ref());
     if bytes.starts_with(b"DXBC") {
         return file.open(None);

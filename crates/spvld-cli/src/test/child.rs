@@ -13,6 +13,7 @@ use spvld_device::{Api, Dispatch, Error, Output};
 use wait_timeout::ChildExt;
 
 use super::devices::Choice;
+use crate::files::temporary::Temporary;
 
 const REQUEST: &str = "request.json";
 const ANSWER: &str = "answer.json";
@@ -28,7 +29,7 @@ pub enum Ending {
 
 /// How the child ended, and what it printed.
 pub fn run(device: &Choice, dispatch: &Dispatch, limit: Duration) -> io::Result<(Ending, String)> {
-    let folder = tempfile::tempdir()?;
+    let folder = Temporary::folder()?;
     let request = serde_json::to_vec(&(device.api, device.index, dispatch))?;
     fs::write(folder.path().join(REQUEST), request)?;
     let printed = tempfile::tempfile()?;

@@ -17,7 +17,8 @@ use self::console::Tally;
 use self::discover::{Described, Test};
 use self::program::Program;
 use self::verdict::Runner;
-use crate::files::{inputs, output, search::InputArgs};
+use crate::files::inputs::{self, InputFile, Source};
+use crate::files::{output, places, search::InputArgs};
 use crate::link::CommonRules;
 use crate::report::{self, Failure, Message, Outcome, Report};
 
@@ -59,12 +60,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Args {
-    fn open(&self) -> Outcome<Vec<Described>> {
+    fn open(&self, sources: &[Outcome<Source>]) -> Outcome<Vec<Described>> {
         if self.inputs.is_empty() {
             let message = Message::usage("no input files").with_help("see `spvld test --help`");
             return Err(message.into());
         }
-        let inputs = inputs::open_all(&self.inputs.locate(), self.rules.target_env)?;
+        let inputs = inputs::open_all(sources, self.rules.target_env)?;
         let describe =
             |input: spvld::Input| Ok(Described { description: input.describe()?, input });
         report::all(inputs.into_iter().map(describe))
@@ -75,14 +76,22 @@ impl Args {
     }
 }
 
-pub fn run(args: Args, report: &mut Report) -> Outcome {
+pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outcome {
     if let Some(folder) = &args.internal_serve {
         return child::serve(folder).map_err(|error| Message::cannot("use", folder, error).into());
     }
     if args.list_devices {
         return devices::list(report);
     }
-    let files = args.open()?;
+    let sources = args.inputs.locate();
+    let paths_read = inputs::files(&sources).map(InputFile::path);
+    let paths_read = paths_read.chain(response_files.iter().map(PathBuf::as_path));
+    places::check_inputs_survive(args.junit.as_deref(), paths_read)?;
+    inputs::while_unchanged(inputs::files(&sources), || test(&args, &sources, report))
+}
+
+fn test(args: &Args, sources: &[Outcome<Source>], report: &mut Report) -> Outcome {
+    let files = args.open(sources)?;
     let all = discover::tests(&files, report);
     let (tests, filtered_out): (Vec<_>, Vec<_>) = all.into_iter().partition(|t| args.selects(t));
     report.flush();
@@ -92,17 +101,23 @@ pub fn run(args: Args, report: &mut Report) -> Outcome {
     let program = Program::new(&files, args.rules.options(&args.inputs));
     match &args.emit {
         Some(_) if tests.is_empty() => Err(no_test("to emit", filtered_out.len(), 0)),
-        Some(path) => emit(&program, &tests, path, report),
-        None => run_all(&args, &program, &tests, filtered_out.len(), report),
+        Some(path) => emit(&program, &tests, sources, path, report),
+        None => run_all(args, &program, &tests, filtered_out.len(), report),
     }
 }
 
-fn emit(program: &Program, tests: &[Test], path: &Path, report: &mut Report) -> Outcome {
+fn emit(
+    program: &Program,
+    tests: &[Test],
+    sources: &[Outcome<Source>],
+    path: &Path,
+    report: &mut Report,
+) -> Outcome {
     if tests.iter().any(|test| test.api() != tests[0].api()) {
         let error = Message::error("test", "shaders and kernels cannot share one module");
         return Err(error.with_help("emit the tests of each kind apart").into());
     }
-    let linked = program.link_all(tests)?;
+    let linked = inputs::while_unchanged(inputs::files(sources), || Ok(program.link_all(tests)?))?;
     report.messages.extend(linked.warnings().iter().map(Message::from));
     output::write(path, |out| linked.write_to(out))
 }

@@ -77,7 +77,7 @@ fn reports_every_bad_input() {
 
 fn response_files_give_the_same_link() {
     let scratch = Scratch::hello();
-    scratch.write("outer", "\u{feff}# shader\r\nmain.spvasm \\\r\n@inner\r\n\r\n-o \"a b\"\r\n");
+    scratch.write("outer", "\u{feff}# shader\r\nmain.spvasm \\\r\n  @inner \\\r\n\t# end\r\n\r\n-o \"a b\"\r\n");
     scratch.write("inner", "'$my #1.txt'");
     scratch.sh("cp scale.spvasm '$my #1.txt'; spvld @outer; spvld main.spvasm scale.spvasm").ok();
     assert_eq!(scratch.read("a b"), scratch.read("out.spv"));
@@ -87,9 +87,10 @@ fn bad_response_files_are_named() {
     let scratch = Scratch::new();
     scratch.write("endless", "@endless @endless");
     scratch.write("open", "'a");
+    scratch.write("cut", "a \\");
     scratch.write("wide", b"\xff\xfea\0");
     for (file, words) in
-        [("endless", "without end"), ("open", "quote"), ("wide", "UTF-8"), ("none", "No such")]
+        [("endless", "without end"), ("open", "quote"), ("wide", "UTF-16"), ("cut", "backslash"), ("none", "No such")]
     {
         scratch.sh(&format!("spvld @{file}")).exits(2).says(&[file, words]);
     }

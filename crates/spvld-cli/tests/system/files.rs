@@ -1,5 +1,7 @@
 //! Inputs and outputs that are not plain, small files.
 
+use std::os::unix::process::ExitStatusExt;
+
 use crate::support::{Scratch, Test};
 
 pub fn tests() -> Vec<Test> {
@@ -13,6 +15,13 @@ pub fn tests() -> Vec<Test> {
         inputs_may_be_pipes,
         ten_thousand_inputs_need_few_descriptors,
         paths_need_not_be_utf8,
+        input_that_changes_is_named,
+        input_may_be_replaced_by_another_file,
+        interrupt_leaves_nothing,
+        ignored_signal_stays_ignored,
+        closed_pipe_ends_quietly,
+        two_spellings_of_one_output_are_refused,
+        reports_never_overwrite_an_input,
     ]
 }
 
@@ -127,4 +136,124 @@ fn paths_need_not_be_utf8() {
         r#"odd=$(printf 'caf\351'); mv main.spvasm "$odd"
         spvld "$odd" scale.spvasm -o "$odd.spv"; mv "$odd.spv" got"#,
     );
+    gives_the_link(
+        r#"odd=$(printf 'caf\351'); mv main.spvasm "$odd"; spvld pack scale.spvasm -o "lib$odd.spvlib"
+        echo "$odd -L. -l$odd -o got" >"$odd.txt"; spvld "@$odd.txt"; rm got; spvld batch "$odd.txt""#,
+    );
+}
+
+/// A script that runs `change` once `command` has opened `large` and waits for its next input, `pipe`.
+fn change_under(command: &str, change: &str) -> String {
+    format!("mkfifo pipe; {{ {change}; cat main.spvasm; }} >pipe & {command}")
+}
+
+fn input_that_changes_is_named() {
+    let original = Scratch::hello();
+    write_large(&original);
+    let overwrite = "dd if=/dev/zero of=large bs=4k seek=9 count=40 conv=notrunc 2>/dev/null";
+    for change in [": >large", "truncate -s 5000 large", overwrite, "cat scale.spvasm >large"] {
+        for command in ["spvld -r large pipe", "spvld pack large pipe", "spvld batch jobs -j1"] {
+            let scratch = Scratch::hello();
+            scratch.write("large", original.read("large"));
+            scratch.write("jobs", format!("-r large pipe -o a\n-r large -o b\n{LINK} -o c"));
+            let script = format!("touch -t 200001010000 large; {}", change_under(command, change));
+            let said = scratch.sh(&script).exits(1).says(&["cannot read large: it changed"]).stderr;
+            assert!(!said.contains("panicked"), "{said}");
+            let outputs = ["out.spv", "out.spvlib", "a", "b", "c"];
+            let written: Vec<_> = outputs.into_iter().filter(|f| scratch.path(f).exists()).collect();
+            assert_eq!(written, if command.contains("batch") { &["c"][..] } else { &[] });
+        }
+    }
+}
+
+fn input_may_be_replaced_by_another_file() {
+    let scratch = Scratch::hello();
+    write_large(&scratch);
+    scratch.sh("spvld -r large main.spvasm -o good").ok();
+    scratch.sh(&change_under("spvld -r large pipe -o got", "mv scale.spvasm large")).ok();
+    assert_eq!(scratch.read("got"), scratch.read("good"));
+}
+
+/// A script whose link writes a map aside and then waits for `pipe`, when `then` runs beside it.
+fn while_writing(signal_handling: &str, then: &str) -> String {
+    let wait = "until ls -A | grep -q spvld-; do sleep 0.01; done";
+    format!("mkfifo pipe; {{ {wait}; {then}; }} & exec env {signal_handling} {LINK} --map map -o pipe")
+}
+
+fn interrupt_leaves_nothing() {
+    for (name, number) in [("HUP", 1), ("INT", 2), ("TERM", 15)] {
+        let scratch = Scratch::hello();
+        let ended = scratch.sh(&while_writing("--default-signal", &format!("kill -{name} $$")));
+        assert_eq!(ended.status.signal(), Some(number));
+        assert_eq!(scratch.list("."), ["main.spvasm", "pipe", "scale.spvasm"]);
+    }
+}
+
+fn ignored_signal_stays_ignored() {
+    let scratch = Scratch::hello();
+    let then = "kill -HUP $$; sleep 0.1; timeout 60 cat pipe >/dev/null";
+    scratch.sh(&while_writing("--ignore-signal=HUP", then)).ok();
+    assert!(scratch.path("map").exists());
+}
+
+fn closed_pipe_ends_quietly() {
+    let scratch = Scratch::hello();
+    write_large(&scratch);
+    for arguments in [
+        "-r large --map map -o -",
+        "-r large -o /dev/stdout",
+        "pack large -o -",
+        "inspect large large",
+        "inspect --json large",
+        "inspect --disassemble large",
+    ] {
+        let ended = scratch.sh(&format!("{{ spvld {arguments} || echo $? >&2; }} | head -c 1"));
+        assert_eq!(ended.stderr, "1\n", "{arguments}");
+    }
+    assert_eq!(scratch.list("."), ["large", "main.spvasm", "scale.spvasm"]);
+}
+
+fn two_spellings_of_one_output_are_refused() {
+    let scratch = Scratch::hello();
+    scratch.sh("mkdir sub; ln -s out.spv alias; ln -s . here").ok();
+    for arguments in [
+        "--map ./out.spv",
+        "--graph sub/../out.spv",
+        "--depfile alias",
+        "--map here/x --graph \"$PWD/x\"",
+        "-o - --map /dev/stdout",
+        "--why-live scale --map /dev/fd/1",
+        "-o - --map log >log",
+        "--split new --map ./new/main.spv",
+    ] {
+        scratch.sh(&format!("{LINK} {arguments}")).exits(2).says(&["two outputs"]);
+    }
+    for arguments in ["-o a --depfile ./a", "--extract sub --depfile sub/./scale.spv"] {
+        scratch.sh(&format!("spvld pack scale.spvasm {arguments}")).exits(2).says(&["two outputs"]);
+    }
+    assert!(!scratch.path("out.spv").exists());
+    scratch.sh(&format!(": >a; ln a b; {LINK} -o a --map b --graph /dev/./null --depfile /dev/null")).ok();
+    assert_ne!(scratch.read("a"), scratch.read("b"));
+}
+
+fn reports_never_overwrite_an_input() {
+    let scratch = Scratch::hello();
+    scratch.copy("tests/fixtures/dxil");
+    scratch.write("args", "main.spvasm scale.spvasm");
+    scratch.write("jobs", "@args --map jobs");
+    scratch.sh("ln -s scale.spvasm alias; mkdir before; cp *.* args jobs before").ok();
+    for (arguments, status) in [
+        ("@args --map ./main.spvasm", 2),
+        ("@args --graph alias", 2),
+        ("@args --depfile args", 2),
+        ("main.spvasm -L. -l:scale.spvasm --map scale.spvasm", 2),
+        ("main.spvasm - --map scale.spvasm <scale.spvasm", 2),
+        ("pack alias --depfile scale.spvasm", 2),
+        ("pack --embed-dxil lib.dxil --depfile lib.dxil", 2),
+        ("test scale.spvasm --junit alias", 2),
+        ("batch jobs", 1),
+    ] {
+        scratch.sh(&format!("spvld {arguments}")).exits(status).says(&["overwrite the input"]);
+    }
+    scratch.sh("for file in before/*; do cmp $file ${file#before/}; done").ok();
 }
