@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
+
 use super::inputs::Source;
 use super::output::Outputs;
 use crate::report::{self, Message, Outcome};
@@ -30,23 +32,52 @@ fn rule<'a>(
     let mut seen: HashSet<_> = targets.iter().copied().collect();
     // A pipe is gone by the next build.
     let read = read.filter(|path| path.is_file() && seen.insert(path));
-    let read = report::all(read.map(escape))?;
-    let mut rule = report::all(targets.into_iter().map(escape))?.join(&b' ');
+    let read = report::all(read.map(|path| escape(path, b"")))?;
+    // For Make, `%` in a target makes a pattern.
+    let mut rule = report::all(targets.into_iter().map(|path| escape(path, b"%")))?.join(&b' ');
     rule.push(b':');
     read.iter().for_each(|path| rule.extend([b" \\\n  ", &path[..]].concat()));
     rule.push(b'\n');
-    read.iter().for_each(|path| rule.extend([b"\n", &path[..], b":\n"].concat()));
+    let plain = read.iter().filter(|path| !path.contains(&b'%'));
+    plain.for_each(|path| rule.extend([b"\n", &path[..], b":\n"].concat()));
     Ok(rule)
 }
 
-fn escape(path: &Path) -> Outcome<Vec<u8>> {
+/// Ninja ends a name at any of these but `=`, which makes Make read an assignment.
+const NO_SPELLING: &[u8] = b"\"&'*;<=>?^`|";
+
+/// Make takes a line that starts with one of these for a directive.
+const DIRECTIVES: &str = "define else endef endif export ifdef ifeq ifndef ifneq include -include \
+    load -load override private sinclude undefine unexport vpath";
+
+/// The part of `path` that Make or Ninja would misread, however it were escaped.
+fn unspellable<'a>(path: &'a [u8], also_refused: &[u8]) -> Option<&'a [u8]> {
+    (0..path.len()).find_map(|at| {
+        let len = match &path[at..] {
+            [byte, ..] if byte.is_ascii_control() => 1,
+            [byte, ..] if NO_SPELLING.contains(byte) || also_refused.contains(byte) => 1,
+            // The two disagree on a backslash before what is itself escaped.
+            [b'\\', b'#' | b':' | b'$', ..] => 2,
+            // These would join the separator that follows, or name a member of an archive.
+            [b'\\' | b':' | b' ' | b')'] => 1,
+            // Make expands a home folder and a set of characters.
+            [b'~', ..] if at == 0 => 1,
+            rest @ [b'[', ..] => rest.find_byte(b']')? + 1,
+            _ => return None,
+        };
+        Some(&path[at..at + len])
+    })
+}
+
+fn escape(path: &Path, also_refused: &[u8]) -> Outcome<Vec<u8>> {
     let bytes = path.as_os_str().as_encoded_bytes();
-    let has_no_spelling = |byte: &u8| byte.is_ascii_control() || b";|".contains(byte);
-    if bytes.iter().any(has_no_spelling) || bytes.ends_with(b"\\") {
-        let why = "a depfile cannot hold a control character, `;`, `|` or a final backslash";
-        return Err(Message::cannot("list", path, why).into());
+    if let Some(part) = unspellable(bytes, also_refused) {
+        let why = format!("a depfile cannot hold its `{}`", part.as_bstr());
+        let help = "Make or Ninja would misread it; rename it, or reach it by another path";
+        return Err(Message::cannot("list", path, why).with_help(help).into());
     }
-    let (mut escaped, mut backslashes) = (Vec::new(), 0);
+    let is_directive = DIRECTIVES.split(' ').any(|word| word.as_bytes() == bytes);
+    let (mut escaped, mut backslashes) = (Vec::from(if is_directive { "./" } else { "" }), 0);
     for &byte in bytes {
         match byte {
             b' ' => escaped.extend(std::iter::repeat_n(b'\\', backslashes + 1)),

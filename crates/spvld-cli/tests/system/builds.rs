@@ -1,8 +1,11 @@
 //! spvld under clang, Make and Ninja.
 
+use std::fs::File;
+use std::time::{Duration, UNIX_EPOCH};
+
 use spvld_device::{Api, Buffer, Dispatch};
 
-use crate::support::{Scratch, Test, drivers, spirv};
+use crate::support::{Run, Scratch, Test, drivers, spirv, spvld};
 
 pub fn tests() -> Vec<Test> {
     tests![
@@ -10,6 +13,7 @@ pub fn tests() -> Vec<Test> {
         spirv_link_has_no_subcommands,
         make_reads_the_depfile: Make,
         ninja_reads_the_depfile: CMake,
+        any_name_is_followed_or_refused: Make CMake,
         pack_writes_a_depfile,
         depfile_refuses_what_it_cannot_spell,
     ]
@@ -80,6 +84,49 @@ fn ninja_reads_the_depfile() {
     follows_the_depfile(("build.ninja", rules), "ninja");
 }
 
+fn any_name_is_followed_or_refused() {
+    let marks = (' '..='~').filter(|&c| !c.is_alphanumeric() && c != '/');
+    let names = marks.flat_map(|c| [format!("{c}a"), format!("a{c}b"), format!("a{c}")]);
+    let more = ["a(b)", "a (b) c", "a[z]b", "~root", "define", r"a\#b", r"a\:b", r"a\ b", "é"];
+    let followed: Vec<_> = names.chain(more.map(String::from)).filter(|n| is_followed(n)).collect();
+    for name in ["a b", "a#b", "a$b", "a:b", "a%b", "a+b", "a~b", r"a\b", "a (b) c", "define", "é"] {
+        assert!(followed.iter().any(|followed| followed == name), "{name} is refused");
+    }
+}
+
+/// Whether spvld lists an input of this name. If so, both tools must watch that file and no other.
+fn is_followed(name: &str) -> bool {
+    let scratch = Scratch::hello();
+    scratch.write(name, scratch.read("main.spvasm"));
+    // As a word of its own, the name could be a flag or a response file.
+    let path = if name.starts_with(['-', '@']) { format!("./{name}") } else { name.into() };
+    let arguments = [&path, "scale.spvasm", "-o", "out", "--depfile", "deps"];
+    let linked = spvld().args(arguments).current_dir(scratch.dir()).run();
+    if !linked.status.success() {
+        linked.exits(1).says(&["a depfile cannot hold"]);
+        return false;
+    }
+    scratch.write("Makefile", "out:\n\t@echo stale\n-include deps\n");
+    scratch.write("build.ninja", "rule r\n command = echo stale\n depfile = deps\nbuild out: r\n");
+    let date = |file: &str, seconds| {
+        let file = File::options().write(true).open(scratch.path(file)).unwrap();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
+    };
+    // A pattern in the name would match this newer file.
+    scratch.write("azb", "");
+    [(name, 1), ("scale.spvasm", 1), ("out", 2)].into_iter().for_each(|(f, at)| date(f, at));
+    // Ninja always runs a command that its log lacks.
+    scratch.sh("ninja").ok();
+    for is_stale in [false, true] {
+        date(name, if is_stale { 3 } else { 1 });
+        for tool in ["make", "ninja"] {
+            let said = scratch.sh(tool).ok().text();
+            assert_eq!(said.contains("stale"), is_stale, "{tool} with {name}: {said}");
+        }
+    }
+    true
+}
+
 fn pack_writes_a_depfile() {
     let scratch = Scratch::hello();
     scratch.copy("tests/fixtures/dxil");
@@ -95,9 +142,11 @@ fn pack_writes_a_depfile() {
 
 fn depfile_refuses_what_it_cannot_spell() {
     let scratch = Scratch::hello();
-    for name in ["a\nb", "a;b"] {
+    for name in ["a\nb", "a;b", "a=b", "a(b)", "a&b", "a*b", "a^b", r"a\#b"] {
         let link = format!("cp main.spvasm '{name}'; spvld '{name}' scale.spvasm --depfile deps");
         scratch.sh(&link).exits(1).says(&["a depfile cannot hold"]);
     }
+    let pattern = "spvld main.spvasm scale.spvasm -o 50% --depfile deps";
+    scratch.sh(pattern).exits(1).says(&["a depfile cannot hold its `%`"]);
     assert!(!scratch.path("deps").exists());
 }
