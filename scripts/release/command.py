@@ -24,7 +24,7 @@ ANY_OF_TYPE = {
 def flags(spvld: Path, samples: dict[str, str]) -> dict[str, list[str]]:
     """Each spelling of each flag by subcommand, with each of its choices or else a sample value."""
     script = subprocess.check_output([spvld, "completions", "fish"], text=True)
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for line in script.split("\ncomplete ")[1:]:
         # Only fish can escape a quote inside quotes.
         words = shlex.split(line.replace("\\'", ""))

@@ -19,8 +19,8 @@ Json = Any
 
 UNSTABLE_TRAITS = {"Freeze", "StructuralPartialEq", "UnsafeUnpin"}
 PRELUDE = set(
-    "AsRef Clone Copy Default Eq From Into Iterator Option Ord PartialEq PartialOrd Send String Sync"
-    " Unpin Vec".split()
+    "AsRef Clone Copy Default Eq From Into Iterator Option Ord PartialEq PartialOrd Send String"
+    " Sync Unpin Vec".split()
 )
 
 
@@ -78,7 +78,8 @@ class Api:
 
     def __init__(self, target: Path) -> None:
         # rustdoc's JSON is unstable. This reads the format of Rust 1.95.
-        unstable = {"RUSTC_BOOTSTRAP": "1", "RUSTDOCFLAGS": "-Zunstable-options --output-format json"}
+        flags = "-Zunstable-options --output-format json"
+        unstable = {"RUSTC_BOOTSTRAP": "1", "RUSTDOCFLAGS": flags}
         command = "cargo doc --no-deps --lib -p spvld -p spvld-grammar".split()
         subprocess.run(command, env=os.environ | unstable, check=True)
         self.by_origin: dict[tuple[str, ...], Item] = {}
@@ -203,7 +204,8 @@ class Uses:
         bounds = []
         for impl in self.item.children(self.item.inner["impls"]):
             trait, implementor = impl.inner["trait"], impl.inner["for"].get("resolved_path", {})
-            is_own = implementor.get("id") == self.item.json["id"] and not impl.inner["blanket_impl"]
+            is_own = implementor.get("id") == self.item.json["id"]
+            is_own = is_own and not impl.inner["blanket_impl"]
             if trait and is_own and not impl.inner["is_negative"] and self.can_name(trait):
                 types = [it for it in impl.children(impl.inner["items"]) if it.kind == "assoc_type"]
                 bound = [f"{it.name} = {self.type(it.inner['type'])}" for it in types]
@@ -266,7 +268,8 @@ class Uses:
     def bounds(self, bounds: Json) -> str:
         traits = (bound["trait_bound"]["trait"] for bound in bounds if "outlives" not in bound)
         lifetimes = [bound["outlives"] for bound in bounds if "outlives" in bound]
-        return " + ".join([self.path(trait) for trait in traits if self.can_name(trait)] + lifetimes)
+        named = [self.path(trait) for trait in traits if self.can_name(trait)]
+        return " + ".join(named + lifetimes)
 
     def origin(self, path: Json) -> tuple[str, ...]:
         return tuple(self.item.crate["paths"][str(path["id"])]["path"])
