@@ -5,6 +5,7 @@ use spvld_grammar::Op;
 use crate::{
     Diagnostic, Problem,
     analysis::{loader, units::Units},
+    diagnostic::Log,
     graph::{Difference, Graph, Leniency, NodeId},
     names, quirks,
 };
@@ -55,6 +56,7 @@ pub(crate) fn mismatch(
     reference: NodeId,
     definition: NodeId,
     mismatch: &Mismatch,
+    log: &Log,
 ) -> Diagnostic {
     let symbol =
         graph.linkage(definition).map(|(name, _)| name).or_else(|| graph.label(definition));
@@ -66,7 +68,10 @@ pub(crate) fn mismatch(
     let mut error = Diagnostic::error(Problem::TypeMismatch, message).about(symbol);
     for (node, verb) in [(reference, "declares"), (definition, "defines")] {
         let (file, ty) = (units[graph.unit(node)].name(), graph.type_text(graph.type_of(node)));
-        let place = loader::file_and_line(units, graph.unit(node), graph.node(node).atom);
+        let place = match log.wants_detail() {
+            true => loader::file_and_line(units, graph.unit(node), graph.node(node).atom),
+            false => file.clone(),
+        };
         error = error.with_note(format!("{place} {verb} {ty}")).in_file(&file);
     }
     error.with_note(match mismatch {

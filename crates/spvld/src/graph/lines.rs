@@ -5,6 +5,9 @@ use spvld_grammar::{Id, Inst, Op, View, debug_info, view};
 use super::{Graph, NodeId, Topics};
 use crate::object::AtomKind;
 
+/// A function that has lines has one soon after its variables.
+const MOST_BEFORE_A_LINE: usize = 512;
+
 impl Graph {
     /// `FILE:LINE` of the node's definition, if its module says.
     pub fn source_line(&self, node: NodeId) -> Option<String> {
@@ -15,7 +18,9 @@ impl Graph {
             self.is_debug_instruction(inst.inst)
                 && matches!(inst.number, debug_info::FUNCTION | debug_info::GLOBAL_VARIABLE)
         });
-        let mut marks = self.notes_on(node, Topics::LINE).chain(self.instructions(node));
+        let mut marks = self
+            .notes_on(node, Topics::LINE)
+            .chain(self.instructions(node).take(MOST_BEFORE_A_LINE));
         let declared =
             described.find_map(|inst| self.debug_line(inst, debug_info::DECLARED_SOURCE_AND_LINE));
         declared.or_else(|| marks.find_map(|inst| self.line_of(inst)))

@@ -81,7 +81,7 @@ fn check_types(graph: &Graph, units: &Units, pair: [NodeId; 2], may_cast: bool, 
     let whole = Difference { members: Vec::new(), left: declared, right: defined };
     let found = difference(may_cast).unwrap_or(Mismatch::Type(None, whole));
     let help = if is_cast() { "--allow-pointer-mismatch bridges the pointers" } else { HELP };
-    log.report(signature::mismatch(graph, units, pair[0], pair[1], &found).with_help(help));
+    log.report(signature::mismatch(graph, units, pair[0], pair[1], &found, log).with_help(help));
 }
 
 fn check_decorations(graph: &Graph, units: &Units, pair: [NodeId; 2], log: &mut Log) {

@@ -39,7 +39,14 @@ pub(crate) fn bind(graph: &mut Graph, program: &Program, job: Job<'_>, log: &mut
         let (declared, defined) = (graph.type_of(reference), graph.type_of(definition));
         if let Some(difference) = signature::signature_difference(graph, declared, defined, lenient)
         {
-            log.report(signature::mismatch(graph, job.units, reference, definition, &difference));
+            log.report(signature::mismatch(
+                graph,
+                job.units,
+                reference,
+                definition,
+                &difference,
+                log,
+            ));
         } else if graph.op(declared) == Op::TypeFunction {
             lost_writes::report(graph, reference, definition, job, log);
             bridged.push((reference, definition));

@@ -87,16 +87,26 @@ impl<'a> Reached<'a> {
             if log.wants_detail() { self.walker.chain(node) } else { vec![self.root, node] };
         let error = super::about_entry(error, graph, self.job, self.root);
         let error = error.with_note(self.job.place(graph, self.root));
-        self.with_steps(error, graph, &chain)
+        self.with_steps(error, graph, &chain, log)
     }
 
     /// A note for each step after the first, with the line where it is taken or else defined.
-    pub fn with_steps(&self, mut error: Diagnostic, graph: &Graph, chain: &[NodeId]) -> Diagnostic {
+    pub fn with_steps(
+        &self,
+        mut error: Diagnostic,
+        graph: &Graph,
+        chain: &[NodeId],
+        log: &Log,
+    ) -> Diagnostic {
         let steps = chain.get(1..).unwrap_or_default();
         for (position, (&step, &user)) in steps.iter().zip(chain).enumerate() {
             if position < CHAIN_ENDS || position + CHAIN_ENDS >= steps.len() {
                 let verb = if graph.kind(step) == AtomKind::Function { "calls" } else { "uses" };
-                let from = graph.source_line_of_use(user, step).map(|line| format!(", at {line}"));
+                let from = log
+                    .wants_detail()
+                    .then(|| graph.source_line_of_use(user, step))
+                    .flatten()
+                    .map(|line| format!(", at {line}"));
                 let place = self.job.place(graph, step);
                 error = error.with_note(format!("{verb} {place}{}", from.unwrap_or_default()));
                 error = error.in_file(&self.job.file(graph, step));

@@ -164,7 +164,7 @@ impl<'a> Checker<'a> {
         let cycle =
             self.log.wants_detail().then(|| cycle_from(graph, &reached.recursive, function));
         let problem = reached.with_chain(problem, graph, function, self.log);
-        self.log.report(reached.with_steps(problem, graph, &cycle.unwrap_or_default()));
+        self.log.report(reached.with_steps(problem, graph, &cycle.unwrap_or_default(), self.log));
     }
 }
 

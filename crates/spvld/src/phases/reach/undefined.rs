@@ -74,7 +74,8 @@ pub(super) fn report(
                 .take(MOST_UNNAMED_USERS)
                 .take_while(|&node| graph.unit(node) == graph.unit(user));
             let uses_it = |&&used: &&NodeId| graph.linkage_name(used) == graph.linkage_name(import);
-            let used = graph.code_uses(user).iter().find(uses_it);
+            let used =
+                graph.code_uses(user).iter().take_while(|_| log.wants_detail()).find(uses_it);
             let line = used.and_then(|&used| graph.source_line_of_use(user, used));
             let user = own.into_iter().find(|&node| graph.label(node).is_some()).unwrap_or(user);
             let note = format!("used by {}", units.place_at(graph, user, line));

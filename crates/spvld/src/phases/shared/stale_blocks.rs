@@ -16,18 +16,19 @@ const MOST_LISTED: usize = 8;
 pub(super) fn warning(graph: &Graph, variables: [NodeId; 2]) -> Option<Diagnostic> {
     let [own, other] = variables.map(|variable| offsets(graph, graph.declared_block(variable)));
     let other: HashMap<String, u32> = other.into_iter().collect();
-    let (path, a, b) = own.into_iter().find_map(|(path, a)| {
+    let moved = own.into_iter().filter_map(|(path, a)| {
         let b = *other.get(&path).filter(|&&b| b != a)?;
-        Some((path, a, b))
-    })?;
-    let block = graph.quoted_label(variables[0]);
+        Some(format!("`{path}` is at offset {a}, and at {b}"))
+    });
+    let moved: Vec<String> = moved.take(MOST_LISTED).collect();
+    (!moved.is_empty()).then_some(())?;
     let message = format!(
-        "the member `{path}` of {block} is at offset {a} in one module, and at {b} in another"
+        "two modules have the members of {} in different places",
+        graph.quoted_label(variables[0])
     );
-    Some(
-        Diagnostic::warn(Warning::StaleBlock, message)
-            .with_help("compile both from the same declaration"),
-    )
+    let warning = Diagnostic::warn(Warning::StaleBlock, message)
+        .with_help("compile both from the same declaration");
+    Some(moved.into_iter().fold(warning, Diagnostic::with_note))
 }
 
 /// The path and the offset in its struct of each named member, by its own module's names.
