@@ -37,9 +37,11 @@ fn modules() {
 fn assembly() {
     let to_text = |file: &Vec<u8>| {
         let words: Vec<u32> = file.as_chunks().0.iter().map(|&w| u32::from_le_bytes(w)).collect();
-        spvld::disassemble("seed", &words).unwrap().into_bytes()
+        spvld::disassemble("seed", &words).ok().map(String::into_bytes)
     };
-    let groups = modules_by_folder().into_iter().map(|files| files.iter().map(to_text).collect());
+    // A few compilers' modules depart from the grammar, and so have no text.
+    let groups =
+        modules_by_folder().into_iter().filter_map(|files| files.iter().map(to_text).collect());
     survive(groups.collect(), Reached::Output, |file, rng| *file = mutate::text(file, rng));
 }
 
