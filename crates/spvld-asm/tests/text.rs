@@ -102,6 +102,16 @@ fn damaged_text_never_panics() {
 }
 
 #[test]
+fn an_unknown_decoration_is_printed_as_words_unless_they_may_be_ids() {
+    let module = words("OpDecorate %v !6147 !2 !0x61\n%v = OpTypeVoid");
+    let text = disassemble(&module).unwrap();
+    assert!(text.contains("OpDecorate %void !0x1803 !0x2 !0x61\n"), "{text}");
+    assert_eq!(words(&text), module);
+    let error = disassemble(&words("OpDecorateId %v !6147 !1\n%v = OpTypeVoid")).unwrap_err();
+    assert!(error.to_string().contains("unknown Decoration 6147"), "{error}");
+}
+
+#[test]
 fn a_damaged_module_is_refused_or_printed() {
     let (module, mut refused) = (words(MODULE), 0);
     for at in HEADER_WORDS..module.len() {

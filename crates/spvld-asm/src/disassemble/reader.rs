@@ -56,8 +56,17 @@ pub(super) fn read(
         let unknown = || error(OperandError::UnknownOpcode(op.0.into()).to_string());
         let item = op.item().ok_or_else(unknown)?;
         operands.clear();
-        visit_operands(words, &mut facts, |kind, range| operands.push((kind, range)))
-            .map_err(|reason| error(format!("{op}: {reason}")))?;
+        match visit_operands(words, &mut facts, |kind, range| operands.push((kind, range))) {
+            Ok(()) => {}
+            // These have twins for operands that are ids, so their own are literals.
+            Err(OperandError::UnknownEnumerant(..))
+                if matches!(op, Op::Decorate | Op::MemberDecorate | Op::ExecutionMode) =>
+            {
+                let known = operands.last().map_or(1, |(_, range)| range.end);
+                operands.extend((known..words.len()).map(|at| (Kind::LiteralInteger, at..at + 1)));
+            }
+            Err(reason) => return Err(error(format!("{op}: {reason}"))),
+        }
         visit(&Instruction { item, words, operands: &operands, facts: &facts });
         if let Some((id, fact)) = Fact::stated_by(item, words, |id| facts.get(id)) {
             facts.record(id, fact);

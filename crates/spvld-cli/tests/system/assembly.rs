@@ -60,7 +60,12 @@ fn agrees_on(module: &Path) {
 }
 
 fn agrees_on_stored_fixtures() {
-    files("tests", |extension| extension == "spv").iter().for_each(|module| agrees_on(module));
+    // A few hold what compilers write and SPIRV-Tools does not know.
+    let is_known = |module: &PathBuf| khronos("spirv-dis").arg(module).run().status.success();
+    let (known, unknown): (Vec<_>, Vec<_>) =
+        files("tests", |extension| extension == "spv").into_iter().partition(is_known);
+    assert!(unknown.len() * 50 < known.len(), "spirv-dis refuses {unknown:?}");
+    known.iter().for_each(|module| agrees_on(module));
     for source in files("tests", |extension| extension == "spvasm") {
         assembles_alike(&source.display().to_string(), &fs::read_to_string(source).unwrap());
     }
