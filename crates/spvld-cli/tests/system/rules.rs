@@ -17,6 +17,7 @@ pub fn tests() -> Vec<Test> {
         library_shows_its_mode_after_a_link: SpirvTools Glslang,
         lines_stay_in_their_files: SpirvTools Glslang,
         built_entry_point_gets_a_size_only_if_it_reaches_none: SpirvTools,
+        sycl_stays_the_first_language: SpirvTools,
     ]
 }
 
@@ -149,4 +150,26 @@ fn built_entry_point_gets_a_size_only_if_it_reaches_none() {
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
     spirv::validate(&scratch.write("out.spv", bytes), "vulkan1.3");
     scratch.sh("spirv-dis out.spv").ok().says(&["%wide LocalSize 8 1 1", "%plain LocalSize 1 1 1"]);
+}
+
+/// Intel's driver lets the host write a `device_global` only then.
+fn sycl_stays_the_first_language() {
+    let scratch = Scratch::new();
+    let module = |entry: &str, source: &str| {
+        format!(
+            r#"OpCapability Addresses  OpCapability Kernel  OpMemoryModel Physical64 OpenCL
+            OpEntryPoint Kernel %f "{entry}"  %file = OpString "file"  OpSource {source} %file "text"
+            %void = OpTypeVoid  %action = OpTypeFunction %void
+            %f = OpFunction %void None %action  %start = OpLabel  OpReturn  OpFunctionEnd"#
+        )
+    };
+    scratch.write("sycl", module("a", "OpenCL_CPP 100000"));
+    scratch.write("c", module("b", "OpenCL_C 200000"));
+    for inputs in ["sycl c", "c sycl"] {
+        scratch.sh(&format!("spvld {inputs}; spvld {inputs} --strip-debug -o stripped.spv")).ok();
+        let sources = lines(&scratch, "out.spv", "OpSource");
+        assert!(sources.len() == 2 && sources[0].contains("OpenCL_CPP"), "{sources:?}");
+        assert_eq!(lines(&scratch, "stripped.spv", "OpSource"), ["OpSource OpenCL_CPP 100000"]);
+        assert_eq!(lines(&scratch, "stripped.spv", "OpString"), [""; 0]);
+    }
 }

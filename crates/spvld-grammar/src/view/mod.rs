@@ -93,6 +93,7 @@ views! {
     MemoryModel { addressing: enums::AddressingModel, memory: enums::MemoryModel }
     EntryPoint { model: ExecutionModel, function: Id; name_and_interface: Words<'a> }
     ExecutionMode | ExecutionModeId { function: Id, mode: enums::ExecutionMode; operands: Words<'a> }
+    Source { language: enums::SourceLanguage, version: u32 }
     Name { target: Id; name: Words<'a> }
     MemberName { target: Id, member: u32; name: Words<'a> }
     Line { file: Id, line: u32, column: u32 }

@@ -9,6 +9,7 @@ use crate::{
     graph::{Graph, NodeId, Topics},
     object::AtomKind,
     phases::layout::Layout,
+    quirks,
 };
 
 struct Emitter<'a, F> {
@@ -34,18 +35,33 @@ pub(super) fn emit<E>(
         Op::MemoryModel,
         &[layout.target.addressing.0, layout.target.memory.0],
     );
-    emitter.preamble_notes(|op| op == Op::SamplerImageAddressingModeNV);
+    emitter.preamble_notes(&layout.preambles, |op| op == Op::SamplerImageAddressingModeNV);
     emitter.code(entries())?;
     emitter.notes(entries(), |entry| graph.modes(entry).map(|mode| mode.inst))?;
     emitter.code(layout.strings.iter().copied())?;
-    emitter
-        .preamble_notes(|op| matches!(op, Op::Source | Op::SourceContinued | Op::SourceExtension));
+    emitter.preamble_notes(&in_order_of_sources(graph, layout), |op| {
+        matches!(op, Op::Source | Op::SourceContinued | Op::SourceExtension)
+    });
     emitter.notes(layout.nodes(), |node| graph.notes_on(node, Topics::NAMES))?;
-    emitter.preamble_notes(|op| op == Op::ModuleProcessed);
+    emitter.preamble_notes(&layout.preambles, |op| op == Op::ModuleProcessed);
     emitter.code(layout.alias_scopes.iter().copied())?;
     emitter.notes(layout.nodes(), |node| layout.decorations(graph, node))?;
     emitter.definitions()?;
     Ok(emitter.out)
+}
+
+/// The preambles. Under a SYCL kernel SYCL's come first, so that no library's language hides that.
+fn in_order_of_sources(graph: &Graph, layout: &Layout) -> Vec<NodeId> {
+    let is_other = |&one: &NodeId| graph.notes(one).find_map(quirks::llvm::sycl_source).is_none();
+    let (others, sycl): (Vec<_>, Vec<_>) = layout.preambles.iter().copied().partition(is_other);
+    let is_sycl = |&entry: &NodeId| {
+        sycl.binary_search_by_key(&graph.unit(entry), |&one| graph.unit(one)).is_ok()
+    };
+    if layout.entries.iter().any(is_sycl) {
+        [sycl, others].concat()
+    } else {
+        layout.preambles.clone()
+    }
 }
 
 impl<E, F: FnMut(&mut Vec<u32>) -> Result<(), E>> Emitter<'_, F> {
@@ -93,9 +109,9 @@ impl<E, F: FnMut(&mut Vec<u32>) -> Result<(), E>> Emitter<'_, F> {
     }
 
     /// Each once, however many inputs have it. A source counts with its continuations.
-    fn preamble_notes(&mut self, wanted: impl Fn(Op) -> bool) {
+    fn preamble_notes(&mut self, preambles: &[NodeId], wanted: impl Fn(Op) -> bool) {
         let mut seen: HashSet<Vec<u32>> = HashSet::default();
-        for &preamble in &self.layout.preambles {
+        for &preamble in preambles {
             let mut notes = self.graph.notes(preamble).filter(|note| wanted(note.op())).peekable();
             while let Some(note) = notes.next() {
                 let start = self.out.len();

@@ -1,11 +1,12 @@
-//! `--strip-debug`. Strings that a program or a driver reads stay: those of `debugPrintf`, and a
-//! kernel's argument types.
+//! `--strip-debug`. What a program or a driver reads stays: the strings of `debugPrintf`, a kernel's
+//! argument types, and the language of a SYCL module.
 
 use spvld_grammar::Op;
 
 use crate::{
-    graph::{Graph, Instruction},
+    graph::{Graph, Instruction, NodeId},
     object::AtomKind,
+    quirks,
 };
 
 fn is_debug(op: Op) -> bool {
@@ -23,6 +24,22 @@ fn is_debug(op: Op) -> bool {
 }
 
 pub(crate) fn strip_debug(graph: &mut Graph) {
+    let language = |preamble| {
+        let source = graph.notes(preamble).find_map(quirks::llvm::sycl_source)?;
+        Some((
+            preamble,
+            Instruction::new(Op::Source).literals(&[source.language.0, source.version]),
+        ))
+    };
+    let languages: Vec<(NodeId, Instruction)> =
+        graph.of_kind(AtomKind::Preamble).filter_map(language).collect();
+    strip_nodes(graph);
+    for (preamble, source) in languages {
+        graph.edit(preamble, |draft| draft.notes.push(source));
+    }
+}
+
+fn strip_nodes(graph: &mut Graph) {
     for node in graph.ids() {
         if !graph.is_canon(node) || graph.kind(node) == AtomKind::DebugInfo {
             continue;

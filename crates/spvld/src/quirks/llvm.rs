@@ -2,7 +2,7 @@
 
 use spvld_grammar::{
     Inst, Op, View, debug_info,
-    enums::{Decoration, ExecutionMode},
+    enums::{Decoration, ExecutionMode, SourceLanguage},
     string,
     view::{self, Annotation},
 };
@@ -74,6 +74,12 @@ impl AppendingList {
             _ => return None,
         })
     }
+}
+
+/// The note, if it is the `OpSource` that DPC++ writes. Intel's driver takes a module for SYCL only
+/// if that is its first, and otherwise lets the host reach no variable.
+pub(crate) fn sycl_source(note: Inst<'_>) -> Option<view::Source<'_>> {
+    view::Source::of(note).filter(|source| source.language == SourceLanguage::OpenCL_CPP)
 }
 
 /// The number that `HostAccessINTEL` had before it was registered. icpx 2025 still writes it.
