@@ -35,10 +35,13 @@ modules! {
     explain,
     files,
     generated,
+    lines,
     pack,
     precompiled,
     random_programs,
     rules,
     inspect,
+    split,
     unit_tests,
+    warnings,
 }

@@ -2,6 +2,7 @@
 
 mod inline_assembly;
 mod misuse;
+mod non_uniform;
 mod structure;
 
 use spvld::builder::{Builder, ExecutionModel, Function};

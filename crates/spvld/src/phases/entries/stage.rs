@@ -70,7 +70,12 @@ impl<'a> Checker<'a> {
                 stages = all.iter().fold(stages, |stages, one| stages & one.stages);
             }
             let allowed: Vec<String> = stages.models().map(|model| model.to_string()).collect();
-            let error = self.error(&format!("{cause}, which the {model} stage forbids"), node);
+            let mut error = self.error(&format!("{cause}, which the {model} stage forbids"), node);
+            if let stages::Cause::Instruction(op) = cause
+                && let Some(line) = graph.source_line_where(node, |inst| inst.op() == op)
+            {
+                error = error.with_note(format!("which has {op}, at {line}"));
+            }
             self.log.report(error.with_help(format!("it is for {}", allowed.join(", "))));
         }
     }
