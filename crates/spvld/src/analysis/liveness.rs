@@ -1,7 +1,7 @@
 //! What the output holds. Adapting has made some nodes dead since they were reached.
 
-use foldhash::HashSet;
-use spvld_grammar::Op;
+use foldhash::{HashMap, HashSet};
+use spvld_grammar::{Op, enums::Decoration};
 
 use crate::{
     analysis::program::Program,
@@ -20,8 +20,11 @@ pub(crate) fn roots(graph: &Graph, program: &Program) -> Vec<NodeId> {
     let mut roots: Vec<NodeId> =
         listed.into_iter().flatten().map(|&node| graph.canon(node)).collect();
     if program.is_whole {
-        let dropped: HashSet<NodeId> =
+        let mut dropped: HashSet<NodeId> =
             program.undefined.iter().copied().filter(|_| !program.keeps_imports).collect();
+        if !program.entries.is_empty() {
+            dropped.extend(unsized_types(graph));
+        }
         let stays = |&node: &NodeId| {
             let has_content = !matches!(
                 graph.kind(node),
@@ -41,6 +44,26 @@ pub(crate) fn roots(graph: &Graph, program: &Program) -> Vec<NodeId> {
         roots.extend(graph.ids().filter(stays));
     }
     roots
+}
+
+/// The runtime arrays that are in no buffer, and the types made of them. Once a library's variables
+/// have got their lengths, Vulkan refuses these even if nothing uses them.
+fn unsized_types(graph: &Graph) -> HashSet<NodeId> {
+    let types = || graph.of_kind(AtomKind::Type);
+    let is_unsized = |&ty: &NodeId| {
+        graph.op(ty) == Op::TypeRuntimeArray && !graph.has_decoration(ty, Decoration::ArrayStride)
+    };
+    let mut pending: Vec<NodeId> = types().filter(is_unsized).collect();
+    let mut holders: HashMap<NodeId, Vec<NodeId>> = HashMap::default();
+    for ty in types().take_while(|_| !pending.is_empty()) {
+        successors(graph, ty).for_each(|part| holders.entry(part).or_default().push(ty));
+    }
+    let mut found = HashSet::default();
+    while let Some(ty) = pending.pop() {
+        found.insert(ty);
+        pending.extend(holders.remove(&ty).unwrap_or_default());
+    }
+    found
 }
 
 /// The nodes that a live node keeps alive. Debug information keeps no code alive, and neither does
