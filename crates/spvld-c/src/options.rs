@@ -23,10 +23,12 @@ pub extern "C" fn spvld_options_new() -> Box<Options> {
 /// Sets the option that has the command's flag `--name`. Both strings are copied.
 ///
 /// With a NULL value: allow-multiple-definition, allow-partial-linkage, allow-pointer-mismatch,
-/// create-library, fatal-warnings, fold-wrappers, no-gc, no-precompiled, strict, strip-debug,
-/// stub-entry, use-highest-version, verify-ids, whole-archive.
+/// create-library, fatal-warnings, fold-wrappers, freeze-specs, keep-bindings, no-gc,
+/// no-precompiled, optimise, strict, strip-debug, stub-entry, use-highest-version, verify-ids,
+/// whole-archive.
 ///
-/// With a value: target-env; and entry, export, import, no-warn and rename-entry, which add to a list.
+/// With a value: target-env; and entry, export, import, no-warn, rename-entry and spec, which add
+/// to a list.
 ///
 /// Safety: `name` is a string, and `value` a string or NULL.
 #[unsafe(no_mangle)]
@@ -70,6 +72,11 @@ fn set(options: &mut spvld::Options, name: &str, value: Option<&str>) -> Result<
             let (old, new) = value?.rsplit_once('=').ok_or("`rename-entry` takes OLD=NEW")?;
             options.rename_entries.push((old.into(), new.into()));
         }
+        "spec" => {
+            let (key, value) =
+                value?.rsplit_once('=').ok_or("`spec` takes NAME=VALUE or ID=VALUE")?;
+            options.specs.push((key.into(), value.into()));
+        }
         "no-warn" => {
             let value = value?;
             let unknown = |_| format!("unknown warning `{value}`");
@@ -93,6 +100,9 @@ fn switch<'a>(options: &'a mut spvld::Options, name: &str) -> Option<&'a mut boo
         "create-library" => &mut options.create_library,
         "fatal-warnings" => &mut options.fatal_warnings,
         "fold-wrappers" => &mut options.fold_wrappers,
+        "freeze-specs" => &mut options.freeze_specs,
+        "keep-bindings" => &mut options.keep_bindings,
+        "optimise" => &mut options.optimise,
         "no-gc" => &mut options.no_gc,
         "no-precompiled" => &mut options.no_precompiled,
         "strict" => &mut options.strict,

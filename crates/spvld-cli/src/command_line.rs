@@ -41,6 +41,7 @@ impl CommandLine {
         let Expanded { mut words, response_files } = Expanded::new(arguments)?;
         report.format = format_among(&words);
 
+        link::Optimising::respell_levels(&mut words);
         let mut parser = Self::command();
         if Path::new(&program).file_stem().is_some_and(|name| name == "spirv-link") {
             // Subcommands are not looked for once a flag has been seen.

@@ -23,6 +23,7 @@ mod diagnostic;
 mod graph;
 mod input;
 pub mod inspect;
+mod ir;
 mod library;
 mod link;
 mod linked;
@@ -39,7 +40,7 @@ pub use self::{
     builder::Builder,
     diagnostic::{Diagnostic, Error, Printable, Problem, Warning},
     input::{Input, Part, PartKind},
-    link::{link, split},
+    link::{Prepared, ScalarType, SpecConstant, link, prepare, split},
     linked::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Linked, Phase, Step},
     names::demangle,
     options::Options,

@@ -34,6 +34,14 @@ pub struct Options {
     pub fold_wrappers: bool,
     /// Remove names, lines, sources and debug information.
     pub strip_debug: bool,
+    /// Inline and simplify the code (`-O`).
+    pub optimise: bool,
+    /// Specialization constants to fix, as `(name or id, value)`. A later one overrides an earlier.
+    pub specs: Vec<(String, String)>,
+    /// Fix the other specialization constants at their defaults.
+    pub freeze_specs: bool,
+    /// With `optimise`, keep the resources that only removed code used.
+    pub keep_bindings: bool,
     /// Refuse what `spirv-link` refuses, instead of bridging it.
     pub strict: bool,
     /// With `strict`, still allow inputs of different versions.

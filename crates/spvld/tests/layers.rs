@@ -11,7 +11,7 @@ const LAYERS: &[&[&str]] = &[
     &["names", "target"],
     &["object", "options"],
     &["library", "graph"],
-    &["input"],
+    &["input", "ir"],
     &["analysis", "assembly"],
     &["phases"],
     &["linked"],

@@ -64,6 +64,11 @@ impl NumericType {
         }
     }
 
+    /// The bits of the literal `text`, if it is one of this type.
+    pub fn bits_of(self, text: &str) -> Option<u64> {
+        self.parse(text).ok()
+    }
+
     /// The bits of the value nearest to `value`, if this is a floating-point type that reaches it.
     pub fn nearest(self, value: f64) -> Option<u64> {
         let Self::Float { width, encoding } = self else { return None };
@@ -71,7 +76,7 @@ impl NumericType {
     }
 
     /// The literal for `words`, if there is one that stands for exactly these.
-    pub(crate) fn print(self, words: &[u32]) -> Option<String> {
+    pub fn print(self, words: &[u32]) -> Option<String> {
         let bits = match *words {
             [low] if self.words() == 1 => u64::from(low),
             [low, high] if self.words() == 2 => u64::from(high) << 32 | u64::from(low),

@@ -88,7 +88,8 @@ fn parse_line(line: &[u8], parser: &mut clap::Command) -> Outcome<Option<Job>> {
     let words = text::words(line).map_err(Message::usage)?;
     let Some(first) = words.first() else { return Ok(None) };
     let names_the_program = first == "spvld" || first == "spirv-link";
-    let expanded = Expanded::new(words.into_iter().skip(names_the_program.into()))?;
+    let mut expanded = Expanded::new(words.into_iter().skip(names_the_program.into()))?;
+    link::Optimising::respell_levels(&mut expanded.words);
     let mut matches = parser.try_get_matches_from_mut(expanded.words)?;
     Job::new(link::Args::from_arg_matches_mut(&mut matches)?, expanded.response_files).map(Some)
 }

@@ -1,5 +1,6 @@
 //! The command line of a link.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -27,6 +28,8 @@ pub struct Args {
     pub keep: Keep,
     #[command(flatten)]
     rules: Rules,
+    #[command(flatten)]
+    optimising: Optimising,
     #[command(flatten)]
     pub direct3d: Direct3d,
     #[command(flatten)]
@@ -149,8 +152,53 @@ impl CommonRules {
     }
 }
 
+// `spvld test` has these too.
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Optimising")]
+pub struct Optimising {
+    /// Inline and simplify the code; -O1, -O2, -O3 and -Os mean the same, and -O0 turns it off
+    #[arg(short = 'O', long, value_name = "LEVEL", value_parser = LEVELS, hide_possible_values = true)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "2", alias = "optimize")]
+    optimise: Option<String>,
+    /// Fix the specialization constant with this name or id
+    #[arg(long = "spec", value_name = "NAME=VALUE", value_parser = assignment)]
+    specs: Vec<(String, String)>,
+    /// Fix the other specialization constants at their defaults
+    #[arg(long)]
+    freeze_specs: bool,
+    /// With -O, keep the resources that only removed code used
+    #[arg(long)]
+    keep_bindings: bool,
+}
+
+const LEVELS: [&str; 6] = ["0", "1", "2", "3", "s", "z"];
+
+impl Optimising {
+    pub fn add_to(&self, options: &mut Options) {
+        options.optimise = self.optimise.as_ref().is_some_and(|level| level != "0");
+        options.specs.clone_from(&self.specs);
+        options.freeze_specs = self.freeze_specs;
+        options.keep_bindings = self.keep_bindings;
+    }
+
+    /// The parser would take the word after a bare `-O` for its level, unless a level needs a `=`.
+    pub fn respell_levels(words: &mut [OsString]) {
+        for word in words.iter_mut().take_while(|word| *word != "--") {
+            if let Some(level) = word.to_str().and_then(|word| word.strip_prefix("-O"))
+                && LEVELS.contains(&level)
+            {
+                *word = format!("-O={level}").into();
+            }
+        }
+    }
+}
+
 /// DXC's linker would pass over these in silence.
-const SPIRV_ONLY: [&str; 19] = [
+const SPIRV_ONLY: [&str; 22] = [
+    "specs",
+    "freeze_specs",
+    "keep_bindings",
     "split",
     "rename_entries",
     "exports",
@@ -254,6 +302,11 @@ fn renaming(text: &str) -> Result<(String, String), &'static str> {
     names.map(|(old, new)| (old.into(), new.into())).ok_or("expected OLD=NEW")
 }
 
+/// At the last `=`, since a value has none.
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    renaming(text).map_err(|_| "expected NAME=VALUE or ID=VALUE")
+}
+
 impl Args {
     /// Refuses what the parser lets through.
     pub fn check(&self) -> Outcome {
@@ -296,6 +349,7 @@ impl Args {
     pub fn options(&self) -> Options {
         let mut options = self.rules.options(&self.inputs);
         self.keep.add_to(&mut options);
+        self.optimising.add_to(&mut options);
         options.verify_ids = self.checks.verify_ids;
         options.fatal_warnings = self.checks.fatal_warnings;
         options.time = self.explain.time;

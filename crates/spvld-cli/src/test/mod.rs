@@ -19,7 +19,7 @@ use self::program::Program;
 use self::verdict::Runner;
 use crate::files::inputs::{self, InputFile, Source};
 use crate::files::{output, places, search::InputArgs};
-use crate::link::CommonRules;
+use crate::link::{CommonRules, Optimising};
 use crate::report::{self, Failure, Message, Outcome, Report};
 
 #[derive(clap::Args)]
@@ -49,6 +49,8 @@ pub struct Args {
     device: Option<String>,
     #[command(flatten)]
     rules: CommonRules,
+    #[command(flatten)]
+    optimising: Optimising,
     // Makes this process the child that runs one dispatch.
     #[arg(long, hide = true)]
     internal_serve: Option<PathBuf>,
@@ -98,7 +100,9 @@ fn test(args: &Args, sources: &[Outcome<Source>], report: &mut Report) -> Outcom
     if args.list {
         return console::list(&tests);
     }
-    let program = Program::new(&files, args.rules.options(&args.inputs));
+    let mut options = args.rules.options(&args.inputs);
+    args.optimising.add_to(&mut options);
+    let program = Program::new(&files, options);
     match &args.emit {
         Some(_) if tests.is_empty() => Err(no_test("to emit", filtered_out.len(), 0)),
         Some(path) => emit(&program, &tests, sources, path, report),

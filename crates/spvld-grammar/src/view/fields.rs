@@ -36,7 +36,7 @@ macro_rules! fields {
 
 fields!(
     Id: true, Op, AddressingModel, Capability, Decoration, Dim, ExecutionMode, ExecutionModel,
-    FunctionControl, ImageFormat, MemoryModel, SourceLanguage, StorageClass
+    FunctionControl, ImageFormat, MemoryModel, SelectionControl, SourceLanguage, StorageClass
 );
 
 impl Field for u32 {

@@ -139,6 +139,8 @@ views! {
     FunctionCall { result_type: Id, result: Id, callee: Id; arguments: Ids<'a> }
     Label { result: Id }
     Phi { result_type: Id, result: Id; values_and_parents: Ids<'a> }
+    SelectionMerge { merge: Id, control: enums::SelectionControl }
+    LoopMerge { merge: Id, continue_target: Id; control: Words<'a> }
     Branch { target: Id }
     BranchConditional { condition: Id, if_true: Id, if_false: Id; weights: Words<'a> }
     Switch { selector: Id, default: Id; cases: Words<'a> }

@@ -3,6 +3,7 @@
 
 pub(crate) mod calls;
 pub(crate) mod convert;
+pub(crate) mod fold;
 pub(crate) mod interface;
 pub(crate) mod job;
 pub(crate) mod liveness;
@@ -14,7 +15,9 @@ pub(crate) mod pointers;
 pub(crate) mod program;
 pub(crate) mod retype;
 pub(crate) mod signature;
+pub(crate) mod specialisation;
 pub(crate) mod stages;
 pub(crate) mod symbols;
+pub(crate) mod timer;
 pub(crate) mod units;
 pub(crate) mod wrappers;

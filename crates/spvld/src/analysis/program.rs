@@ -1,8 +1,12 @@
 //! What a link is to produce: first as atoms, and then as nodes.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use spvld_grammar::enums::ExecutionModel;
 
 use crate::{
+    Diagnostic,
     analysis::symbols::Definition,
     graph::{NodeId, UnitId},
     object::AtomId,
@@ -35,7 +39,7 @@ pub(crate) struct Roots {
 }
 
 /// The nodes of a [`Graph`] that have a part to play.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Program {
     pub entries: Vec<NodeId>,
     /// The names that `entries` are to have, until they have them.
@@ -48,6 +52,10 @@ pub(crate) struct Program {
     pub bindings: Vec<(NodeId, NodeId)>,
     /// The imports that no input defines, in input order.
     pub undefined: Vec<NodeId>,
+    /// Under `-O`, the error for each of their names. It counts only if its use survives.
+    pub deferred_errors: Vec<Diagnostic>,
+    /// For a function, those of other units that were inlined into it.
+    pub inlined: Arc<HashMap<NodeId, Vec<NodeId>>>,
     /// Strings that nothing refers to, and yet are needed.
     pub strings: Vec<NodeId>,
     /// Every node of the inputs is live, but for what the next two say.

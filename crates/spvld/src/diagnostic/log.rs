@@ -28,6 +28,10 @@ impl Log {
         self.has_errors
     }
 
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+        self.diagnostics
+    }
+
     /// Keeps the first of each set of equal diagnostics.
     pub fn forget_repeats(&mut self) {
         let mut seen = foldhash::HashSet::default();

@@ -43,6 +43,8 @@ pub enum Problem {
     Limit,
     /// The builder was used in a way that gives no valid module.
     Misuse,
+    /// A value does not fit its specialization constant, or what depends on that.
+    Specialization,
 }
 
 impl Problem {
@@ -62,6 +64,7 @@ impl Problem {
             Self::Cycle => "cycle",
             Self::Limit => "limit",
             Self::Misuse => "misuse",
+            Self::Specialization => "specialization",
         }
     }
 }

@@ -68,6 +68,8 @@ warnings! {
     KernelRecursion = "kernel-recursion", Stage;
     /// The output passes one of SPIR-V's universal limits.
     UniversalLimit = "universal-limit", Limit;
+    /// A value is given for a specialization constant that no input has.
+    UnknownSpec = "unknown-spec", Specialization;
 }
 
 impl FromStr for Warning {

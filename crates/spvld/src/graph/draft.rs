@@ -157,7 +157,8 @@ impl Graph {
         self.define_appended(node, kind, start, loaded);
     }
 
-    fn append(&mut self, instruction: &Instruction) {
+    /// Adds to the code, for [`define_appended`](Self::define_appended).
+    pub fn append(&mut self, instruction: &Instruction) {
         let start = self.code.extend(&instruction.words);
         self.code.words[start] = first_word(instruction.op(), instruction.words.len());
         (start..).zip(&instruction.is_id).for_each(|(at, &is_id)| self.code.mark(at, is_id.into()));

@@ -111,6 +111,12 @@ impl Instruction {
         self.is_id.push(T::IS_ID);
     }
 
+    /// Removes the last operand.
+    pub fn pop(&mut self) {
+        self.words.pop();
+        self.is_id.pop();
+    }
+
     /// Removes the operand at `position`, and all after it.
     pub fn truncate<T>(&mut self, position: Position<T>) {
         self.words.truncate(position.offset());

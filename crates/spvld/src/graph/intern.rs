@@ -4,12 +4,12 @@ use std::hash::BuildHasher;
 
 use foldhash::{HashMap, fast::RandomState};
 use hashbrown::{HashTable, hash_table::Entry};
-use spvld_grammar::{Id, Op, enums::StorageClass};
+use spvld_grammar::{Id, Op, enums::StorageClass, first_word};
 
-use super::{Draft, Graph, Instruction, NodeId, UnitId};
-use crate::object::{AtomKind, DISTINCT};
+use super::{Draft, GENERATED, Graph, Instruction, NodeId, UnitId};
+use crate::object::{AtomKind, DISTINCT, Loaded};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Table {
     rows: HashTable<Row>,
     keys: Vec<u32>,
@@ -18,6 +18,7 @@ pub(super) struct Table {
     hasher: RandomState,
 }
 
+#[derive(Clone)]
 struct Row {
     hash: u32,
     key_start: u32,
@@ -116,6 +117,40 @@ impl Graph {
         self.canon(node)
     }
 
+    /// The undecorated constant with these `operands`, added if it is new. Any ids are canonical.
+    pub(super) fn find_constant(
+        &mut self,
+        op: Op,
+        ty: NodeId,
+        operands: &[u32],
+        are_ids: bool,
+    ) -> NodeId {
+        let Table { rows, keys, hasher, .. } = &mut self.interned;
+        let start = keys.len();
+        keys.extend([first_word(op, operands.len() + 3), ty.0, Id::OWN.0]);
+        keys.extend_from_slice(operands);
+        let hash = hasher.hash_one(&keys[start..]) as u32;
+        let found = rows.find(spread(hash), |row| {
+            keys[row.key_start as usize..row.key_end as usize] == keys[start..]
+        });
+        if let Some(node) = found.map(|row| row.node) {
+            keys.truncate(start);
+            return self.canon(node);
+        }
+        let at = self.code.extend(&keys[start..]);
+        keys.truncate(start);
+        self.code.mark(at, 0b110);
+        (at + 3..self.code.len()).for_each(|at| self.code.mark(at, are_ids.into()));
+        let node = self.add_absent(self.unit(ty), GENERATED);
+        self.define_appended(
+            node,
+            AtomKind::Constant,
+            at,
+            Loaded { notes_start: self.code.len(), ids: 1 },
+        );
+        self.merge_with_equal(node)
+    }
+
     /// The node that `draft` describes, added if it is new.
     pub fn intern(&mut self, kind: AtomKind, unit: UnitId, draft: &Draft) -> NodeId {
         let node = self.add(kind, unit, draft);
@@ -131,6 +166,11 @@ impl Graph {
             unit,
             Instruction::new(Op::TypePointer).id(Id::OWN).literal(class.0).id(pointee),
         )
+    }
+
+    pub fn vector_of(&mut self, component: NodeId, count: u32) -> NodeId {
+        let vector = Instruction::new(Op::TypeVector).id(Id::OWN).id(component).literal(count);
+        self.intern_type(self.unit(component), vector)
     }
 
     /// An unsigned integer type.

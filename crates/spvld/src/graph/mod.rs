@@ -5,6 +5,7 @@
 
 mod compare;
 mod components;
+mod constants;
 mod describe;
 mod draft;
 mod instruction;
@@ -21,6 +22,7 @@ use spvld_grammar::{Id, Inst, Instructions};
 pub(crate) use self::{
     compare::{Difference, Leniency},
     components::{Components, components},
+    constants::{sign_extend, truncate},
     draft::Draft,
     instruction::Instruction,
     topics::Topics,
@@ -69,6 +71,7 @@ struct Brief {
 /// Sorts after every atom of a unit.
 const GENERATED: AtomId = AtomId(u32::MAX);
 
+#[derive(Clone)]
 pub(crate) struct Graph {
     pub code: Code,
     nodes: Vec<Node>,

@@ -126,6 +126,35 @@ impl Graph {
         Some(self.resolve(id))
     }
 
+    /// How many parts a struct, a vector, a matrix or an array of a fixed length has.
+    pub fn part_count(&self, ty: NodeId) -> Option<u32> {
+        match self.ty(ty) {
+            Type::Vector { count, .. } | Type::Matrix { count, .. } => Some(count),
+            Type::Array { .. } => u32::try_from(self.array_length(ty)?).ok(),
+            Type::Struct => {
+                Some(self.instructions(ty).map(|inst| inst.inputs().len() as u32).sum())
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether `is_wanted` picks `ty` or a type inside it. A huge type is taken to hold one.
+    pub fn any_part(&self, ty: NodeId, is_wanted: impl Fn(NodeId) -> bool) -> bool {
+        const MOST_STEPS: usize = 4096;
+        let (mut next, mut pending) = (ty, Vec::new());
+        for _ in 0..MOST_STEPS {
+            match self.ty(next) {
+                _ if is_wanted(next) => return true,
+                Type::Struct => pending.extend(self.members(next)),
+                Type::Array { element, .. } => pending.push(element),
+                _ => {}
+            }
+            let Some(part) = pending.pop() else { return false };
+            next = part;
+        }
+        true
+    }
+
     /// `ty` without any arrays around it.
     pub fn element_type(&self, ty: NodeId) -> NodeId {
         let inward = std::iter::successors(Some(ty), |&ty| self.array_element(ty));

@@ -1,17 +1,19 @@
-//! The link, as a list of [phases](crate::phases). [`Linked`] then writes the words.
+//! The link, which runs the [phases](crate::phases) in [`steps`]. [`Linked`] then writes the words.
 
 mod archives;
 mod built;
+mod prepared;
+mod steps;
 mod strict;
-mod timer;
 mod verify;
 
-use self::{timer::Timer, verify::After};
+pub use self::prepared::{Prepared, ScalarType, SpecConstant, prepare};
+use self::steps::{Settled, Steps, Unfinished};
 use crate::{
     Error, Input, Linked, Options,
-    analysis::{program::Roots, symbols::Symbols, units::Units},
+    analysis::{program::Roots, timer::Timer, units::Units},
     diagnostic::{Fatal, Log},
-    phases::{adapt, entries, layout, reach, resolve, roots, select, shared, strip, target, unify},
+    phases::{resolve, roots, select},
 };
 
 /// Links `inputs` into one module. The same inputs and options give the same words.
@@ -20,14 +22,10 @@ use crate::{
 ///
 /// The error holds every problem that was found.
 pub fn link(inputs: &[Input], options: &Options) -> Result<Linked, Error> {
-    let (mut log, mut timer) = (Log::without(&options.no_warnings), Timer::new(options.time));
-    let outcome = (|| {
-        let units = timer.time("select", || units(inputs, options))?;
-        let symbols = timer.time("resolve", || resolve::resolve(&units, options, &mut log))?;
-        let roots = roots::roots(&units, &symbols, options, &mut log)?;
-        strict::check(&units, &symbols, options, &mut log)?;
-        link_roots(&units, &symbols, &roots, options, &mut log, timer)
-    })();
+    let mut log = Log::without(&options.no_warnings);
+    let mut steps = Steps { options, log: &mut log, timer: Timer::new(options.time) };
+    let outcome = begin(inputs, &mut steps, false)
+        .and_then(|(unfinished, settled)| steps.finish(unfinished, &settled, &[]));
     let (linked, warnings) = log.finish(outcome, options.fatal_warnings)?;
     Ok(linked.with_warnings(warnings))
 }
@@ -44,7 +42,9 @@ pub fn split(inputs: &[Input], options: &Options) -> Result<Vec<Linked>, Error> 
         let roots = roots::roots(&units, &symbols, options, &mut log)?;
         strict::check(&units, &symbols, options, &mut log)?;
         let link_one = |roots: Roots| {
-            link_roots(&units, &symbols, &roots, options, &mut log, Timer::new(options.time))
+            let mut steps = Steps { options, log: &mut log, timer: Timer::new(options.time) };
+            let (unfinished, settled) = steps.begin(&units, &symbols, &roots, false)?;
+            steps.finish(unfinished, &settled, &[])
         };
         roots::split(roots)?.map(link_one).collect::<Fatal<Vec<Linked>>>()
     })();
@@ -57,37 +57,16 @@ fn units(inputs: &[Input], options: &Options) -> Fatal<Units> {
     archives::take_needed_members(select::units(inputs, options)?, options)
 }
 
-fn link_roots(
-    units: &Units,
-    symbols: &Symbols<'_>,
-    roots: &Roots,
-    options: &Options,
-    log: &mut Log,
-    mut timer: Timer,
-) -> Fatal<Linked> {
-    let (mut graph, mut program) =
-        timer.time("reach", || reach::reach(units, symbols, roots, options, log))?;
-    verify::check(After::Reach, &graph, &program, units, log);
-    let job = timer.time("target", || target::settle(&mut graph, &program, units, options, log))?;
-    verify::check(After::Target, &graph, &program, units, log);
-    timer.time("unify", || unify::unify(&mut graph, &program, job, log))?;
-    verify::check(After::Unify, &graph, &program, units, log);
-    timer.time("adapt", || adapt::bind(&mut graph, &program, job, log))?;
-    verify::check(After::Adapt, &graph, &program, units, log);
-    timer.time("shared", || shared::merge(&mut graph, &program, job, log))?;
-    verify::check(After::Shared, &graph, &program, units, log);
-    let job = timer.time("entries", || entries::complete(&mut graph, &mut program, job, log))?;
-    verify::check(After::Entries, &graph, &program, units, log);
-    if options.strip_debug {
-        timer.time("strip", || strip::strip_debug(&mut graph));
-        verify::check(After::Strip, &graph, &program, units, log);
-    }
-    let layout = timer.time("layout", || layout::lay_out(&mut graph, &program, job, log))?;
-    verify::check(After::Layout, &graph, &program, units, log);
-    verify::check_layout(&graph, &layout, log);
-    let linked = Linked::new(units.clone(), graph, layout, timer.finish());
-    if options.verify_ids && !log.has_errors() {
-        linked.verify_ids()?;
-    }
-    Ok(linked)
+/// The first half of a link of all roots.
+fn begin(
+    inputs: &[Input],
+    steps: &mut Steps<'_>,
+    will_specialise: bool,
+) -> Fatal<(Unfinished, Settled)> {
+    let Steps { options, log, timer } = steps;
+    let units = timer.time("select", || units(inputs, options))?;
+    let symbols = timer.time("resolve", || resolve::resolve(&units, options, log))?;
+    let roots = roots::roots(&units, &symbols, options, log)?;
+    strict::check(&units, &symbols, options, log)?;
+    steps.begin(&units, &symbols, &roots, will_specialise)
 }

@@ -19,6 +19,8 @@ pub(super) enum After {
     Unify,
     Adapt,
     Shared,
+    Optimise,
+    Specialise,
     Entries,
     Strip,
     Layout,

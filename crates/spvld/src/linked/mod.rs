@@ -4,14 +4,14 @@ mod emit;
 mod explain;
 mod facts;
 
-use std::{convert::Infallible, fmt, io};
+use std::{collections::BTreeSet, convert::Infallible, fmt, io};
 
 use spvld_grammar::Version;
 
 pub use self::facts::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Phase, Step};
 use crate::{
     Diagnostic, Problem,
-    analysis::units::Units,
+    analysis::{timer::Timer, units::Units},
     bytes::Bytes,
     diagnostic::Fatal,
     graph::Graph,
@@ -26,13 +26,22 @@ struct Parts {
     units: Units,
     graph: Graph,
     layout: Layout,
+    /// The `SpecId`s that specialising asked for, if there was any of that.
+    consulted: Option<Vec<u32>>,
     phases: Vec<Phase>,
     warnings: Vec<Diagnostic>,
 }
 
 impl Linked {
-    pub(crate) fn new(units: Units, graph: Graph, layout: Layout, phases: Vec<Phase>) -> Self {
-        Self(Box::new(Parts { units, graph, layout, phases, warnings: Vec::new() }))
+    pub(crate) fn new(
+        units: Units,
+        graph: Graph,
+        layout: Layout,
+        consulted: Option<Vec<u32>>,
+        timer: Timer,
+    ) -> Self {
+        let phases = timer.finish().into_iter().map(|(name, time)| Phase { name, time }).collect();
+        Self(Box::new(Parts { units, graph, layout, consulted, phases, warnings: Vec::new() }))
     }
 
     pub(crate) fn with_warnings(mut self, warnings: Vec<Diagnostic>) -> Self {
@@ -92,6 +101,17 @@ impl Linked {
         let describe =
             |&entry| EntryPoint { name: graph.entry_name(entry), model: graph.entry_model(entry) };
         layout.entries.iter().map(describe).collect()
+    }
+
+    /// The `SpecId`s that made a difference, in order. Another link with the same inputs and options
+    /// gives the same words if it has the same values for these, or leaves the same of them open.
+    pub fn affecting_constants(&self) -> Vec<u32> {
+        let Parts { graph, layout, consulted, .. } = &*self.0;
+        consulted.clone().unwrap_or_else(|| {
+            let open: BTreeSet<u32> =
+                layout.nodes().filter_map(|node| graph.spec_id(node)).collect();
+            open.into_iter().collect()
+        })
     }
 
     /// For each `.spvlib` among the inputs, which of its code was used.

@@ -7,7 +7,7 @@ use spvld_grammar::Id;
 use super::{AtomId, Globals};
 
 /// Instructions, with one bit for each word that says whether it is an [`Id`].
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Code {
     pub words: Vec<u32>,
     id_bits: Vec<u64>,

@@ -10,6 +10,8 @@
 //! | [`unify`] | Which types and constants are the same one? |
 //! | [`adapt`] | What must be added so that calls fit their callees? |
 //! | [`shared`] | Which built-ins, resources and stage variables are the same one? |
+//! | [`optimise`] | What simpler code computes the same? |
+//! | [`specialise`] | Which specialization constants have become constants? |
 //! | [`entries`] | Which interface, modes and wrapper does each entry point need? |
 //! | [`strip`] | What is only for debugging? |
 //! | [`layout`] | What is live, in which order, with which ids and capabilities? |
@@ -19,11 +21,13 @@
 pub(crate) mod adapt;
 pub(crate) mod entries;
 pub(crate) mod layout;
+pub(crate) mod optimise;
 pub(crate) mod reach;
 pub(crate) mod resolve;
 pub(crate) mod roots;
 pub(crate) mod select;
 pub(crate) mod shared;
+pub(crate) mod specialise;
 pub(crate) mod strip;
 pub(crate) mod target;
 pub(crate) mod unify;

@@ -143,3 +143,8 @@ pub(crate) fn debug_ids(
         _ => return None,
     })
 }
+
+/// The translator's own revision of the set gives `DebugInlinedAt` a column after its line.
+pub(crate) fn inlined_at_has_column(set: &str) -> bool {
+    set == "NonSemantic.Shader.DebugInfo.200"
+}

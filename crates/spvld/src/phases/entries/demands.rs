@@ -25,7 +25,7 @@ pub(super) fn meet(
     let exports = if has_required_modes { &program.exports[..] } else { &[] };
     let functions = program.entries.iter().map(|&entry| graph.entry_function(entry));
     let roots = functions.chain(exports.iter().map(|&export| graph.canon(export)));
-    let mut reached = Reached::new(graph, job, roots);
+    let mut reached = Reached::new(graph, job, program, roots);
     for &entry in &program.entries {
         reached.walk(graph, entry)?;
         stage::check(graph, &reached, log);

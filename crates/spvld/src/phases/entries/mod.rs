@@ -22,6 +22,12 @@ use crate::{
     graph::{Graph, NodeId},
 };
 
+/// The part that comes before optimising, since it looks at the wrappers as they were written.
+pub(crate) fn name(graph: &mut Graph, program: &mut Program, job: Job<'_>, log: &mut Log) {
+    naming::rename(graph, program, log);
+    naming::merge_repeats(graph, program, job, log);
+}
+
 /// Gives the job anew, as a workgroup size may need a later version.
 pub(crate) fn complete<'a>(
     graph: &mut Graph,
@@ -29,8 +35,6 @@ pub(crate) fn complete<'a>(
     mut job: Job<'a>,
     log: &mut Log,
 ) -> Fatal<Job<'a>> {
-    naming::rename(graph, program, log);
-    naming::merge_repeats(graph, program, job, log);
     job.target.version = workgroup::confine_sizes(graph, &program.entries, job, log);
     demands::meet(graph, program, job, log)?;
     if !job.units.are_one_compilation(job.units.ids()) {

@@ -120,18 +120,22 @@ impl Choice {
         log: &mut Log,
     ) {
         let mut units = HashSet::default();
-        let needers = reached.restricted().filter(|&(node, restriction)| {
-            (self.is_needed_by)(restriction)
-                && reached.is_foreign(graph, node)
-                && units.insert(graph.unit(node))
-        });
-        let needers: Vec<(NodeId, Restriction)> = needers.collect();
-        for &(node, _) in &needers {
+        let needers =
+            reached.restricted().filter(|&(_, restriction)| (self.is_needed_by)(restriction));
+        let needers: Vec<(NodeId, Restriction, NodeId)> = needers
+            .map(|(node, restriction)| {
+                (node, restriction, reached.author(graph, node, restriction))
+            })
+            .filter(|&(.., author)| {
+                reached.is_foreign(graph, author) && units.insert(graph.unit(author))
+            })
+            .collect();
+        for &(.., author) in &needers {
             if !self.any_will_do || modes::find(notes, self.modes).is_none() {
-                notes.extend(self.shown(graph, program, node).map(modes::plain));
+                notes.extend(self.shown(graph, program, author).map(modes::plain));
             }
         }
-        if let (Some(&(node, first)), None) = (needers.first(), modes::find(notes, self.modes)) {
+        if let (Some(&(node, first, _)), None) = (needers.first(), modes::find(notes, self.modes)) {
             let (label, cause) = (graph.quoted_label(reached.root), first.cause);
             let message = format!(
                 "{label} reaches {cause}, and so needs an execution mode that no input shows"

@@ -1,5 +1,7 @@
 //! What one entry point or export reaches, and the chain of calls by which it gets there.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 
 use crate::{
@@ -7,6 +9,7 @@ use crate::{
     analysis::{
         calls::{self, Walker},
         job::Job,
+        program::Program,
         stages::{self, Restriction},
     },
     diagnostic::{Fatal, Log},
@@ -25,11 +28,17 @@ pub(super) struct Reached<'a> {
     /// The functions that lie on a cycle of calls. In kernels, only on one that the link has closed.
     pub recursive: HashSet<NodeId>,
     restrictions: HashMap<NodeId, Vec<Restriction>>,
+    inlined: Arc<HashMap<NodeId, Vec<NodeId>>>,
 }
 
 impl<'a> Reached<'a> {
     /// Ready for walks from any of `roots`.
-    pub fn new(graph: &Graph, job: Job<'a>, roots: impl Iterator<Item = NodeId>) -> Self {
+    pub fn new(
+        graph: &Graph,
+        job: Job<'a>,
+        program: &Program,
+        roots: impl Iterator<Item = NodeId>,
+    ) -> Self {
         let (order, is_shader) = (calls::call_order_from(graph, roots), !job.target.is_kernel());
         let shader_nodes = order.nodes().iter().filter(|_| is_shader);
         let restrictions: HashMap<_, _> = shader_nodes
@@ -50,7 +59,14 @@ impl<'a> Reached<'a> {
                 || recursive.contains(&node)
                 || graph.modes(node).next().is_some()
         });
-        Self { job, root: NodeId::NONE, walker, recursive, restrictions }
+        Self {
+            job,
+            root: NodeId::NONE,
+            walker,
+            recursive,
+            restrictions,
+            inlined: program.inlined.clone(),
+        }
     }
 
     pub fn walk(&mut self, graph: &Graph, root: NodeId) -> Fatal<()> {
@@ -71,8 +87,21 @@ impl<'a> Reached<'a> {
         !self.job.units.are_one_compilation([graph.unit(self.root), graph.unit(node)])
     }
 
+    /// Likewise, of it or of any function that was inlined into it.
+    pub fn holds_foreign(&self, graph: &Graph, node: NodeId) -> bool {
+        self.is_foreign(graph, node) || self.inlined.contains_key(&node)
+    }
+
     pub fn has_foreign(&self, graph: &Graph) -> bool {
-        self.walker.reached().any(|node| self.is_foreign(graph, node))
+        self.walker.reached().any(|node| self.holds_foreign(graph, node))
+    }
+
+    /// The function that brought `restriction` into `node` by being inlined, or else `node`.
+    pub fn author(&self, graph: &Graph, node: NodeId, restriction: Restriction) -> NodeId {
+        let has_it = |&callee: &NodeId| {
+            stages::restrictions(graph, callee, self.job.target.version).contains(&restriction)
+        };
+        self.inlined.get(&node).into_iter().flatten().copied().find(has_it).unwrap_or(node)
     }
 
     /// Adds a note for the entry point, and one for each step from there to `node`.

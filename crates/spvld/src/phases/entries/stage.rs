@@ -50,7 +50,7 @@ impl<'a> Checker<'a> {
     fn foreign(&self, kind: AtomKind) -> impl Iterator<Item = NodeId> + use<'a> {
         let Self { graph, reached, .. } = *self;
         let nodes = reached.walker.reached();
-        nodes.filter(move |&node| graph.kind(node) == kind && reached.is_foreign(graph, node))
+        nodes.filter(move |&node| graph.kind(node) == kind && reached.holds_foreign(graph, node))
     }
 
     fn restrictions(&mut self) {
@@ -60,7 +60,8 @@ impl<'a> Checker<'a> {
         let mut variables = HashSet::default();
         let broken = reached.restricted().filter(|&(node, restriction)| {
             restriction.stages_under(memory).forbids(model)
-                && (restriction.is_universal() || reached.is_foreign(graph, node))
+                && (restriction.is_universal()
+                    || reached.is_foreign(graph, reached.author(graph, node, restriction)))
                 && (graph.kind(node) != AtomKind::Variable || variables.insert(node))
         });
         for (node, restriction) in broken.take(MOST_REPORTED) {

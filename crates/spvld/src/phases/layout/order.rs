@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 use spvld_grammar::{
-    Op,
+    Op, debug_info,
     enums::{AddressingModel, StorageClass},
+    view,
 };
 
 use super::Layout;
@@ -37,10 +38,15 @@ pub(super) fn definitions(
     let (forward_pointers, mut ordered) = globals(graph, live, job, log);
     // Extended instructions cannot refer ahead to a function, so those that name one come last.
     let mut is_late = NodeMap::new(graph, false);
-    let mut sections: [Vec<NodeId>; 6] = Default::default();
+    let mut sections: [Vec<NodeId>; 7] = Default::default();
     for &node in live {
         let section = match graph.kind(node) {
-            AtomKind::DebugInfo => usize::from(!graph.is_generated(node)),
+            AtomKind::DebugInfo if !graph.is_generated(node) => 1,
+            // The linker's `DebugInfoNone` is named by the inputs' nodes, and its others name those.
+            AtomKind::DebugInfo => match view::ExtInst::of(graph.first(node)) {
+                Some(own) if own.number != debug_info::NONE => 2,
+                _ => 0,
+            },
             AtomKind::NonSemantic => {
                 let is_function = |node| {
                     matches!(
@@ -51,11 +57,11 @@ pub(super) fn definitions(
                 let mut uses = graph.code_uses(node).iter().map(|&used| graph.canon(used));
                 is_late[node] = graph.op(node) == Op::ExtInst
                     && uses.any(|used| is_function(used) || is_late[used]);
-                if is_late[node] { 5 } else { 1 }
+                if is_late[node] { 6 } else { 1 }
             }
-            AtomKind::Declaration => 2,
-            AtomKind::Function => 3,
-            AtomKind::Graph => 4,
+            AtomKind::Declaration => 3,
+            AtomKind::Function => 4,
+            AtomKind::Graph => 5,
             _ => continue,
         };
         sections[section].push(node);

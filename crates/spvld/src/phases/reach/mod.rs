@@ -11,6 +11,7 @@ use spvld_grammar::{
 };
 
 use self::overloads::{Candidate, Choice, Overloaded};
+pub(crate) use self::undefined::report_deferred;
 use crate::{
     Options,
     analysis::{
@@ -81,7 +82,10 @@ pub(crate) fn reach(
     program.preambles = graph.in_input_order(loader.preambles.iter().copied());
     program.undefined = graph.in_input_order(program.undefined.into_iter());
     if !options.allow_partial_linkage {
+        let mut deferred = Log::default();
+        let log = if options.optimise && !options.strict { &mut deferred } else { log };
         undefined::report(&loader, &program.undefined, units, symbols, options, log);
+        program.deferred_errors = deferred.into_diagnostics();
     }
     Ok((loader.graph, program))
 }

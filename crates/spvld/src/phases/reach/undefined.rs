@@ -1,6 +1,6 @@
 //! The imports that no input defines.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
     Op,
     enums::{Decoration, LinkageType},
@@ -8,7 +8,7 @@ use spvld_grammar::{
 
 use crate::{
     Diagnostic, Options, Problem,
-    analysis::{loader::Loader, symbols::Symbols, units::Units},
+    analysis::{liveness, loader::Loader, program::Program, symbols::Symbols, units::Units},
     diagnostic::Log,
     graph::{Graph, Instruction, NodeId},
     names,
@@ -88,4 +88,21 @@ pub(super) fn report(
             "add the input that defines it, or keep it an import with --allow-partial-linkage";
         log.report(symbols.with_near_name(error, &name, log).with_help(help));
     }
+}
+
+/// Reports those of the deferred errors whose symbols the optimised code still uses.
+pub(crate) fn report_deferred(graph: &Graph, program: &mut Program, log: &mut Log) {
+    if program.deferred_errors.is_empty() {
+        return;
+    }
+    let is_live = liveness::mark_live(graph, &liveness::roots(graph, program));
+    let used = program.undefined.iter().filter(|&&import| is_live[graph.canon(import)]);
+    let used: HashSet<String> = used.filter_map(|&import| Some(graph.linkage(import)?.0)).collect();
+    if used.is_empty() && !program.is_whole {
+        program.undefined.clear();
+    }
+    let errors = std::mem::take(&mut program.deferred_errors).into_iter();
+    errors
+        .filter(|error| error.symbol().is_some_and(|name| used.contains(name)))
+        .for_each(|error| log.report(error));
 }

@@ -1,0 +1,333 @@
+//! Makes a [`Function`] of a node. Each value keeps the local id that it has there.
+
+use spvld_grammar::{
+    ExtSet, Id, Inst, Op, View,
+    view::{self, Annotation},
+};
+
+use super::{
+    BlockId, Case, Construct, Effect, Exit, Form, Function, IdMask, Local, LocationId, NotesId,
+    Operation, Run, Tables, Unfit, effects, locations::Location,
+};
+use crate::graph::{Graph, NodeId, Topics};
+
+/// A kernel's merge instructions are only hints, and its blocks need not keep their rules. So
+/// without `is_structured` they are dropped, unless they carry a control.
+pub(crate) fn lift(
+    graph: &Graph,
+    node: NodeId,
+    tables: &mut Tables,
+    is_structured: bool,
+) -> Result<Function, Unfit> {
+    let (ids, words) = (graph.node(node).ids as usize, graph.code_range(node).len());
+    let mut function = Function::with_capacity(ids + words / 12, words / 48);
+    function.operations.resize(ids.max(1), Operation::NONE);
+    let mut lifter = Lifter {
+        graph,
+        tables,
+        is_structured,
+        function,
+        labels: vec![BlockId::NONE; ids],
+        current: BlockId::NONE,
+        location: Location::default(),
+        location_id: Some(LocationId::NONE),
+        sets: Vec::new(),
+        splits: Vec::new(),
+    };
+    let mut code = graph.instructions(node);
+    code.next().and_then(view::Function::of).ok_or(Unfit)?;
+    let entry = code.clone().find_map(view::Label::of).ok_or(Unfit)?;
+    let entry = lifter.block(entry.result)?;
+    if let Some(line) = graph.notes_on(node, Topics::LINE).next() {
+        lifter.take(line)?;
+    }
+    code.try_for_each(|inst| lifter.take(inst))?;
+    lifter.function.arrange(entry)?;
+    lifter.order_phis()?;
+    lifter.take_notes(node)?;
+    Ok(lifter.function)
+}
+
+struct Lifter<'a> {
+    graph: &'a Graph,
+    tables: &'a mut Tables,
+    is_structured: bool,
+    function: Function,
+    /// By local id.
+    labels: Vec<BlockId>,
+    current: BlockId,
+    location: Location,
+    /// `None` once `location` has changed.
+    location_id: Option<LocationId>,
+    sets: Vec<(Id, Option<ExtSet>)>,
+    /// Each loop header, and the block that has taken over its code and its exit.
+    splits: Vec<(BlockId, BlockId)>,
+}
+
+impl Lifter<'_> {
+    /// Until its label is met, the block is a placeholder.
+    fn block(&mut self, label: Id) -> Result<BlockId, Unfit> {
+        let block = self
+            .labels
+            .get_mut(label.number() as usize)
+            .filter(|_| label.is_local())
+            .ok_or(Unfit)?;
+        if *block == BlockId::NONE {
+            *block = self.function.add_block();
+        }
+        Ok(*block)
+    }
+
+    #[inline]
+    fn value(&self, id: Id) -> Result<Id, Unfit> {
+        match id.is_local() {
+            true if (id.number() as usize) < self.labels.len() => Ok(id),
+            true => Err(Unfit),
+            false => Ok(self.graph.resolve(id).into()),
+        }
+    }
+
+    #[inline]
+    fn location(&mut self) -> LocationId {
+        *self.location_id.get_or_insert_with(|| self.tables.locations.id_of(self.location))
+    }
+
+    #[inline]
+    fn take(&mut self, inst: Inst<'_>) -> Result<(), Unfit> {
+        let op = inst.op();
+        match op {
+            Op::Nop | Op::FunctionEnd => {}
+            Op::Line | Op::NoLine => {
+                let line = view::Line::of(inst)
+                    .map(|own| (self.graph.resolve(own.file), own.line, own.column));
+                (self.location.line, self.location_id) = (line, None);
+            }
+            Op::Label if self.current == BlockId::NONE => {
+                self.current = self.block(inst.result().ok_or(Unfit)?)?;
+                let own = &self.function[self.current];
+                matches!(own.exit, Exit::Placeholder).then_some(()).ok_or(Unfit)?;
+            }
+            Op::FunctionParameter => {
+                let id = self.operation(inst, Effect::Fixed)?;
+                self.function.parameters.push(Local { id, name_at: None });
+            }
+            Op::Variable | Op::UntypedVariableKHR => {
+                let id = self.operation(inst, Effect::Fixed)?;
+                self.function.variables.push(Local { id, name_at: None });
+            }
+            Op::ExtInst => self.extended(inst)?,
+            Op::SelectionMerge | Op::LoopMerge => self.merge(inst)?,
+            Op::Branch | Op::BranchConditional | Op::Switch => {
+                let exit = self.branch(inst)?;
+                self.end_block(exit)?;
+            }
+            // These hold only where they stand, or refer ahead.
+            Op::Label | Op::LoopControlINTEL | Op::ExtInstWithForwardRefsKHR => return Err(Unfit),
+            _ if effects::leaves_function(op) => {
+                let id = self.operation(inst, Effect::Opaque)?;
+                self.end_block(Exit::Leave(id))?;
+            }
+            _ => self.append(inst, Effect::of(op))?,
+        }
+        Ok(())
+    }
+
+    fn extended(&mut self, inst: Inst<'_>) -> Result<(), Unfit> {
+        let own = view::ExtInst::of(inst).ok_or(Unfit)?;
+        let known = self.sets.iter().find(|(import, _)| *import == own.set).map(|&(_, set)| set);
+        let set = known.unwrap_or_else(|| {
+            self.sets.push_mut((own.set, ExtSet::from_name(&self.graph.set_name(own)))).1
+        });
+        if set.is_some_and(ExtSet::is_debug_info) && self.location.follow(self.graph, own) {
+            self.location_id = None;
+            return Ok(());
+        }
+        self.append(inst, Effect::of_extended(set, own.number))
+    }
+
+    #[inline]
+    fn append(&mut self, inst: Inst<'_>, effect: Effect) -> Result<(), Unfit> {
+        (self.current != BlockId::NONE).then_some(()).ok_or(Unfit)?;
+        let id = self.operation(inst, effect)?;
+        let mut block = self.function[self.current];
+        self.function
+            .link(if inst.op() == Op::Phi { &mut block.phis } else { &mut block.code }, id);
+        let own = &mut self.function[self.current];
+        (own.phis, own.code) = (block.phis, block.code);
+        Ok(())
+    }
+
+    #[inline]
+    fn operation(&mut self, inst: Inst<'_>, effect: Effect) -> Result<Id, Unfit> {
+        let (operands, start) = (inst.inputs(), self.function.words.len());
+        let mut ids = IdMask(0);
+        for (index, (at, &word)) in (inst.end() - operands.len()..).zip(operands).enumerate() {
+            let is_id = self.graph.code.is_id(at);
+            match index {
+                ..32 => ids.0 |= u32::from(is_id) << index,
+                _ if ids.has(index) != is_id => return Err(Unfit),
+                _ => {}
+            }
+            let word = if is_id { self.value(Id(word))?.0 } else { word };
+            self.function.words.push(word);
+        }
+        let ty = inst.result_type().map_or(NodeId::NONE, |ty| self.graph.resolve(ty));
+        let form = Form { op: inst.op(), effect, ty, ids, notes: NotesId::NONE };
+        let (start, len) = (start as u32, operands.len() as u32);
+        let operation =
+            Operation { form, start, len, next: 0, block: self.current, location: self.location() };
+        let Some(result) = inst.result() else {
+            self.function.operations.push(operation);
+            return Ok(Id::local(self.function.bound() as u32 - 1));
+        };
+        let is_new = result.is_local()
+            && result != Id::OWN
+            && self.function[self.value(result)?].form.op == Op::Nop;
+        (is_new && ty != NodeId::NONE).then_some(()).ok_or(Unfit)?;
+        self.function[result] = operation;
+        Ok(result)
+    }
+
+    fn merge(&mut self, inst: Inst<'_>) -> Result<(), Unfit> {
+        let header = self.current;
+        match inst.view() {
+            _ if header == BlockId::NONE || self.function[header].construct.merge().is_some() => {
+                return Err(Unfit);
+            }
+            View::LoopMerge(own) if !self.is_structured && own.control != [0] => return Err(Unfit),
+            _ if !self.is_structured => {}
+            View::SelectionMerge(own) => {
+                self.function[header].construct =
+                    Construct::Selection { merge: self.block(own.merge)?, control: own.control };
+            }
+            View::LoopMerge(own) => {
+                let (merge, target, rest) = (
+                    self.block(own.merge)?,
+                    self.block(own.continue_target)?,
+                    self.function.add_block(),
+                );
+                let control = Run::of(&mut self.function.words, own.control.iter().copied());
+                let continue_target = if target == header { rest } else { target };
+                self.function[rest].code = std::mem::take(&mut self.function[header].code);
+                self.function[header].construct =
+                    Construct::Loop { merge, continue_target, control };
+                self.function[header].exit = Exit::Jump(rest);
+                self.splits.push((header, rest));
+                self.current = rest;
+            }
+            _ => return Err(Unfit),
+        }
+        Ok(())
+    }
+
+    fn branch(&mut self, inst: Inst<'_>) -> Result<Exit, Unfit> {
+        Ok(match inst.view() {
+            View::Branch(own) if self.function[self.current].construct.merge().is_none() => {
+                Exit::Jump(self.block(own.target)?)
+            }
+            View::BranchConditional(own) => Exit::Branch {
+                condition: self.value(own.condition)?,
+                if_true: self.block(own.if_true)?,
+                if_false: self.block(own.if_false)?,
+            },
+            View::Switch(own) => {
+                // The first label shows how many words a value has.
+                let first = inst.end() - own.cases.len();
+                let width = (1..=2)
+                    .find(|&width| own.cases.len() <= width || self.graph.code.is_id(first + width))
+                    .ok_or(Unfit)?;
+                let start = self.function.cases.len() as u32;
+                for case in own.cases.chunks_exact(width + 1) {
+                    let value = case[..width]
+                        .iter()
+                        .rev()
+                        .fold(0, |value, &word| value << 32 | u64::from(word));
+                    let target = self.block(Id(case[width]))?;
+                    self.function.cases.push(Case { value, target });
+                }
+                let cases = Run { start, len: self.function.cases.len() as u32 - start };
+                Exit::Switch {
+                    selector: self.value(own.selector)?,
+                    default: self.block(own.default)?,
+                    cases,
+                }
+            }
+            _ => return Err(Unfit),
+        })
+    }
+
+    fn end_block(&mut self, exit: Exit) -> Result<(), Unfit> {
+        let (block, location) =
+            (std::mem::replace(&mut self.current, BlockId::NONE), self.location());
+        let own = &mut self.function[block];
+        let lacks_choice = own.construct.merge().is_some() && matches!(exit, Exit::Leave(_));
+        (block != BlockId::NONE && !lacks_choice).then_some(()).ok_or(Unfit)?;
+        (own.exit, own.exit_location) = (exit, location);
+        (self.location, self.location_id) = (Location::default(), Some(LocationId::NONE));
+        Ok(())
+    }
+
+    /// Turns each phi's pairs into one value for each predecessor.
+    fn order_phis(&mut self) -> Result<(), Unfit> {
+        let function = &mut self.function;
+        let mut ends: Vec<BlockId> = (0..function.blocks.len() as u32).map(BlockId).collect();
+        self.splits.iter().for_each(|&(header, rest)| ends[header.index()] = rest);
+        let (mut given, mut values) = (vec![(Id::OWN, 0); ends.len()], Vec::new());
+        for position in 0..function.order.len() {
+            let block = function.order[position];
+            let own = &function[block];
+            // A label that is named and never met.
+            let is_missing =
+                matches!(own.exit, Exit::Placeholder) && (own.preds.len != 0 || position == 0);
+            (!is_missing && (position != 0 || own.phis.is_empty())).then_some(()).ok_or(Unfit)?;
+
+            for phi in function.iter(own.phis).collect::<Vec<Id>>() {
+                for &[value, parent] in function.operands(phi).as_chunks().0 {
+                    let parent = self.labels.get(Id(parent).number() as usize).ok_or(Unfit)?;
+                    given[ends[parent.index()].index()] = (phi, value);
+                }
+                values.clear();
+                for pred in function.preds(block) {
+                    values.push(
+                        Some(given[pred.index()])
+                            .filter(|&(owner, _)| owner == phi)
+                            .ok_or(Unfit)?
+                            .1,
+                    );
+                }
+                function.set_operands(phi, &values);
+            }
+        }
+        Ok(())
+    }
+
+    fn take_notes(&mut self, node: NodeId) -> Result<(), Unfit> {
+        let (graph, mut names) = (self.graph, Vec::new());
+        for note in graph.notes(node) {
+            let target = note.first_input();
+            let is_inner = target.is_local() && target != Id::OWN;
+            match Annotation::of(note) {
+                // A remark on a value would have to follow it.
+                None if matches!(note.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR) => {
+                    return Err(Unfit);
+                }
+                None if is_inner && note.op() == Op::Name => {
+                    names.resize(self.labels.len(), None);
+                    names[self.value(target)?.number() as usize] = Some(note.at as u32);
+                }
+                Some(own) if is_inner => {
+                    let names_local = (own.parameters_at()..note.end())
+                        .any(|at| graph.code.is_id(at) && Id(graph.code.words[at]).is_local());
+                    let target = self.value(target).ok().filter(|_| !names_local).ok_or(Unfit)?;
+                    let form = &mut self.function[target].form;
+                    form.notes = self.tables.notes.with(graph, form.notes, own);
+                }
+                _ => {}
+            }
+        }
+        for local in self.function.parameters.iter_mut().chain(&mut self.function.variables) {
+            local.name_at = names.get(local.id.number() as usize).copied().flatten();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! The phases in their order. Those up to the optimiser do not depend on the values of
+//! specialization constants, so a [`Prepared`](crate::Prepared) program runs them only once.
+
+use foldhash::HashMap;
+
+use super::verify::{self, After};
+use crate::{
+    Linked, Options,
+    analysis::{
+        fold::Folder,
+        job::{Job, Target},
+        program::{Program, Roots},
+        specialisation::Specialisation,
+        symbols::Symbols,
+        timer::Timer,
+        units::Units,
+    },
+    diagnostic::{Fatal, Log},
+    graph::Graph,
+    phases::{
+        adapt, entries, layout,
+        optimise::{self, Optimised},
+        reach, shared,
+        specialise::{self, Catalogue},
+        strip, target, unify,
+    },
+};
+
+/// What the first half of a link leaves for the second to change.
+#[derive(Clone)]
+pub(super) struct Unfinished {
+    pub graph: Graph,
+    program: Program,
+}
+
+/// And what it leaves for it to read.
+pub(super) struct Settled {
+    pub units: Units,
+    target: Target,
+    /// If constants may get values.
+    pub constants: Option<(Catalogue, Folder)>,
+    optimised: Option<Optimised>,
+}
+
+pub(super) struct Steps<'a> {
+    pub options: &'a Options,
+    pub log: &'a mut Log,
+    pub timer: Timer,
+}
+
+impl Steps<'_> {
+    /// `will_specialise` says that values may come which the options do not have.
+    pub fn begin(
+        &mut self,
+        units: &Units,
+        symbols: &Symbols<'_>,
+        roots: &Roots,
+        will_specialise: bool,
+    ) -> Fatal<(Unfinished, Settled)> {
+        let Self { options, log, timer } = self;
+        let (mut graph, mut program) =
+            timer.time("reach", || reach::reach(units, symbols, roots, options, log))?;
+        verify::check(After::Reach, &graph, &program, units, log);
+        let job =
+            timer.time("target", || target::settle(&mut graph, &program, units, options, log))?;
+        verify::check(After::Target, &graph, &program, units, log);
+        timer.time("unify", || unify::unify(&mut graph, &program, job, log))?;
+        verify::check(After::Unify, &graph, &program, units, log);
+        timer.time("adapt", || adapt::bind(&mut graph, &program, job, log))?;
+        verify::check(After::Adapt, &graph, &program, units, log);
+        timer.time("shared", || shared::merge(&mut graph, &program, job, log))?;
+        verify::check(After::Shared, &graph, &program, units, log);
+        entries::name(&mut graph, &mut program, job, log);
+        let has_values = will_specialise || options.freeze_specs || !options.specs.is_empty();
+        let mut constants =
+            has_values.then(|| (Catalogue::new(&graph), Folder::new(&graph, &program)));
+        let mut optimised = None;
+        if options.optimise && !log.has_errors() {
+            if options.strip_debug {
+                timer.time("strip", || strip::strip_debug(&mut graph));
+            }
+            optimised = Some(optimise::optimise(&mut graph, &mut program, job, timer)?);
+            verify::check(After::Optimise, &graph, &program, units, log);
+        }
+        constants.iter_mut().for_each(|(catalogue, _)| catalogue.note_live(&graph, &program));
+        let settled = Settled { units: units.clone(), target: job.target, constants, optimised };
+        Ok((Unfinished { graph, program }, settled))
+    }
+
+    /// `more_specs` come after those of the options.
+    pub fn finish(
+        mut self,
+        unfinished: Unfinished,
+        settled: &Settled,
+        more_specs: &[(String, String)],
+    ) -> Fatal<Linked> {
+        let (Unfinished { mut graph, mut program }, units) = (unfinished, &settled.units);
+        let job = Job { units, options: self.options, target: settled.target };
+        let consulted = self.specialise(&mut graph, &program, job, settled, more_specs)?;
+        let Self { options, log, mut timer } = self;
+        reach::report_deferred(&graph, &mut program, log);
+        let job =
+            timer.time("entries", || entries::complete(&mut graph, &mut program, job, log))?;
+        verify::check(After::Entries, &graph, &program, units, log);
+        if options.strip_debug {
+            timer.time("strip", || strip::strip_debug(&mut graph));
+            verify::check(After::Strip, &graph, &program, units, log);
+        }
+        let layout = timer.time("layout", || layout::lay_out(&mut graph, &program, job, log))?;
+        verify::check(After::Layout, &graph, &program, units, log);
+        verify::check_layout(&graph, &layout, log);
+        let linked = Linked::new(units.clone(), graph, layout, consulted, timer);
+        if options.verify_ids && !log.has_errors() {
+            linked.verify_ids()?;
+        }
+        Ok(linked)
+    }
+
+    /// Gives the `SpecId`s that were asked for, if any constant got a value.
+    fn specialise(
+        &mut self,
+        graph: &mut Graph,
+        program: &Program,
+        job: Job<'_>,
+        settled: &Settled,
+        more_specs: &[(String, String)],
+    ) -> Fatal<Option<Vec<u32>>> {
+        let Some((catalogue, folder)) = &settled.constants else { return Ok(None) };
+        let mut given = HashMap::default();
+        for (key, text) in self.options.specs.iter().chain(more_specs) {
+            catalogue.assign(graph, job.units, (key, text), &mut given, self.log)?;
+        }
+        let mut constants = Specialisation::new(graph, *folder, given, self.options.freeze_specs);
+        if constants.is_empty() {
+            return Ok(None);
+        }
+        if let Some(optimised) = &settled.optimised {
+            optimised.specialise(graph, &mut constants, &mut self.timer);
+        }
+        self.timer
+            .time("specialise", || specialise::fix(graph, program, job, &mut constants, self.log));
+        verify::check(After::Specialise, graph, program, job.units, self.log);
+        Ok(Some(constants.consulted.into_iter().collect()))
+    }
+}

@@ -1,0 +1,318 @@
+//! Blocks and the edges between them. An edge that a constant rules out is not copied, and a block
+//! without an edge is not visited.
+
+use spvld_grammar::{Id, Op};
+
+use super::{
+    Rebuilder,
+    timeline::Differences,
+    variables::{AMBIGUOUS, UNSET},
+};
+use crate::{
+    graph::{NodeId, truncate},
+    ir::{BlockId, Case, Construct, Effect, Exit, Form, Function, NotesId, Run, Unfit},
+};
+
+/// A forward edge that was copied.
+#[derive(Clone, Copy)]
+struct Edge {
+    source_pred: BlockId,
+    pred: BlockId,
+    /// The one before it with the same target, plus one.
+    earlier: u32,
+}
+
+/// What is known of a block of the source.
+#[derive(Clone, Copy)]
+struct Arrival {
+    /// The block that the edges to it lead to.
+    copy: BlockId,
+    /// Plus one.
+    last_edge: u32,
+    /// A construct that was copied needs it, even if nothing leads there.
+    is_named: bool,
+    /// Which predecessor of the block under way it is.
+    column: u32,
+}
+
+pub(super) struct Flow {
+    arrivals: Vec<Arrival>,
+    edges: Vec<Edge>,
+    /// For each new block, the position in the source at which it ended.
+    ends: Vec<u32>,
+    /// Those of the block under way, as they were and as they are.
+    source_preds: Vec<BlockId>,
+    preds: Vec<BlockId>,
+    differences: Differences,
+}
+
+impl Flow {
+    pub fn new(source: &Function) -> Self {
+        let none = Arrival { copy: BlockId::NONE, last_edge: 0, is_named: false, column: 0 };
+        Self {
+            arrivals: vec![none; source.blocks.len()],
+            edges: Vec::with_capacity(source.edges.len()),
+            ends: Vec::with_capacity(source.order.len() + 1),
+            source_preds: Vec::new(),
+            preds: Vec::new(),
+            differences: Differences::default(),
+        }
+    }
+}
+
+pub(super) fn phi(ty: NodeId, notes: NotesId) -> Form {
+    Form { effect: Effect::Fixed, notes, ..Form::pure(Op::Phi, ty) }
+}
+
+/// All ways through a continue construct must come to its back edge, so none may have become a
+/// dead end.
+pub(super) fn check_continue_constructs(function: &Function) -> Result<(), Unfit> {
+    let is_dead_end = |&block: &BlockId| {
+        let own = &function[block];
+        own.place.is_in_continue
+            && matches!(own.exit, Exit::Placeholder)
+            && function.continue_target(own.place.parent) != Some(block)
+    };
+    if function.order.iter().any(is_dead_end) { Err(Unfit) } else { Ok(()) }
+}
+
+impl Rebuilder<'_> {
+    /// Goes on in `block`, whose predecessors are set.
+    pub(super) fn open(&mut self, block: BlockId, dominator: BlockId) {
+        self.out.function.order.push(block);
+        self.out.timeline.open(block, dominator);
+        self.out.block = block;
+        self.writes.unread.clear();
+    }
+
+    pub(super) fn set_preds(&mut self, block: BlockId, preds: &[BlockId]) {
+        let function = &mut self.out.function;
+        function[block].preds = Run::of(&mut function.edges, preds.iter().copied());
+    }
+
+    fn copy_of(&mut self, block: BlockId) -> BlockId {
+        let copy = &mut self.flow.arrivals[block.index()].copy;
+        if *copy == BlockId::NONE {
+            *copy = self.out.function.add_block();
+        }
+        *copy
+    }
+
+    /// `false` if nothing leads to `block`.
+    pub(super) fn enter(&mut self, block: BlockId) -> Result<bool, Unfit> {
+        let Arrival { copy, mut last_edge, is_named, .. } = self.flow.arrivals[block.index()];
+        if last_edge == 0 {
+            self.out.function.order.extend(is_named.then_some(copy));
+            return Ok(false);
+        }
+        let mut preds = std::mem::take(&mut self.flow.preds);
+        preds.clear();
+        self.flow.source_preds.clear();
+        while let Some(edge) = last_edge.checked_sub(1).map(|at| self.flow.edges[at as usize]) {
+            preds.push(edge.pred);
+            self.flow.source_preds.push(edge.source_pred);
+            last_edge = edge.earlier;
+        }
+        preds.reverse();
+        self.flow.source_preds.reverse();
+        let is_header = self.source.continue_target(block).is_some()
+            || self.source.last_back_edge(block).is_some();
+        let only = if let ([only], false) = (&preds[..], is_named) { Some(*only) } else { None };
+        let function = &self.out.function;
+        let goes_on = only.filter(|&only| {
+            function.order.last() == Some(&only)
+                && matches!(
+                    (function[only].exit, function[only].construct),
+                    (Exit::Jump(_), Construct::None)
+                )
+        });
+        if goes_on.is_none() || is_header {
+            let dominator = self.out.timeline.common_dominator(&preds);
+            self.set_preds(copy, &preds);
+            self.open(copy, dominator);
+            if preds.len() > 1 {
+                self.join_slots(&preds, dominator)?;
+            }
+        }
+        self.join_phis(block, is_header && only.is_some())?;
+        self.flow.preds = preds;
+        if is_header {
+            self.open_loop(block, only.is_none())?;
+        }
+        if self.out.timeline.steps > self.most_steps { Err(Unfit) } else { Ok(true) }
+    }
+
+    fn join_slots(&mut self, preds: &[BlockId], dominator: BlockId) -> Result<(), Unfit> {
+        let mut found = std::mem::take(&mut self.flow.differences);
+        self.out.timeline.differences(preds, dominator, &mut found, self.most_steps);
+        let last_common = self.flow.ends[dominator.index()];
+        for (&slot, row) in found.slots.iter().zip(found.values.chunks_exact_mut(preds.len())) {
+            let value = match self.promotion.slots.get(slot as usize).copied() {
+                Some(own) if own.birth > last_common => continue,
+                _ if row.iter().all(|&value| value == row[0]) => row[0],
+                None => self.writes.fresh(),
+                Some(own) if !own.is_data => AMBIGUOUS,
+                Some(own) => {
+                    for value in row.iter_mut().filter(|value| **value == UNSET) {
+                        *value = self.slot_value(slot, UNSET)?.0;
+                    }
+                    let same = self.out.same_value(row);
+                    same.unwrap_or_else(|| self.out.find_or_add(phi(own.ty, own.notes), row, 0)).0
+                }
+            };
+            self.out.timeline.set(slot, value);
+        }
+        self.flow.differences = found;
+        Ok(())
+    }
+
+    /// `is_bare` says that the block can have no code, and that its phis are made anew in any case.
+    fn join_phis(&mut self, block: BlockId, is_bare: bool) -> Result<(), Unfit> {
+        let source = self.source;
+        if source[block].phis.is_empty() {
+            return Ok(());
+        }
+        for (column, pred) in (0..).zip(source.preds(block)) {
+            self.flow.arrivals[pred.index()].column = column;
+        }
+        let mut operands = std::mem::take(&mut self.operands);
+        for id in source.iter(source[block].phis) {
+            operands.clear();
+            for index in 0..self.flow.source_preds.len() {
+                let column = self.flow.arrivals[self.flow.source_preds[index].index()].column;
+                let value = *source.operands(id).get(column as usize).ok_or(Unfit)?;
+                operands.push(self.value(Id(value))?.0);
+            }
+            let form = source[id].form;
+            self.out.location = source[id].location;
+            self.map[id.number() as usize] = match self.out.same_value(&operands) {
+                Some(value) if is_bare => value,
+                Some(value) => self.out.stand_in(form.notes, value),
+                None => self.out.find_or_add(phi(form.ty, form.notes), &operands, 0),
+            };
+        }
+        self.operands = operands;
+        Ok(())
+    }
+
+    /// Ends the current block as `block` ends.
+    pub(super) fn leave(&mut self, block: BlockId) -> Result<(), Unfit> {
+        let own = &self.source[block];
+        self.out.location = own.exit_location;
+        let exit = match own.exit {
+            Exit::Placeholder => return Err(Unfit),
+            Exit::Leave(id) => {
+                let operands = self.map_operands(id)?;
+                let (form, out) = (self.source[id].form, &mut self.out);
+                Exit::Leave(out.function.add(form, &operands, out.block, out.location))
+            }
+            Exit::Jump(target) => Exit::Jump(self.edge(block, target)?),
+            Exit::Branch { condition, if_true, if_false } => {
+                self.branch(block, condition, [if_true, if_false])?
+            }
+            Exit::Switch { selector, default, cases } => {
+                self.switch(block, selector, default, cases)?
+            }
+        };
+        let construct = match (own.construct, exit) {
+            (Construct::None, _) | (Construct::Selection { .. }, Exit::Jump(_)) => Construct::None,
+            (Construct::Selection { merge, control }, _) => {
+                Construct::Selection { merge: self.name(merge), control }
+            }
+            (Construct::Loop { merge, continue_target, control }, _) => {
+                let words = self.source.words[control.range()].iter().copied();
+                let control = Run::of(&mut self.out.function.words, words);
+                Construct::Loop {
+                    merge: self.name(merge),
+                    continue_target: self.name(continue_target),
+                    control,
+                }
+            }
+        };
+        let copy = &mut self.out.function[self.out.block];
+        (copy.exit, copy.construct, copy.exit_location) = (exit, construct, own.exit_location);
+        self.note_end(block);
+        Ok(())
+    }
+
+    pub(super) fn note_end(&mut self, block: BlockId) {
+        self.flow.ends.resize(self.out.function.blocks.len(), 0);
+        self.flow.ends[self.out.block.index()] = self.source.position(block);
+    }
+
+    fn name(&mut self, block: BlockId) -> BlockId {
+        self.flow.arrivals[block.index()].is_named = true;
+        self.copy_of(block)
+    }
+
+    fn branch(
+        &mut self,
+        block: BlockId,
+        condition: Id,
+        mut targets: [BlockId; 2],
+    ) -> Result<Exit, Unfit> {
+        let (own, mut condition) = (&self.source[block], self.value(condition)?);
+        if let Some((Op::LogicalNot, &[opposite])) = self.out.made_by(condition) {
+            condition = Id(opposite);
+            targets.reverse();
+        }
+        // A structured loop keeps its back edge, even one that is never taken.
+        let is_back = |target: &BlockId| self.source.position(*target) <= own.place.position;
+        let must_stay =
+            own.place.is_irregular || own.place.is_in_continue && targets.iter().any(is_back);
+        let taken = match self.out.graph.bits(condition) {
+            _ if must_stay => None,
+            Some(bits) => Some(targets[usize::from(bits == 0)]),
+            None => (targets[0] == targets[1]).then_some(targets[0]),
+        };
+        Ok(match taken {
+            Some(target) => Exit::Jump(self.edge(block, target)?),
+            None => {
+                let (if_true, if_false) =
+                    (self.edge(block, targets[0])?, self.edge(block, targets[1])?);
+                Exit::Branch { condition, if_true, if_false }
+            }
+        })
+    }
+
+    fn switch(
+        &mut self,
+        block: BlockId,
+        selector: Id,
+        mut default: BlockId,
+        cases: Run,
+    ) -> Result<Exit, Unfit> {
+        let (own, selector) = (&self.source[block], self.value(selector)?);
+        let mut cases = &self.source.cases[cases.range()];
+        let width = self.out.graph.width(self.out.type_of(selector)).unwrap_or(64);
+        if let Some(bits) = self.out.graph.bits(selector).filter(|_| !own.place.is_irregular) {
+            let chosen = cases.iter().find(|case| truncate(case.value, width) == bits);
+            (default, cases) = (chosen.map_or(default, |case| case.target), &[]);
+        }
+        // Otherwise it stays around its one case, for the sake of any breaks.
+        if cases.is_empty() && own.construct.merge().is_none_or(|merge| merge == default) {
+            return Ok(Exit::Jump(self.edge(block, default)?));
+        }
+        let default = self.edge(block, default)?;
+        let start = self.out.function.cases.len() as u32;
+        for case in cases {
+            let target = self.edge(block, case.target)?;
+            self.out.function.cases.push(Case { target, ..*case });
+        }
+        Ok(Exit::Switch { selector, default, cases: Run { start, len: cases.len() as u32 } })
+    }
+
+    /// Copies an edge from the current block, and gives its new target.
+    fn edge(&mut self, from: BlockId, to: BlockId) -> Result<BlockId, Unfit> {
+        if self.source.position(to) <= self.source.position(from) {
+            return self.back_edge(from, to);
+        }
+        let earlier = self.flow.arrivals[to.index()].last_edge;
+        if earlier.checked_sub(1).is_none_or(|at| self.flow.edges[at as usize].source_pred != from)
+        {
+            self.flow.edges.push(Edge { source_pred: from, pred: self.out.block, earlier });
+            self.flow.arrivals[to.index()].last_edge = self.flow.edges.len() as u32;
+        }
+        Ok(self.copy_of(to))
+    }
+}

@@ -1,0 +1,163 @@
+//! What a constant's value can make invalid.
+
+use foldhash::HashSet;
+use spvld_grammar::{
+    Id, Op, View,
+    enums::{BuiltIn, ExecutionMode},
+};
+
+use crate::{
+    Diagnostic, Problem,
+    analysis::{
+        interface::block::{self, Member},
+        job::Job,
+    },
+    diagnostic::Log,
+    graph::{Graph, LocalTypes, NodeId, NodeMap, Type, sign_extend},
+    object::AtomKind,
+};
+
+struct Checker<'a> {
+    graph: &'a Graph,
+    job: Job<'a>,
+    /// The specialization constants that have just got a value, as their users name them.
+    fixed: &'a HashSet<NodeId>,
+    log: &'a mut Log,
+}
+
+pub(super) fn check(
+    graph: &Graph,
+    job: Job<'_>,
+    is_live: &NodeMap<bool>,
+    fixed: &HashSet<NodeId>,
+    log: &mut Log,
+) {
+    let mut checker = Checker { graph, job, fixed, log };
+    let live = || graph.ids().filter(|&node| is_live[node]);
+    let mut arrays = HashSet::default();
+    for node in live() {
+        match graph.kind(node) {
+            AtomKind::Type if graph.op(node) == Op::TypeArray => {
+                if let Some(length) = checker.fixed_among(graph.code_uses(node)) {
+                    checker.positive(length, "an array's length");
+                    arrays.insert(node);
+                }
+            }
+            AtomKind::Constant
+                if fixed.contains(&node)
+                    && graph.built_in(node) == Some(BuiltIn::WorkgroupSize) =>
+            {
+                graph
+                    .members(node)
+                    .into_iter()
+                    .for_each(|part| checker.positive_in(part, node, "a workgroup's size"))
+            }
+            AtomKind::EntryPoint => checker.local_size(node),
+            _ => {}
+        }
+    }
+    for node in live().take_while(|_| !arrays.is_empty()) {
+        match graph.kind(node) {
+            AtomKind::Type if graph.op(node) == Op::TypeStruct => checker.layout(node, &arrays),
+            AtomKind::Constant | AtomKind::Function => checker.elements(node, &arrays),
+            _ => {}
+        }
+    }
+}
+
+impl Checker<'_> {
+    fn fixed_among(&self, nodes: &[NodeId]) -> Option<NodeId> {
+        nodes
+            .iter()
+            .flat_map(|&node| self.graph.forwarding_chain(node))
+            .find(|node| self.fixed.contains(node))
+    }
+
+    fn report(&mut self, message: String, node: NodeId) {
+        let error = Diagnostic::error(Problem::Specialization, message);
+        self.log.report(error.in_file(&self.job.file(self.graph, node)));
+    }
+
+    fn positive(&mut self, constant: NodeId, what: &str) {
+        self.positive_in(self.graph.canon(constant), constant, what);
+    }
+
+    fn positive_in(&mut self, value: NodeId, holder: NodeId, what: &str) {
+        let (graph, Some(bits)) = (self.graph, self.graph.bits(value.into())) else { return };
+        let value = match graph.ty(graph.type_of(value)) {
+            Type::Int { width, is_signed: true } => sign_extend(bits, width),
+            _ => bits.min(1).cast_signed(),
+        };
+        if value < 1 {
+            let place = self.job.place(graph, holder);
+            self.report(format!("specializing makes {what} {value}, through {place}"), holder);
+        }
+    }
+
+    fn local_size(&mut self, entry: NodeId) {
+        let graph = self.graph;
+        for mode in graph.modes(entry).filter(|own| own.mode == ExecutionMode::LocalSizeId) {
+            for &operand in mode.operands {
+                if let Some(constant) = self.fixed_among(&[graph.named_by(Id(operand))]) {
+                    self.positive(constant, "a workgroup's size");
+                }
+            }
+        }
+    }
+
+    /// A compiler lays a block out for the default length.
+    fn layout(&mut self, ty: NodeId, arrays: &HashSet<NodeId>) {
+        let graph = self.graph;
+        let holds_array = |ty: NodeId| graph.any_part(ty, |part| arrays.contains(&part));
+        let mut members: Vec<Member> = block::members(graph, ty).unwrap_or_default();
+        members.retain(|member| member.offset().is_some());
+        members.sort_by_key(Member::offset);
+        for pair in members.windows(2).filter(|pair| holds_array(pair[0].ty)) {
+            let end = pair[0]
+                .size(graph)
+                .zip(pair[0].offset())
+                .map(|(size, start)| size.saturating_add(start.into()));
+            if let Some(next) = pair[1].offset().filter(|&next| end > Some(next.into())) {
+                let place = self.job.place(graph, ty);
+                self.report(
+                    format!(
+                        "specializing makes an array in {place} overlap the member at offset {next}"
+                    ),
+                    ty,
+                );
+            }
+        }
+    }
+
+    /// Instructions that list an array's elements, or name one by a literal.
+    fn elements(&mut self, node: NodeId, arrays: &HashSet<NodeId>) {
+        let (graph, types) = (self.graph, LocalTypes::new(self.graph, node));
+        let length = |ty: NodeId| arrays.contains(&ty).then(|| graph.array_length(ty)).flatten();
+        let is_outside = |composite: Id, path: &[u32]| {
+            let step = |ty: NodeId, &index: &u32| match length(ty) {
+                Some(length) if u64::from(index) >= length => None,
+                _ => Some(graph.part(ty, index as usize).unwrap_or_default()),
+            };
+            path.iter().try_fold(types.of(graph, composite), step).is_none()
+        };
+        let misfits =
+            graph.instructions(node).any(|inst| match (inst.view(), inst.op(), inst.inputs()) {
+                (View::ConstantComposite(_), _, parts) | (_, Op::CompositeConstruct, parts) => {
+                    let ty = graph.resolve(inst.result_type().unwrap_or_default());
+                    length(ty).is_some_and(|length| length != parts.len() as u64)
+                }
+                (_, Op::CompositeExtract, &[composite, ref path @ ..])
+                | (_, Op::CompositeInsert, &[_, composite, ref path @ ..]) => {
+                    is_outside(Id(composite), path)
+                }
+                _ => false,
+            });
+        if misfits {
+            let place = self.job.place(graph, node);
+            self.report(
+                format!("specializing gives an array a length that {place} was not written for"),
+                node,
+            );
+        }
+    }
+}

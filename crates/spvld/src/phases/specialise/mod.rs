@@ -1,0 +1,53 @@
+//! `--spec` and `--freeze-specs`: puts constants in the place of specialization constants. Array
+//! lengths and workgroup sizes name those, and so follow.
+
+mod catalogue;
+mod checks;
+
+use foldhash::HashSet;
+use spvld_grammar::{Op, enums::Decoration};
+
+pub(crate) use self::catalogue::{Catalogue, numeric_type};
+use crate::{
+    analysis::{
+        job::Job,
+        liveness,
+        program::Program,
+        specialisation::{Specialisation, is_specializable},
+    },
+    diagnostic::Log,
+    graph::{Graph, NodeId},
+};
+
+/// Replaces each live specialization constant whose value is known.
+pub(crate) fn fix(
+    graph: &mut Graph,
+    program: &Program,
+    job: Job<'_>,
+    constants: &mut Specialisation,
+    log: &mut Log,
+) {
+    let mut is_live = liveness::mark_live(graph, &liveness::roots(graph, program));
+    let open: Vec<NodeId> =
+        graph.ids().filter(|&node| is_live[node] && is_specializable(graph, node)).collect();
+    let values: Vec<NodeId> = open.iter().map(|&node| constants.value(graph, node)).collect();
+    let mut fixed = HashSet::default();
+    for (node, value) in open.into_iter().zip(values).filter(|(node, value)| node != value) {
+        fixed.insert(node);
+        if graph.built_in(node).is_none() {
+            graph.forward(node, value);
+            continue;
+        }
+        let code = graph.draft(value).code;
+        graph.edit(node, |draft| {
+            draft.code = code;
+            draft
+                .notes
+                .retain(|note| !note.is_decoration(Decoration::SpecId) && note.op() != Op::Nop);
+        });
+    }
+    if !fixed.is_empty() {
+        is_live.grow(graph, false);
+        checks::check(graph, job, &is_live, &fixed, log);
+    }
+}
