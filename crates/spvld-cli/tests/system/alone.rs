@@ -32,7 +32,7 @@ pub fn tests() -> Vec<Test> {
     tests
 }
 
-fn fixtures(folder: &str) -> BTreeMap<String, PathBuf> {
+pub fn fixtures(folder: &str) -> BTreeMap<String, PathBuf> {
     let files: BTreeMap<_, _> = fs::read_dir(repository("tests/fixtures").join(folder))
         .unwrap()
         .map(Result::unwrap)

@@ -12,7 +12,7 @@ use spvld_device::{Buffer, Dispatch};
 
 use crate::support::drivers::{self, Driver};
 use crate::support::harness::inconclusive;
-use crate::support::{Run, Scratch, Test, Tool, repository, spirv, spvld, tools};
+use crate::support::{Run, Scratch, Test, Tool, linker, repository, spirv, tools};
 
 const DATA: [u32; 8] = [3, 14, 15, 92, 65, 35, 89, 79];
 const ENV: &str = "spv1.6";
@@ -84,15 +84,20 @@ impl Build {
             module
         };
         let pieces: Vec<_> = sources.iter().map(compile).collect();
-        let linked = scratch.path("linked.spv");
         // Both compilers leave some built-in functions as imports, for the driver to define.
         let partial = imports_functions(&one_piece).then_some("--allow-partial-linkage");
-        spvld().arg("--fatal-warnings").args(partial).args(&pieces).arg("-o").arg(&linked).run().ok();
         // Drivers take more than spirv-val does, such as the translator's debug information.
-        if pieces.iter().all(|piece| spirv::is_valid(piece, ENV)) {
-            spirv::validate(&linked, ENV);
+        let are_valid = pieces.iter().all(|piece| spirv::is_valid(piece, ENV));
+        for level in ["-O0", "-O"] {
+            let linked = scratch.path(&format!("linked{level}.spv"));
+            let mut linker = linker();
+            linker.args([level, "--fatal-warnings"]).args(partial).args(&pieces);
+            linker.arg("-o").arg(&linked).run().ok();
+            if are_valid {
+                spirv::validate(&linked, ENV);
+            }
+            assert_eq!(results(driver, &linked), want, "linked with {level}, and in one piece");
         }
-        assert_eq!(results(driver, &linked), want, "linked, and in one piece");
     }
 
     /// LLVM's own linker joins the units, so that their statics stay apart.

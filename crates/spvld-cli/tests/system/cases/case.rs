@@ -18,6 +18,8 @@ use crate::support::{Run, Scratch, Tool, linker, next_tools, spirv, tools};
 pub struct Case {
     #[serde(skip)]
     pub folder: PathBuf,
+    #[serde(skip)]
+    optimises: bool,
     inputs: Vec<String>,
     #[serde(default)]
     flags: Vec<String>,
@@ -58,6 +60,10 @@ pub struct Linked {
 }
 
 impl Case {
+    pub fn optimised(self) -> Self {
+        Case { optimises: true, ..self }
+    }
+
     pub fn succeeds(&self) -> bool {
         self.error.is_none()
     }
@@ -113,7 +119,10 @@ impl Case {
         let inputs: Vec<_> = (0..self.inputs.len()).map(input).collect();
         let mut linker = linker();
         linker.current_dir(&self.folder).args(&self.flags).args(&inputs).arg("-o").arg(&output);
-        let finished = linker.run().exits(if self.succeeds() { 0 } else { 1 }).says(&self.warning);
+        linker.args(self.optimises.then_some("-O"));
+        // The cause of a warning may be optimised away.
+        let warning = if self.optimises { &[] } else { &self.warning[..] };
+        let finished = linker.run().exits(if self.succeeds() { 0 } else { 1 }).says(warning);
         if !lenient {
             self.check_warnings(&finished.stderr);
             finished.says(self.error.as_deref().unwrap_or_default());

@@ -44,16 +44,26 @@ pub fn tests() -> Vec<Test> {
     tests
 }
 
-fn variants(file: &Path) -> Result<Vec<(&'static str, Case)>, Box<dyn std::error::Error>> {
+/// The case as it is written and as its `direct` keys change it, and each of those with `-O`.
+fn variants(file: &Path) -> Result<Vec<(String, Case)>, Box<dyn std::error::Error>> {
     let mut keys: Map<String, Value> = serde_json::from_slice(&fs::read(file)?)?;
     for for_readers in ["about", "producer", "build"] {
         keys.remove(for_readers);
     }
-    let direct = keys.remove("direct");
-    let mut variants = vec![("", Case::deserialize(&keys)?)];
-    if let Some(direct) = direct {
-        keys.extend(Map::deserialize(direct)?);
-        variants.push(("::direct", Case::deserialize(&keys)?));
+    let mut take = |name| keys.remove(name).map(Map::deserialize).transpose();
+    let (direct, optimised) = (take("direct")?, take("optimised")?.unwrap_or_default());
+    let mut variants = Vec::new();
+    for (suffix, changes) in [("", Some(Map::new())), ("::direct", direct)] {
+        let Some(changes) = changes else { continue };
+        keys.extend(changes);
+        variants.push((suffix.to_owned(), Case::deserialize(&keys)?));
+        // What is an error in a plain link may lie in code that `-O` finds dead.
+        if !keys.contains_key("error") {
+            let mut keys = keys.clone();
+            keys.retain(|key, _| key != "count" && key != "max_bytes");
+            keys.extend(optimised.clone());
+            variants.push((format!("{suffix}::optimised"), Case::deserialize(&keys)?.optimised()));
+        }
     }
     Ok(variants)
 }

@@ -18,7 +18,7 @@ use std::{env, fs};
 use fastrand::Rng;
 use spvld_device::{Buffer, Dispatch};
 
-use self::constants::Values;
+use self::constants::{CONSTANTS, Values};
 use self::program::{GROUP_SIZE, INPUT_WORDS, Program, RESULT_WORDS};
 use self::types::UINT;
 use crate::support::drivers::{self, Driver};
@@ -87,17 +87,44 @@ impl<'a> Trial<'a> {
         }
     }
 
+    /// Every link is validated. The driver takes most of the time, so beside the plain link and `-O`
+    /// it runs only some of the other builds.
     fn check(&self, rng: &mut Rng) {
-        let one_piece = self.folder.join("one-piece.spv");
-        let values = constants::random_values(rng);
-        let want = self.run(&one_piece, &values);
-        let hashes: Vec<_> = want.iter().step_by(RESULT_WORDS as usize).collect();
-        assert!(hashes.iter().any(|&&hash| hash != 0), "the program shows nothing");
+        let mut pieces = "caller.spv library.spv".to_owned();
+        pieces.extend(self.program.imports.iter().map(|name| format!(" --import {name}")));
+        let (plain, values) = (self.link("plain", &pieces), constants::random_values(rng));
+        let want = self.run(&plain, &values);
+        let mut hashes = want.iter().step_by(RESULT_WORDS as usize);
+        assert!(hashes.any(|&hash| hash != 0), "the program shows nothing");
+        let agrees = |module: &Path, given: &Values, want: &[u32]| {
+            let got = self.run(module, given);
+            assert_eq!(got, want, "{module:?} and plain.spv; the first was given the constants {given:?}");
+        };
+        agrees(&self.link("optimised", &format!("{pieces} -O")), &values, &want);
 
-        let mut pieces = vec!["caller.spv", "library.spv"];
-        pieces.extend(self.program.imports.iter().flat_map(|name| ["--import", name]));
-        let plain = self.link("plain", &pieces);
-        assert_eq!(self.run(&plain, &values), want, "plain.spv and one-piece.spv, with {values:?}");
+        // The driver is given other values for the constants that the link has fixed, and must
+        // find nothing to apply them to.
+        let others = constants::random_values(rng);
+        let (mut given, mut frozen) = (values, self.program.defaults);
+        for (id, (name, ty)) in CONSTANTS.into_iter().enumerate() {
+            if rng.bool() {
+                let key = if rng.bool() { name.to_owned() } else { id.to_string() };
+                pieces += &format!(" --spec {key}={}", constants::text(ty, values[id]));
+                (given[id], frozen[id]) = (others[id], values[id]);
+            }
+        }
+        let mut builds = [
+            (self.folder.join("one-piece.spv"), values),
+            (self.link("one-piece-optimised", "one-piece.spv -O"), values),
+            (self.link("specialised", &pieces), given),
+            (self.link("specialised-optimised", &format!("{pieces} -O")), given),
+        ];
+        rng.shuffle(&mut builds);
+        builds[..2].iter().for_each(|(module, given)| agrees(module, given, &want));
+        let all_fixed = self.link("frozen-optimised", &format!("{pieces} --freeze-specs -O"));
+        if rng.bool() {
+            agrees(&all_fixed, &others, &self.run(&plain, &frozen));
+        }
     }
 
     /// Tells whether all three modules are valid.
@@ -116,11 +143,11 @@ impl<'a> Trial<'a> {
     }
 
     /// Leaves the arguments in `NAME.args`, so that `spvld @NAME.args` repeats the link.
-    fn link(&self, name: &str, arguments: &[&str]) -> PathBuf {
+    fn link(&self, name: &str, arguments: &str) -> PathBuf {
         let output = format!("{name}.spv");
-        let arguments = [arguments, &["--fatal-warnings", "-o", &output]].concat();
-        fs::write(self.folder.join(format!("{name}.args")), arguments.join(" ")).unwrap();
-        linker().current_dir(self.folder).args(arguments).run().ok();
+        let arguments = format!("{arguments} --fatal-warnings -o {output}");
+        fs::write(self.folder.join(format!("{name}.args")), &arguments).unwrap();
+        linker().current_dir(self.folder).args(arguments.split(' ')).run().ok();
         spirv::validate(&self.folder.join(&output), self.env);
         self.folder.join(output)
     }

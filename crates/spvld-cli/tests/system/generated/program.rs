@@ -6,7 +6,7 @@
 
 use fastrand::Rng;
 
-use super::constants::{self, CONSTANTS, COUNT};
+use super::constants::{self, CONSTANTS, COUNT, Values};
 use super::types::{STRUCTS, Type};
 use super::writer::{Function, Parameter, Passing, Variable, Writer};
 
@@ -25,6 +25,7 @@ pub struct Program {
     pub one_piece: String,
     /// The functions that the caller has placeholders for.
     pub imports: Vec<String>,
+    pub defaults: Values,
 }
 
 /// The text of one module's own globals and functions.
@@ -39,7 +40,8 @@ struct Unit {
 
 impl Program {
     pub fn new(rng: &mut Rng) -> Self {
-        let common = common_declarations(rng);
+        let defaults = constants::random_values(rng);
+        let common = common_declarations(defaults);
         let mut functions = Vec::new();
         let library = Unit::new("library", &mut functions, rng);
         let exports: Vec<_> = functions.iter().chain([&library.start]).collect();
@@ -55,13 +57,14 @@ impl Program {
             caller: format!("{common}{placeholders}{}", caller.text),
             library: common + &library.text,
             imports,
+            defaults,
         }
     }
 }
 
-fn common_declarations(rng: &mut Rng) -> String {
+fn common_declarations(defaults: Values) -> String {
     let mut text = format!("#version 460\n{STRUCTS}");
-    for (id, ((name, ty), bits)) in CONSTANTS.iter().zip(constants::random_values(rng)).enumerate() {
+    for (id, ((name, ty), bits)) in CONSTANTS.iter().zip(defaults).enumerate() {
         let default = constants::literal(*ty, bits);
         text += &format!("layout(constant_id = {id}) const {ty} {name} = {default};\n");
     }
@@ -86,7 +89,7 @@ impl Unit {
 
         let start = Function { name: format!("{name}_start"), result: None, parameters: Vec::new(), cost: 0 };
         text += &Writer::new(rng, &[], &[], "", 0).start(&start, &globals, &table);
-        for index in 0..rng.u8(2..=4) {
+        for index in 0..rng.u8(1..=3) {
             let parameter = |index| Parameter {
                 name: format!("p{index}"),
                 ty: Type::random(rng),

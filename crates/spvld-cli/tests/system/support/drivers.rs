@@ -8,10 +8,12 @@ use std::{env, fs, slice};
 
 use spvld_device::{Api, Dispatch, Error, Output};
 
+use super::process::Finished;
 use super::tools::{self, installed};
 use super::{Run, Scratch, Tool};
 
 const CHILD_FLAG: &str = "--run-dispatch";
+const ENDED_EARLY: &str = "the driver ended the process early";
 
 /// A driver that the tests install. An [`Api`] converts to its usual one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,9 +99,11 @@ pub fn run(driver: impl Into<Driver>, dispatch: &Dispatch) -> Output {
 /// Also gives what the kernel printed.
 #[track_caller]
 pub fn run_and_listen(driver: Driver, dispatch: &Dispatch) -> (Output, String) {
-    match in_child(driver, slice::from_ref(dispatch), |_| {}) {
-        (Ok(mut outputs), printed) => (outputs.remove(0), printed),
-        (Err(error), _) => panic!("{driver:?} did not run the module: {error}"),
+    let (result, child) = in_child(driver, slice::from_ref(dispatch), |_| {});
+    let printed = child.ok().text();
+    match result.expect(ENDED_EARLY) {
+        Ok(mut outputs) => (outputs.remove(0), printed),
+        Err(error) => panic!("{driver:?} did not run the module: {error}"),
     }
 }
 
@@ -115,34 +119,37 @@ pub fn try_run_with(
     dispatch: &Dispatch,
     adjust: impl FnOnce(&mut Command),
 ) -> Result<Output, Error> {
-    try_run_all(driver.into(), slice::from_ref(dispatch), adjust)
-        .map(|mut outputs| outputs.remove(0))
+    let (result, child) = in_child(driver.into(), slice::from_ref(dispatch), adjust);
+    child.ok();
+    result.expect(ENDED_EARLY).map(|mut outputs| outputs.remove(0))
 }
 
-/// Runs several dispatches in one child, up to the first that fails.
+/// Runs several dispatches in one child. Here a crash of the driver is an `Err` like any other.
 #[track_caller]
 pub fn try_run_all(
     driver: Driver,
     dispatches: &[Dispatch],
     adjust: impl FnOnce(&mut Command),
-) -> Result<Vec<Output>, Error> {
-    in_child(driver, dispatches, adjust).0
+) -> Result<Vec<Output>, String> {
+    let (result, child) = in_child(driver, dispatches, adjust);
+    let result = result.ok_or_else(|| format!("{ENDED_EARLY}, with {}", child.status))?;
+    result.map_err(|error| error.to_string())
 }
 
+/// There is no result if the child did not live to write one.
 #[track_caller]
 fn in_child(
     driver: Driver,
     dispatches: &[Dispatch],
     adjust: impl FnOnce(&mut Command),
-) -> (Result<Vec<Output>, Error>, String) {
+) -> (Option<Result<Vec<Output>, Error>>, Finished) {
     let scratch = Scratch::new();
     let request = serde_json::to_vec(&(driver.api(), dispatches)).unwrap();
     let file = scratch.write("dispatch.json", request);
     let mut child = Command::new(env::current_exe().unwrap());
     adjust(use_driver(&mut child, driver));
-    let printed = child.arg(CHILD_FLAG).arg(&file).current_dir(scratch.dir()).run().ok().text();
-    let result = serde_json::from_slice(&fs::read(file).unwrap());
-    (result.expect("the driver ended the process early"), printed)
+    let child = child.arg(CHILD_FLAG).arg(&file).current_dir(scratch.dir()).run();
+    (serde_json::from_slice(&fs::read(file).unwrap()).ok(), child)
 }
 
 /// In the child, replaces the dispatches in the file with their results.

@@ -4,6 +4,7 @@
 pub mod harness;
 pub mod compare;
 pub mod drivers;
+pub mod listing;
 pub mod next_tools;
 pub mod process;
 pub mod scratch;

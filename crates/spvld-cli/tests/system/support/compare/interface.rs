@@ -6,8 +6,8 @@ use std::path::Path;
 use spvld_device::{Channel, Format, Handle, Image, Sampler, Shape, Slot};
 
 use super::Constants;
-use super::listing::{Listing, Target};
 use super::values::{Leaf, Scalar};
+use crate::support::listing::{Listing, Target};
 use crate::support::spirv;
 
 /// Of attachments and storage images.

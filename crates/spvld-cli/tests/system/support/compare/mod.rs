@@ -5,7 +5,6 @@
 //! follows from the interfaces, which are read without spvld so that it does not judge itself.
 
 mod interface;
-mod listing;
 mod partners;
 mod scene;
 mod values;
@@ -13,7 +12,7 @@ mod values;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use spvld_device::{Dispatch, Error, Output};
+use spvld_device::{Dispatch, Output};
 
 use self::interface::Interface;
 use self::scene::Scene;
@@ -40,9 +39,7 @@ fn judge(first: &[&Path], second: &[&Path], constants: &Constants) -> Result<Ver
         modules.iter().map(|module| Interface::read(module, constants)).collect()
     };
     let first = read(first)?;
-    let run_first = |scene: &Scene, garbage| {
-        run(&scene.dispatches(0), garbage).map_err(|error| error.to_string())
-    };
+    let run_first = |scene: &Scene, garbage| run(&scene.dispatches(0), garbage);
     let only_first = |why| Ok(Verdict::Different(format!("only the first build runs: {why}")));
     let scene = match read(second).and_then(|second| Scene::new(&[&first, &second], constants)) {
         Ok(scene) => scene,
@@ -54,7 +51,7 @@ fn judge(first: &[&Path], second: &[&Path], constants: &Constants) -> Result<Ver
     let expected = run_first(&scene, "0")?;
     let found = match run(&scene.dispatches(1), "0") {
         Ok(found) => found,
-        Err(error) => return only_first(error.to_string()),
+        Err(why) => return only_first(why),
     };
     if let Some(difference) = scene.difference(&expected, &found) {
         let again = run_first(&scene, "165")?;
@@ -68,7 +65,7 @@ fn judge(first: &[&Path], second: &[&Path], constants: &Constants) -> Result<Ver
 }
 
 /// `garbage` fills fresh memory, which exposes a shader that reads what it has not written.
-fn run(rounds: &[Dispatch], garbage: &str) -> Result<Vec<Output>, Error> {
+fn run(rounds: &[Dispatch], garbage: &str) -> Result<Vec<Output>, String> {
     drivers::try_run_all(Driver::Lavapipe, rounds, |child| {
         drivers::compile_quickly(child);
         // With one thread, lavapipe ends a race in the same way each time.
