@@ -52,19 +52,30 @@ impl<'a> Writer<'a> {
         match self.rng.u8(..10) {
             0..=4 if let Some(place) = self.place(ty, false, 0) => place,
             5 if !constants.is_empty() => self.pick(&constants).0.to_owned(),
-            // Invocations differ here, so that they take different paths.
-            6..=7 if matches!(ty, Type::Scalar(_)) => {
-                let offset = self.rng.u32(..INPUT_WORDS);
-                let input = format!("inputs[(gl_GlobalInvocationID.x + {offset}u) % {INPUT_WORDS}u]");
-                match ty {
-                    BOOL => format!("(({input} & 1u) == 0u)"),
-                    FLOAT => format!("(float({input} & 63u) * 0.25)"),
-                    _ => format!("{ty}({input})"),
-                }
-            }
+            6..=7 if matches!(ty, Type::Scalar(_)) => self.input(ty),
             _ if matches!(ty, Type::Scalar(_)) => constants::literal(ty, constants::random_bits(ty, self.rng)),
             _ => self.construct(ty, 0),
         }
+    }
+
+    /// A scalar in which the invocations differ.
+    fn input(&mut self, ty: Type) -> String {
+        let input = format!("inputs[self ^ {}u]", self.rng.u32(..INPUT_WORDS));
+        match ty {
+            BOOL => format!("(({input} & 1u) == 0u)"),
+            FLOAT => format!("(float({input} & 63u) * 0.25)"),
+            _ => format!("{ty}({input})"),
+        }
+    }
+
+    /// For a branch, a switch or a loop. Most depend on the input, so that every path is taken by
+    /// some invocation. The others are for the optimiser to decide.
+    pub fn decision(&mut self, ty: Type) -> String {
+        if self.one_in(4) {
+            return self.expression(ty, 2);
+        }
+        let operator = if ty == BOOL { self.pick(&["^^", "^^", "&&", "||"]) } else { "+" };
+        format!("({} {operator} {})", self.input(ty), self.expression(ty, 1))
     }
 
     fn construct(&mut self, ty: Type, depth: u32) -> String {
@@ -175,8 +186,8 @@ impl<'a> Writer<'a> {
         let index = self.expression(UINT, depth);
         match self.rng.u8(..3) {
             0 if !self.table.is_empty() => format!("{}[{index} % ({COUNT} + 1u)]", self.table),
-            1 => format!("result({}u)", self.rng.u32(1..RESULT_WORDS)),
-            _ => format!("result(1u + {index} % {}u)", RESULT_WORDS - 1),
+            1 => format!("results[self][{}]", self.rng.u32(..RESULT_WORDS)),
+            _ => format!("results[self][{index} % {RESULT_WORDS}u]"),
         }
     }
 }

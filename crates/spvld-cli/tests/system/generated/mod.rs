@@ -19,14 +19,13 @@ use fastrand::Rng;
 use spvld_device::{Buffer, Dispatch};
 
 use self::constants::{CONSTANTS, Values};
-use self::program::{GROUP_SIZE, INPUT_WORDS, Program, RESULT_WORDS};
+use self::program::{GROUP_SIZE, INPUT_WORDS, INVOCATIONS, Program, RESULT_WORDS};
 use self::types::UINT;
 use crate::support::drivers::{self, Driver};
 use crate::support::{Run, Test, Tool, linker, spirv, tools};
 
 const QUICK_SEEDS: u64 = 10;
 const ATTEMPTS: u32 = 8;
-const GROUPS: u32 = 2;
 
 pub fn tests() -> Vec<Test> {
     let needs = [Tool::Glslang, Tool::SpirvTools, Tool::Lavapipe];
@@ -94,11 +93,13 @@ impl<'a> Trial<'a> {
         pieces.extend(self.program.imports.iter().map(|name| format!(" --import {name}")));
         let (plain, values) = (self.link("plain", &pieces), constants::random_values(rng));
         let want = self.run(&plain, &values);
-        let mut hashes = want.iter().step_by(RESULT_WORDS as usize);
-        assert!(hashes.any(|&hash| hash != 0), "the program shows nothing");
+        assert!(want.iter().any(|&word| word != 0), "the program shows nothing");
         let agrees = |module: &Path, given: &Values, want: &[u32]| {
             let got = self.run(module, given);
-            assert_eq!(got, want, "{module:?} and plain.spv; the first was given the constants {given:?}");
+            if let Some(at) = got.iter().zip(want).position(|(got, want)| got != want) {
+                let (got, want) = (got[at], want[at]);
+                panic!("{module:?}, given the constants {given:?}, has {got} at word {at}; plain.spv has {want}");
+            }
         };
         agrees(&self.link("optimised", &format!("{pieces} -O")), &values, &want);
 
@@ -153,9 +154,9 @@ impl<'a> Trial<'a> {
     }
 
     fn run(&self, module: &Path, values: &Values) -> Vec<u32> {
-        let results = vec![0; (GROUPS * GROUP_SIZE * RESULT_WORDS) as usize];
+        let results = vec![0; (INVOCATIONS * (1 + RESULT_WORDS)) as usize];
         let dispatch = Dispatch::new(spirv::words(module), "main")
-            .groups([GROUPS, 1, 1])
+            .groups([INVOCATIONS / GROUP_SIZE, 1, 1])
             .buffer(Buffer::storage(0, 0, results))
             .buffer(Buffer::storage(0, 1, self.inputs.clone()));
         let dispatch = (0..).zip(values).fold(dispatch, |dispatch, (id, &bits)| dispatch.spec_constant(id, bits));

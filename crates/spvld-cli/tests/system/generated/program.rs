@@ -11,8 +11,9 @@ use super::types::{STRUCTS, Type};
 use super::writer::{Function, Parameter, Passing, Variable, Writer};
 
 pub const GROUP_SIZE: u32 = 8;
-pub const INPUT_WORDS: u32 = 32;
-/// Of the results, for each invocation. The first holds a hash of all that `note` was given.
+pub const INVOCATIONS: u32 = 128;
+pub const INPUT_WORDS: u32 = 128;
+/// For each invocation. They follow the hashes of all that each invocation gave to `note`.
 pub const RESULT_WORDS: u32 = 8;
 
 /// The most statements that one call may run, which keeps the driver's work short.
@@ -69,10 +70,10 @@ fn common_declarations(defaults: Values) -> String {
         text += &format!("layout(constant_id = {id}) const {ty} {name} = {default};\n");
     }
     text + &format!(
-        "layout(binding = 0) buffer Results {{ uint results[]; }};
+        "layout(binding = 0) buffer Results {{ uint hashes[{INVOCATIONS}]; uint results[][{RESULT_WORDS}]; }};
 layout(binding = 1) readonly buffer Inputs {{ uint inputs[{INPUT_WORDS}]; }};
-#define result(index) results[gl_GlobalInvocationID.x * {RESULT_WORDS}u + (index)]
-#define note(value) (noted = (value), result(0u) = (result(0u) ^ result(0u) >> 15) * 69069u + noted)
+#define self gl_GlobalInvocationID.x
+#define note(value) (noted = (value), hashes[self] = hashes[self] * 69069u + noted)
 #define tame(value) clamp(floor((value) * 4.0) * 0.25, -64.0, 64.0)
 "
     )

@@ -26,7 +26,7 @@ impl Writer<'_> {
             3..=5 if can_nest => self.repeat(),
             6..=7 if can_nest => self.switch(),
             8..=9 if self.context.depth > 1 => {
-                let condition = self.expression(BOOL, 2);
+                let condition = self.decision(BOOL);
                 self.nested(format!("if ({condition}) {{"), self.context, Self::jump);
                 self.line("}");
             }
@@ -36,7 +36,7 @@ impl Writer<'_> {
                 self.declare(ty, &value);
             }
             13..=14 if let Some(callee) = self.callee(|_| true) => self.call_statement(callee),
-            15 => self.note_variable(),
+            15 => self.note_variables(self.scope.len() - 1),
             _ => self.assign(),
         }
     }
@@ -56,13 +56,18 @@ impl Writer<'_> {
         let operator = if ty == UINT || ty == INT { self.pick(&["=", "=", "+=", "^=", "*="]) } else { "=" };
         let value = self.expression(ty, 3);
         self.line(format!("{place} {operator} {value};"));
+        if self.one_in(3) {
+            self.line(format!("note({});", ty.digest(&place)));
+        }
     }
 
-    /// Recent variables are likelier, or most would end unseen.
-    fn note_variable(&mut self) {
-        let index = self.rng.usize(..self.scope.len()).max(self.rng.usize(..self.scope.len()));
-        let Variable { name, ty, .. } = &self.scope[index];
-        self.line(format!("note({});", ty.digest(name)));
+    /// Shows most of the variables from `first` on. The rest leave dead code to remove.
+    pub fn note_variables(&mut self, first: usize) {
+        for Variable { name, ty, .. } in self.scope[first..].to_vec() {
+            if !self.one_in(4) {
+                self.line(format!("note({});", ty.digest(&name)));
+            }
+        }
     }
 
     pub fn call_statement(&mut self, callee: &Function) {
@@ -105,9 +110,13 @@ impl Writer<'_> {
 
     /// Some are empty, and some end in a jump, which can leave a merge block unreachable.
     fn block(&mut self) {
+        let known = self.scope.len();
         self.statements(0..4);
-        if !self.one_in(3) {
-            self.note_variable();
+        self.note_variables(known);
+        // This shows that the block ran, and when.
+        if self.rng.bool() {
+            let value = self.expression(UINT, 1);
+            self.line(format!("note({value});"));
         }
         if self.one_in(7) {
             self.jump();
@@ -115,7 +124,7 @@ impl Writer<'_> {
     }
 
     fn branch(&mut self) {
-        let condition = self.expression(BOOL, 2);
+        let condition = self.decision(BOOL);
         self.nested(format!("if ({condition}) {{"), self.context, Self::block);
         if self.rng.bool() {
             self.nested("} else {", self.context, Self::block);
@@ -135,7 +144,7 @@ impl Writer<'_> {
         let bound = match self.rng.u8(..4) {
             0 => COUNT.to_owned(),
             1 => format!("{}u", self.rng.u32(..=MOST_TURNS)),
-            _ => format!("{} % {}u", self.expression(UINT, 1), MOST_TURNS + 1),
+            _ => format!("{} % {}u", self.decision(UINT), MOST_TURNS + 1),
         };
         let also = if self.one_in(4) { format!(" && {}", self.expression(BOOL, 2)) } else { String::new() };
         let step = if self.one_in(3) { format!(", note({})", self.expression(UINT, 2)) } else { String::new() };
@@ -152,7 +161,7 @@ impl Writer<'_> {
     }
 
     fn switch(&mut self) {
-        let selector = self.expression(UINT, 2);
+        let selector = self.decision(UINT);
         self.line(format!("switch ({selector} % 5u) {{"));
         let mut labels = Vec::from_iter((0..5).map(|value| format!("case {value}u:")));
         labels.push("default:".to_owned());

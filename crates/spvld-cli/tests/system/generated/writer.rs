@@ -113,7 +113,9 @@ impl<'a> Writer<'a> {
             self.scope.push(Variable { name: name.clone(), ty: *ty, is_writable });
         }
         self.result = function.result;
+        let known = self.scope.len();
         self.statements(3..8);
+        self.note_variables(known);
         self.leave();
         function.cost = self.cost;
         format!("{} {{\n{}}}\n", function.signature(), self.text)
@@ -129,9 +131,7 @@ impl<'a> Writer<'a> {
         }
         self.cost = 0;
         self.statements(4..9);
-        for variable in self.scope.clone() {
-            self.line(format!("note({});", variable.ty.digest(&variable.name)));
-        }
+        self.note_variables(0);
         format!("void main() {{\n{}}}\n", self.text)
     }
 
