@@ -52,7 +52,7 @@ fn run(line: CommandLine, report: &mut Report) -> Outcome {
         Some(Command::Pack(args)) => pack::run(*args, &line.response_files, report),
         Some(Command::Batch(args)) => batch::run(args, &line.response_files, report),
         Some(Command::Test(args)) => test::run(*args, &line.response_files, report),
-        Some(Command::Inspect(args)) => inspect::run(args),
+        Some(Command::Inspect(args)) => inspect::run(args, report),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man_page(),
     }

@@ -66,6 +66,17 @@ pub(crate) fn is_called(symbol: &str, name: &str) -> bool {
     symbol == name || demangled == name || base == name || unqualified == Some(name)
 }
 
+/// Whether `name` fits `pattern`, in which each `*` stands for any text.
+pub(crate) fn matches(pattern: &str, name: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = name.strip_prefix(first).and_then(|name| name.strip_suffix(last));
+    let mut pieces = middle.split('*');
+    inner
+        .and_then(|inner| pieces.try_fold(inner, |rest, piece| Some(rest.split_once(piece)?.1)))
+        .is_some()
+}
+
 /// The candidate that `name` was most likely meant to be: another overload, or a near spelling.
 pub(crate) fn nearest(name: &str, candidates: impl Iterator<Item = String>) -> Option<String> {
     const LONGEST_COMPARED: usize = 200;

@@ -1,5 +1,6 @@
 //! `spvld inspect`
 
+mod header;
 mod json;
 mod text;
 
@@ -10,12 +11,12 @@ use spvld::{Input, Part, PartKind, Printable};
 
 use crate::files::inputs::{self, InputFile};
 use crate::files::output::{self, STDOUT};
-use crate::report::{self, Message, Outcome};
+use crate::report::{self, Message, Outcome, Report};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Modules, assembly, libraries, archives, Slang modules or DXIL; - is stdin
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required_unless_present = "header", value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one JSON object for each file, on one line
     #[arg(long)]
@@ -23,9 +24,19 @@ pub struct Args {
     /// Print the portable code as assembly
     #[arg(long, conflicts_with = "json")]
     disassemble: bool,
+    /// Print the include file that declares the exports; without a FILE, only the macros for hooks
+    #[arg(long, value_name = "LANGUAGE", conflicts_with_all = ["json", "disassemble"])]
+    header: Option<header::Language>,
+    /// Write the header to this file, unless that has it already
+    #[arg(short, long, value_name = "FILE", requires = "header")]
+    output: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args, report: &mut Report) -> Outcome {
+    if let Some(language) = args.header {
+        let to = args.output.as_deref().unwrap_or(Path::new(STDOUT));
+        return header::run(&args.files, language, to, report);
+    }
     let inspect = |path: &PathBuf| {
         let file = InputFile::new(path.clone());
         if args.disassemble {

@@ -129,7 +129,7 @@ pub struct CommonRules {
     /// The environment that the output must fit; it also selects precompiled code
     #[arg(long, value_name = "ENV", value_parser = target_env(), hide_possible_values = true)]
     pub target_env: Option<TargetEnv>,
-    /// Replace this placeholder function by another input's definition
+    /// Replace this placeholder function by another input's definition; * stands for any text
     #[arg(long = "import", value_name = "NAME")]
     imports: Vec<String>,
     /// Of several exports of one name, take the first

@@ -93,7 +93,7 @@ views! {
     MemoryModel { addressing: enums::AddressingModel, memory: enums::MemoryModel }
     EntryPoint { model: ExecutionModel, function: Id; name_and_interface: Words<'a> }
     ExecutionMode | ExecutionModeId { function: Id, mode: enums::ExecutionMode; operands: Words<'a> }
-    Source { language: enums::SourceLanguage, version: u32 }
+    Source { language: enums::SourceLanguage, version: u32; file_and_text: Words<'a> }
     Name { target: Id; name: Words<'a> }
     MemberName { target: Id, member: u32; name: Words<'a> }
     Line { file: Id, line: u32, column: u32 }

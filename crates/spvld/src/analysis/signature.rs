@@ -4,7 +4,7 @@ use spvld_grammar::Op;
 
 use crate::{
     Diagnostic, Problem,
-    analysis::{loader, units::Units},
+    analysis::{loader, marked, units::Units},
     diagnostic::Log,
     graph::{Difference, Graph, Leniency, NodeId},
     names, quirks,
@@ -50,6 +50,21 @@ pub(crate) fn signature_difference(
     })
 }
 
+/// Adds what to do if `reference` is a header's placeholder.
+pub(crate) fn with_stale_help(
+    error: Diagnostic,
+    graph: &Graph,
+    units: &Units,
+    reference: NodeId,
+) -> Diagnostic {
+    match units[graph.unit(reference)].mark(graph.node(reference).atom) {
+        Ok(Some(mark)) if mark.role == quirks::mark::Role::Import => {
+            error.with_help(marked::STALE_HELP)
+        }
+        _ => error,
+    }
+}
+
 pub(crate) fn mismatch(
     graph: &Graph,
     units: &Units,
@@ -74,6 +89,7 @@ pub(crate) fn mismatch(
         };
         error = error.with_note(format!("{place} {verb} {ty}")).in_file(&file);
     }
+    error = with_stale_help(error, graph, units, reference);
     error.with_note(match mismatch {
         Mismatch::Kind => "one is a function, and the other a variable".to_owned(),
         Mismatch::Count => {

@@ -1,6 +1,6 @@
 //! The symbol table: which definitions go by each name.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::OnceLock};
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use spvld_grammar::string;
@@ -34,9 +34,11 @@ pub(crate) struct Symbols<'a> {
     /// The largest library. Its symbols stay in its own index, so its size costs a link nothing.
     indexed: Option<Indexed<'a>>,
     /// The functions that `--import` makes imports, and of which name.
-    pub placeholders: BTreeMap<(UnitId, AtomId), &'a str>,
+    pub placeholders: BTreeMap<(UnitId, AtomId), String>,
     /// The exports that their modules keep to themselves.
     pub withdrawn: HashSet<(UnitId, Vec<u32>)>,
+    /// Slang's symbols, by their source's name with and without the module's. Few links need them.
+    slang_symbols: OnceLock<HashMap<String, Vec<Vec<u32>>>>,
     /// Any export may lose to another.
     exports_can_lose: bool,
     pub is_strict: bool,
@@ -85,6 +87,7 @@ impl<'a> Symbols<'a> {
             indexed: libraries.clone().max_by_key(|indexed| indexed.set.symbols),
             placeholders: BTreeMap::new(),
             withdrawn: HashSet::default(),
+            slang_symbols: OnceLock::new(),
             exports_can_lose: options.allow_multiple_definition,
             is_strict: options.strict,
         };
@@ -194,6 +197,34 @@ impl<'a> Symbols<'a> {
         Ok(())
     }
 
+    /// Sets `found` to the functions of Slang that a mark with the symbol `name` may mean, if nothing
+    /// exports that. Slang mangles a hook's name, and a changed signature changes the symbol.
+    pub fn in_slang(&self, name: &[u32], found: &mut Vec<Definition>) -> Fatal<()> {
+        if self.slang_symbols.get().is_none() {
+            let mut all: HashMap<String, Vec<Vec<u32>>> = HashMap::default();
+            let mangled = self.exported_names()?.into_iter();
+            for symbol in mangled.filter(|symbol| string::bytes(symbol).next() == Some(b'_')) {
+                let Some(qualified) = quirks::slang::demangle(&string::decode(symbol)) else {
+                    continue;
+                };
+                let within_module = qualified.split_once('.').unwrap_or_default().1.to_owned();
+                all.entry(within_module).or_default().push(symbol.to_vec());
+                all.entry(qualified).or_default().push(symbol.to_vec());
+            }
+            let _ = self.slang_symbols.set(all);
+        }
+        let name = string::decode(name);
+        let name = quirks::slang::demangle(&name).unwrap_or(name);
+        let mut winners = Vec::new();
+        found.clear();
+        for symbol in self.slang_symbols.get().and_then(|all| all.get(&name)).into_iter().flatten()
+        {
+            self.winners(symbol, &mut winners)?;
+            found.append(&mut winners);
+        }
+        Ok(())
+    }
+
     /// The definitions that a user means by `name`: the symbol, or else all that demangle to it.
     pub fn called(&self, name: &str) -> Fatal<Vec<Definition>> {
         let (mut all, mut found) = (Vec::new(), Vec::new());
@@ -210,30 +241,34 @@ impl<'a> Symbols<'a> {
     }
 
     #[inline]
-    pub fn placeholder(&self, unit: UnitId, atom: AtomId) -> Option<&'a str> {
+    pub fn placeholder(&self, unit: UnitId, atom: AtomId) -> Option<&str> {
         if self.placeholders.is_empty() {
             None
         } else {
-            self.placeholders.get(&(unit, atom)).copied()
+            self.placeholders.get(&(unit, atom)).map(String::as_str)
         }
     }
 
     /// The other placeholders that a module has for `name`: its overloads.
     pub fn placeholders_beside(&self, unit: UnitId, atom: AtomId, name: &str) -> Vec<AtomId> {
         let all = self.placeholders.range((unit, AtomId(0))..=(unit, AtomId(u32::MAX)));
-        all.filter(|&(&(_, other), &own)| other != atom && own == name)
+        all.filter(|&(&(_, other), own)| other != atom && own == name)
             .map(|(&(_, other), _)| other)
             .collect()
     }
 
+    /// Calls `found` with every definition in the table.
+    pub fn visit(&self, mut found: impl FnMut(Name<'a>, Definition)) -> Fatal<()> {
+        self.rows.iter().for_each(|row| found(row.name, row.definition));
+        self.indexed.map_or(Ok(()), |indexed| indexed.visit(self.units, found))
+    }
+
     fn visit_exports(&self, mut found: impl FnMut(Name<'a>, Definition)) -> Fatal<()> {
-        let mut visit = |name, definition: Definition| {
+        self.visit(|name, definition| {
             if definition.linkage.is_exported() && self.counts(name, definition) {
                 found(name, definition);
             }
-        };
-        self.rows.iter().for_each(|row| visit(row.name, row.definition));
-        self.indexed.map_or(Ok(()), |indexed| indexed.visit(self.units, visit))
+        })
     }
 
     /// Those that lose to another too, in input order.

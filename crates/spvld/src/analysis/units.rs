@@ -10,7 +10,8 @@ use crate::{
     graph::{Graph, NodeId, UnitId},
     input::{Content, Object},
     library::{CodeSet, Library},
-    object::{AtomId, Code, Malformed, Module, Scratch, Summary},
+    object::{AtomId, Code, MARK, Malformed, Module, Scratch, Summary},
+    quirks::mark::Mark,
 };
 
 #[derive(Clone)]
@@ -75,6 +76,14 @@ impl Unit {
         }
     }
 
+    /// For precompiled code, its library.
+    pub fn precompiled_from(&self) -> Option<&Library> {
+        match self.input.content() {
+            Content::Library(library) if self.set != 0 => Some(library),
+            _ => None,
+        }
+    }
+
     pub fn is_built(&self) -> bool {
         self.module().is_some_and(|module| module.is_built)
     }
@@ -113,6 +122,16 @@ impl Unit {
         let loaded = self.object().load(atom, &mut code, &mut Scratch::default());
         let notes = loaded.map_err(|what| self.malformed(what))?.notes_start;
         Ok(read(Instructions::new(&code.words[..notes], 0), Instructions::new(&code.words, notes)))
+    }
+
+    /// The mark that made the atom an import or a default.
+    pub fn mark(&self, atom: AtomId) -> Fatal<Option<Mark>> {
+        if !self.summary.has_marks {
+            return Ok(None);
+        }
+        self.read_atom(atom, |_, mut notes| {
+            notes.find(|note| note.op() == MARK).and_then(|note| Mark::read(note.inputs()))
+        })
     }
 
     /// Whether a user who writes `file` means this unit.

@@ -1,12 +1,16 @@
-//! What an input holds, as [`Input::describe`] tells it.
+//! What an input holds, as [`Input::describe`] tells it, and the [`Header`] that declares it.
 
 mod blobs;
 mod facts;
+mod header;
 mod launch;
 mod module;
 mod survey;
 
-pub use self::facts::*;
+pub use self::{
+    facts::*,
+    header::{Header, Language},
+};
 use crate::{Error, Input, input::Content};
 
 #[doc(hidden)]

@@ -186,6 +186,7 @@ impl CodeSet {
                 entry_points,
                 has_graphs: flags & 1 != 0,
                 has_roots: flags & 2 != 0,
+                has_marks: flags & 4 != 0,
                 words,
             };
             let name = string::decode(fields.string()?);

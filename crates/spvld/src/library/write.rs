@@ -108,7 +108,9 @@ fn write_module(writer: &mut Writer, module: &Module) -> Result<[u32; 9], Malfor
         summary.version.word(),
         summary.addressing.0,
         summary.memory.0,
-        u32::from(summary.has_graphs) | u32::from(summary.has_roots) << 1,
+        u32::from(summary.has_graphs)
+            | u32::from(summary.has_roots) << 1
+            | u32::from(summary.has_marks) << 2,
         summary.words,
         summary.atoms,
         summary.entry_points,

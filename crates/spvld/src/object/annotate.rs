@@ -88,7 +88,7 @@ impl Index {
         self.atoms[atom.0 as usize].first_note = first;
     }
 
-    fn add_extra_note(&mut self, words: &[u32], atom: AtomId, op: Op, operands: &[u32]) {
+    pub(super) fn add_extra_note(&mut self, words: &[u32], atom: AtomId, op: Op, operands: &[u32]) {
         self.add_atom_note(atom, (words.len() + self.extra.len()) as u32);
         push_instruction(&mut self.extra, op, operands);
     }

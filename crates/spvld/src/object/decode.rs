@@ -11,7 +11,7 @@ use spvld_grammar::{
 };
 
 use super::{
-    AtomId, AtomKind, Code, DISTINCT, Globals, KEEP, Loaded, Malformed,
+    AtomId, AtomKind, Code, DISTINCT, Globals, KEEP, Loaded, MARK, Malformed,
     module::{Index, Plain},
     scan::located,
     translate::{Tables, Translator},
@@ -72,7 +72,7 @@ pub(super) fn load(
                     out.words[result] = Id::local(defined).0;
                     defined += 1;
                 }
-                DISTINCT => _ = out.extend(note.words),
+                DISTINCT | MARK => _ = out.extend(note.words),
                 _ => finder.append(note, out, &mut ids)?,
             }
         }

@@ -8,6 +8,7 @@ mod annotate;
 mod code;
 mod decode;
 mod enqueued;
+mod marks;
 mod module;
 mod payloads;
 mod remarks;
@@ -28,12 +29,14 @@ pub(crate) use self::{
 
 /// Raise this with every change to the atoms, notes or symbols that a module is decoded to. A
 /// `.spvlib` records it, and one of another revision is decoded again when it is opened.
-pub(crate) const DECODER_REVISION: u32 = 1;
+pub(crate) const DECODER_REVISION: u32 = 2;
 
 /// A note of our own making: its operand lives as long as the note's atom does.
 pub(crate) const KEEP: Op = Op(0xFFFF);
 /// A note of our own making: the type is never merged with an equal one.
 pub(crate) const DISTINCT: Op = Op(0xFFFE);
+/// A note of our own making: the text of the [mark](crate::quirks::mark) that the function had.
+pub(crate) const MARK: Op = Op(0xFFFD);
 
 /// The number of an atom within its object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -147,6 +150,8 @@ pub(crate) struct Summary {
     pub has_graphs: bool,
     /// Its preamble keeps something that runs or is read even if no code reaches it.
     pub has_roots: bool,
+    /// It was compiled with a header's placeholders, or with hooks.
+    pub has_marks: bool,
     pub words: u32,
 }
 

@@ -4,13 +4,15 @@ use spvld_grammar::{Id, Inst, Instructions, SetOperands, enums::Capability, stri
 
 use super::{
     AtomId, AtomKind, Code, Globals, Head, Linkage, Loaded, Malformed, Scratch, Summary, Symbol,
-    annotate, decode, scan,
+    annotate, decode, marks, scan,
 };
 use crate::{bytes::Bytes, quirks};
 
 /// A module's words and an index into them. Function bodies are not decoded until they are loaded.
 pub(crate) struct Module {
     data: Bytes,
+    /// What the index is of, if marks had to be applied to `data`.
+    edited: Option<Vec<u32>>,
     pub(super) index: Index,
     /// It comes from the builder, so its capabilities are still to be inferred.
     pub is_built: bool,
@@ -142,18 +144,24 @@ impl Module {
     /// Indexes `data`, which holds aligned words that start with the magic number.
     pub fn new(data: Bytes) -> Result<Self, Malformed> {
         let (mut index, loose) = scan::scan(data.words())?;
+        if marks::are_in(data.words(), &index, &loose) {
+            let (edited, index) = marks::apply(data.words(), &index, &loose)?;
+            return Ok(Self { data, edited: Some(edited), index, is_built: false });
+        }
         annotate::attach(&mut index, data.words(), loose)?;
-        Ok(Self { data, index, is_built: false })
+        Ok(Self { data, edited: None, index, is_built: false })
     }
 
     /// Indexes the builder's words. The types with the ids in `distinct` are never merged.
     pub fn built(words: Vec<u32>, distinct: &[u32]) -> Result<Self, Malformed> {
         let mut module = Self::new(Bytes::from_words(words))?;
         module.is_built = true;
-        distinct.iter().for_each(|&id| module.index.make_distinct(module.data.words(), Id(id)));
+        let words = module.edited.as_deref().unwrap_or(module.data.words());
+        distinct.iter().for_each(|&id| module.index.make_distinct(words, Id(id)));
         Ok(module)
     }
 
+    /// The module as it was given.
     #[inline]
     pub fn words(&self) -> &[u32] {
         self.data.words()
@@ -161,7 +169,7 @@ impl Module {
 
     #[inline]
     pub fn plain(&self) -> Plain<'_> {
-        Plain { words: self.words(), index: &self.index }
+        Plain { words: self.edited.as_deref().unwrap_or_else(|| self.words()), index: &self.index }
     }
 
     pub fn summary(&self) -> Summary {
@@ -179,7 +187,7 @@ impl Module {
 
     /// Each function without linkage that has a name, by that name less any parameter list.
     pub fn local_functions(&self) -> impl Iterator<Item = (String, AtomId)> {
-        let words = self.words();
+        let words = self.plain().words;
         let atoms = self.index.atoms.iter().zip(self.summary().all_atoms());
         atoms.filter(|(atom, _)| atom.kind == AtomKind::Function && atom.row == 0).filter_map(
             move |(atom, id)| {

@@ -84,6 +84,7 @@ fn empty_index(words: &[u32]) -> Result<Index, Malformed> {
         entry_points: 0,
         has_graphs: false,
         has_roots: false,
+        has_marks: false,
         words: words.len() as u32,
     };
     Ok(Index {

@@ -21,3 +21,8 @@ pub(crate) fn passes_values_in(class: StorageClass) -> bool {
 pub(crate) fn parameters(name: &str) -> Option<&str> {
     name.split_once('(').map(|(_, parameters)| parameters)
 }
+
+/// Whether this is its name for the temporary in which it passes an argument, of any direction.
+pub(crate) fn is_argument_copy(name: &str) -> bool {
+    name == "param"
+}

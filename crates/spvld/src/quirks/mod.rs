@@ -5,5 +5,6 @@ pub(crate) mod clspv;
 pub(crate) mod glslang;
 pub(crate) mod hlsl;
 pub(crate) mod llvm;
+pub(crate) mod mark;
 pub(crate) mod own;
 pub(crate) mod slang;

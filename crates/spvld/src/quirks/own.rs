@@ -23,3 +23,9 @@ pub(crate) fn read_required_mode(text: &[u32]) -> Option<(Vec<u32>, Vec<u32>)> {
     let mode = mode.splitn(MOST_WORDS, ',').map(|word| word.parse().ok()).collect::<Option<_>>()?;
     Some((string::words(export), mode))
 }
+
+/// Whether two modules may mean one thing by these names. A header adds `_` to a name that its language
+/// keeps for itself.
+pub(crate) fn are_same_name(a: &str, b: &str) -> bool {
+    a.trim_end_matches('_') == b.trim_end_matches('_')
+}

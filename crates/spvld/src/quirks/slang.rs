@@ -1,6 +1,6 @@
 //! Slang.
 
-use spvld_grammar::{Id, Inst, view};
+use spvld_grammar::{Id, Inst, enums::SourceLanguage, view};
 
 /// Slang starts with `_S` and the qualified name, each part after its length.
 pub(crate) fn demangle(name: &str) -> Option<String> {
@@ -12,6 +12,13 @@ pub(crate) fn demangle(name: &str) -> Option<String> {
         rest = after;
     }
     (parts.len() > 1).then(|| parts.join("."))
+}
+
+/// Whether the compiler of this language copies an `in` parameter in the function that changes it.
+/// Slang does, and so its callers pass their own structs and arrays, by pointer. glslang and DXC
+/// copy in the caller.
+pub(crate) fn never_writes_inputs(language: SourceLanguage) -> bool {
+    language == SourceLanguage::Slang
 }
 
 /// It lays an array out by wrapping it in a struct that has nothing else. Gives the one member of

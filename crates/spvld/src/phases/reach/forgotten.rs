@@ -1,7 +1,11 @@
-//! Warns of a placeholder that no `--import` names, and that would so be called as it is.
+//! Warns of a placeholder that no `--import` names or that has lost its mark, and that would so be called as it is.
 
 use foldhash::HashSet;
-use spvld_grammar::{Op, enums::MemoryModel, string};
+use spvld_grammar::{
+    Id, Inst, Op,
+    enums::{FunctionControl, MemoryModel},
+    string, view,
+};
 
 use crate::{
     Diagnostic, Warning,
@@ -42,6 +46,16 @@ pub(super) fn report(graph: &Graph, symbols: &Symbols<'_>, log: &mut Log) -> Fat
     }
     let mut found = Vec::new();
     for (number, function) in suspects.into_iter().enumerate() {
+        if has_lost_its_mark(graph, function) {
+            let message = format!(
+                "{} looks like a placeholder that has lost its mark",
+                units.place(graph, function)
+            );
+            let warning = Diagnostic::warn(Warning::ForgottenImport, message);
+            let warning = warning.in_file(&units[graph.unit(function)].name());
+            log.report(warning.with_help("strip non-semantic instructions only after the link"));
+            continue;
+        }
         let Some(name) = graph.name(function) else { continue };
         let name = quirks::glslang::without_parameters(&name);
         symbols.winners(&string::words(name), &mut found)?;
@@ -63,6 +77,28 @@ pub(super) fn report(graph: &Graph, symbols: &Symbols<'_>, log: &mut Log) -> Fat
         }
     }
     Ok(())
+}
+
+/// Whether a function that computes nothing is what `--strip-nonsemantic` leaves of a marked one: it
+/// must not be inlined, and it returns nothing, or a value that it has never set.
+fn has_lost_its_mark(graph: &Graph, function: NodeId) -> bool {
+    let code = || graph.instructions(function);
+    let origin = |id: Id| match id.is_local() {
+        true => code().find(|inst| inst.result() == Some(id)),
+        false => Some(graph.definition(id)),
+    };
+    let is_unset = |variable: Id| {
+        let declared = origin(variable).and_then(view::Variable::of);
+        declared.is_some_and(|own| own.initializer.is_none())
+            && code().filter_map(view::Store::of).all(|store| store.pointer != variable)
+    };
+    let is_undefined = |value: Inst<'_>| {
+        value.op() == Op::Undef || view::Load::of(value).is_some_and(|load| is_unset(load.pointer))
+    };
+    let first = view::Function::of(graph.first(function));
+    let returned = code().find(|inst| inst.op() == Op::ReturnValue);
+    first.is_some_and(|own| own.control.0 & FunctionControl::DontInline.0 != 0)
+        && returned.is_none_or(|inst| origin(inst.first_input()).is_some_and(is_undefined))
 }
 
 /// In a graph of its own, so that looking brings nothing into the link.

@@ -1,12 +1,16 @@
 //! Loads what the roots need, following each name to its definition.
 
 mod forgotten;
+mod inlined;
 mod overloads;
+mod stale;
 mod undefined;
 
 use foldhash::HashSet;
 use spvld_grammar::{
-    Id, Op, first_word, string,
+    Id, Op,
+    enums::MemoryModel,
+    first_word, string,
     view::{self, Ids},
 };
 
@@ -81,6 +85,8 @@ pub(crate) fn reach(
     program.exports.retain(|&export| graph.kind(export) != AtomKind::Reference);
     program.preambles = graph.in_input_order(loader.preambles.iter().copied());
     program.undefined = graph.in_input_order(program.undefined.into_iter());
+    inlined::report(graph, units, log);
+    stale::report(graph, units, &program, log)?;
     if !options.allow_partial_linkage {
         let mut deferred = Log::default();
         let log = if options.optimise && !options.strict { &mut deferred } else { log };
@@ -177,6 +183,9 @@ impl<'a> Reacher<'a> {
         let Some(symbol) = head.symbol else { return self.loader.load(node, head.kind) };
         if symbol.linkage == Linkage::Import {
             self.symbols.for_import(symbol.name, &mut self.found)?;
+            if self.found.is_empty() && self.symbols.units[unit].mark(atom)?.is_some() {
+                self.symbols.in_slang(symbol.name, &mut self.found)?;
+            }
             if self.found.is_empty() {
                 self.program.undefined.push(node);
                 return self.loader.load(node, head.kind);
@@ -199,6 +208,18 @@ impl<'a> Reacher<'a> {
             return Ok(true);
         }
         self.symbols.winners(name, &mut self.found)?;
+        // In a shader, a weak function is a hook's default.
+        let is_default = |one: &Definition| one.linkage == Linkage::Weak;
+        if self.found.first().is_some_and(is_default)
+            && self.symbols.units[unit].summary.memory != MemoryModel::OpenCL
+        {
+            let defaults = std::mem::take(&mut self.found);
+            self.symbols.in_slang(name, &mut self.found)?;
+            if !self.found.is_empty() {
+                return Ok(false);
+            }
+            self.found = defaults;
+        }
         Ok(self.found.first().is_none_or(|best| (best.unit, best.linkage) == (unit, linkage)))
     }
 

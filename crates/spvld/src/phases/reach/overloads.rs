@@ -5,12 +5,11 @@ use spvld_grammar::{Id, string, view};
 
 use crate::{
     Diagnostic, Problem, Warning,
-    analysis::{placeholders, signature, symbols::Definition, units::Units},
+    analysis::{marked, placeholders, signature, symbols::Definition, units::Units},
     diagnostic::{Fatal, Log},
     graph::{Graph, Leniency, NodeId, UnitId},
     names,
     object::AtomId,
-    quirks,
 };
 
 const MOST_LISTED: usize = 16;
@@ -19,8 +18,8 @@ const MOST_LISTED: usize = 16;
 pub(super) struct Candidate {
     unit: UnitId,
     ty: NodeId,
-    /// As its `OpName` spells them, which outlasts a link that has merged two structs.
-    parameters: Option<String>,
+    /// A digest of them as glslang spells them, which outlasts a link that has merged two structs.
+    parameters: Option<u32>,
 }
 
 impl Candidate {
@@ -29,7 +28,8 @@ impl Candidate {
             let name = notes.filter_map(view::Name::of).find(|note| note.target == Id::OWN)?;
             Some(string::decode(name.name))
         })?;
-        let parameters = name.as_deref().and_then(quirks::glslang::parameters).map(str::to_owned);
+        let meant = units[unit].mark(atom)?.and_then(|mark| mark.overload);
+        let parameters = meant.or_else(|| marked::overload(&name?));
         Ok(Self { unit, ty, parameters })
     }
 }
@@ -94,11 +94,9 @@ impl Overloaded {
             [(_, best), ..] => return Ok(Choice::Definition(best)),
         };
         let message = format!("{trouble} of {} fits its declaration", names::quoted(&self.name));
-        log.report(self.with_types(
-            Diagnostic::error(Problem::TypeMismatch, message),
-            graph,
-            units,
-        ));
+        let error =
+            self.with_types(Diagnostic::error(Problem::TypeMismatch, message), graph, units);
+        log.report(signature::with_stale_help(error, graph, units, self.reference));
         Ok(Choice::Nothing)
     }
 
@@ -129,11 +127,7 @@ fn distance(graph: &Graph, declared: &Candidate, defined: &Candidate) -> Option<
         graph.members(signature).into_iter().map(|ty| graph.name(value(ty))).collect()
     };
     Some(Distance {
-        parameters_differ: declared
-            .parameters
-            .as_ref()
-            .zip(defined.parameters.as_ref())
-            .is_some_and(|(a, b)| a != b),
+        parameters_differ: declared.parameters.zip(defined.parameters).is_some_and(|(a, b)| a != b),
         struct_names_differ: struct_names(declared.ty) != struct_names(defined.ty),
         needs_bridge: graph
             .first_difference(declared.ty, defined.ty, Leniency::default())

@@ -1,6 +1,7 @@
 //! Finds the definition that each name means. No code is loaded for this.
 
 mod duplicates;
+mod patterns;
 mod placeholders;
 mod renamed;
 

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use spvld_grammar::{Instructions, string, view};
 
+use super::patterns;
 use crate::{
     Diagnostic, Options, Warning,
     analysis::{
@@ -20,42 +21,59 @@ use crate::{
     object::{AtomId, Code, Linkage, Scratch},
 };
 
-pub(super) fn find<'a>(
+/// The functions without linkage in plain modules, by name. A library has its own in its index.
+pub(super) type Locals = HashMap<String, Vec<Definition>>;
+
+pub(super) fn find(
     symbols: &Symbols<'_>,
-    options: &'a Options,
+    options: &Options,
     log: &mut Log,
-) -> Fatal<BTreeMap<(UnitId, AtomId), &'a str>> {
+) -> Fatal<BTreeMap<(UnitId, AtomId), String>> {
     let mut placeholders = BTreeMap::new();
     if options.imports.is_empty() {
         return Ok(placeholders);
     }
-    let mut locals: HashMap<String, Vec<Definition>> = HashMap::default();
+    let mut locals = Locals::default();
     for (unit, module) in symbols.units.iter().filter_map(|(id, unit)| Some((id, unit.module()?))) {
         for (name, atom) in module.local_functions() {
             let local = Definition { linkage: Linkage::Local, unit, atom };
             locals.entry(name).or_default().push(local);
         }
     }
-    for name in &options.imports {
-        let found = find_one(symbols, name, &locals, log)?;
-        placeholders.extend(found.iter().map(|one| ((one.unit, one.atom), name.as_str())));
+    let (patterns, names): (Vec<&String>, Vec<&String>) =
+        options.imports.iter().partition(|name| name.contains('*'));
+    let mut matched = Vec::new();
+    if !patterns.is_empty() {
+        matched = patterns::expand(symbols, &patterns, &locals)?;
+        matched.retain(|name| !names.contains(&name));
+    }
+    for (number, name) in names.iter().copied().chain(&matched).enumerate() {
+        let Some(found) = find_one(symbols, name, &locals, log)? else { continue };
+        if found.is_empty() && number < names.len() && !is_marked(symbols, name)? {
+            log.report(unmatched(name, &locals));
+        }
+        placeholders.extend(found.iter().map(|one| ((one.unit, one.atom), name.clone())));
     }
     Ok(placeholders)
 }
 
-/// `locals` are those of plain modules; a library has its own in its index.
+/// Gives nothing if there is no telling the placeholders from the definition.
 fn find_one(
     symbols: &Symbols<'_>,
     name: &str,
-    locals: &HashMap<String, Vec<Definition>>,
+    locals: &Locals,
     log: &mut Log,
-) -> Fatal<Vec<Definition>> {
+) -> Fatal<Option<Vec<Definition>>> {
     let (symbol, mut found, mut exports) = (string::words(name), Vec::new(), Vec::new());
     symbols.look_up(&symbol, |linkage| linkage == Linkage::Local, &mut found)?;
     found.extend(locals.get(name).into_iter().flatten());
     symbols.look_up(&symbol, Linkage::is_exported, &mut exports)?;
     let (mut empty, mut real) = (Vec::new(), Vec::new());
     for export in exports {
+        // A hook's default gives way by itself.
+        if symbols.units[export.unit].mark(export.atom)?.is_some() {
+            continue;
+        }
         if placeholders::computes_nothing(&symbols.units[export.unit], export.atom)? {
             &mut empty
         } else {
@@ -77,26 +95,38 @@ fn find_one(
             log.report(may_be_placeholder(name, &symbols.units[taken.unit].name()));
         }
     } else if real.is_empty() && empty.iter().any(|one| one.unit != empty[0].unit) {
-        // There is no telling which is meant, so they stay duplicates.
-        return Ok(Vec::new());
+        // They stay duplicates.
+        return Ok(None);
     }
     found.extend(empty);
     found.retain(|one| real.iter().all(|definition| definition.unit != one.unit));
-    if found.is_empty() {
-        let message = format!("--import names `{name}`, but no input has such a placeholder");
-        let mut others: Vec<&String> = locals.keys().filter(|&other| other != name).collect();
-        others.sort_unstable();
-        let help = match names::nearest(name, others.into_iter().cloned()) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => {
-                "a placeholder is found by its OpName: compile it without optimising or stripping"
-                    .into()
+    Ok(Some(found))
+}
+
+/// Whether some module has a marked function for `name`, which needs no `--import`.
+fn is_marked(symbols: &Symbols<'_>, name: &str) -> Fatal<bool> {
+    let name = string::words(name);
+    for (_, unit) in symbols.units.iter().filter(|(_, unit)| unit.summary.has_marks) {
+        for atom in unit.summary.all_atoms() {
+            let head = unit.object().head(atom).map_err(|what| unit.malformed(what))?;
+            if head.symbol.is_some_and(|own| own.name == name) && unit.mark(atom)?.is_some() {
+                return Ok(true);
             }
-        };
-        let warning = Diagnostic::warn(Warning::UnmatchedImport, message);
-        log.report(warning.about(name).with_help(help));
+        }
     }
-    Ok(found)
+    Ok(false)
+}
+
+fn unmatched(name: &str, locals: &Locals) -> Diagnostic {
+    let message = format!("--import names `{name}`, but no input has such a placeholder");
+    let mut others: Vec<&String> = locals.keys().filter(|&other| other != name).collect();
+    others.sort_unstable();
+    let help = match names::nearest(name, others.into_iter().cloned()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "a placeholder is found by its OpName: compile it without optimising or stripping"
+            .into(),
+    };
+    Diagnostic::warn(Warning::UnmatchedImport, message).about(name).with_help(help)
 }
 
 fn may_be_placeholder(name: &str, file: &str) -> Diagnostic {
@@ -107,7 +137,7 @@ fn may_be_placeholder(name: &str, file: &str) -> Diagnostic {
 }
 
 /// A library has no reason to hold a placeholder that it does not call.
-fn is_called_at_home(symbols: &Symbols<'_>, definition: Definition) -> Fatal<bool> {
+pub(super) fn is_called_at_home(symbols: &Symbols<'_>, definition: Definition) -> Fatal<bool> {
     let (unit, mut code) = (&symbols.units[definition.unit], Code::default());
     let mut scratch = Scratch::default();
     for atom in unit.summary.all_atoms() {

@@ -10,7 +10,8 @@ use crate::{
     diagnostic::Fatal,
     input::Content,
     library::Library,
-    object::{Linkage, Symbol},
+    names,
+    object::{Linkage, Malformed, Symbol},
 };
 
 const PORTABLE: usize = 0;
@@ -35,7 +36,11 @@ pub(super) fn choose(inputs: &[Input], position: usize, options: &Options) -> Fa
         Fatal::Ok(found)
     };
     for name in &options.imports {
-        if defines(&string::words(name), &|linkage| linkage == Linkage::Local)? {
+        let is_replaced = match name.contains('*') {
+            true => has_local_like(library, name).map_err(|what| input.malformed(what))?,
+            false => defines(&string::words(name), &|linkage| linkage == Linkage::Local)?,
+        };
+        if is_replaced {
             return Ok(PORTABLE);
         }
     }
@@ -48,6 +53,15 @@ pub(super) fn choose(inputs: &[Input], position: usize, options: &Options) -> Fa
         }
     }
     Ok(set)
+}
+
+fn has_local_like(library: &Library, pattern: &str) -> Result<bool, Malformed> {
+    let mut found = false;
+    library.visit_symbols(&library.code[PORTABLE], |_, symbol| {
+        found |= symbol.linkage == Linkage::Local
+            && names::matches(pattern, &string::decode(symbol.name));
+    })?;
+    Ok(found)
 }
 
 fn exports(input: &Input) -> Fatal<Vec<Symbol<'_>>> {

@@ -12,18 +12,20 @@ use crate::{
     Diagnostic, Warning,
     analysis::{
         calls,
-        interface::{Declared, ResourceKind},
+        interface::{Declared, ResourceKind, block},
         job::Job,
         program::Program,
     },
     diagnostic::{Fatal, Log},
-    graph::{Graph, Instruction, NodeId},
+    graph::{Graph, Instruction, NodeId, Type},
     quirks,
 };
 
 /// A module may alias one binding on purpose, so a variable need fit only one of the others there.
 /// It is compared with this many.
 const MOST_ALIASES: usize = 64;
+/// How many structs and arrays of two blocks are compared.
+const MOST_COMPARED: usize = 256;
 
 /// Warns of two declarations that one entry point uses, and that cannot mean the same thing.
 pub(super) fn warn_of_clashes(
@@ -73,6 +75,7 @@ fn misfit(graph: &mut Graph, pair: [NodeId; 2], seat: Seat) -> Option<Diagnostic
     let Seat::Binding { set, binding, .. } = seat else { return None };
     let is_same = !are_named_apart(graph, pair[0], pair[1])
         && (differ_only_in_depth(graph, pair)
+            || differ_only_in_unused_members(graph, pair)
             || unite::plan(graph, pair[0], pair[1], seat).is_some());
     (!is_same).then(|| clash(graph, pair, set, binding))
 }
@@ -92,11 +95,51 @@ fn clash(graph: &Graph, pair: [NodeId; 2], set: u32, binding: u32) -> Diagnostic
 /// The two variables then stay, and name one descriptor.
 fn differ_only_in_depth(graph: &Graph, variables: [NodeId; 2]) -> bool {
     let [a, b] = variables.map(|variable| {
-        let mut image = graph.canonical(graph.first(graph.data_type(variable)));
+        let (data, element) =
+            (graph.data_type(variable), Declared::of(graph, variable).block(graph));
+        let inner =
+            if let Type::SampledImage { image } = graph.ty(element) { image } else { element };
+        let mut image = graph.canonical(graph.first(inner));
         image.set(quirks::hlsl::OPEN_IMAGE_OPERAND, 0_u32);
-        image
+        (image, graph.op(element), graph.op(data), graph.array_length(data))
     });
-    a.op() == Op::TypeImage && a == b
+    a.0.op() == Op::TypeImage && a == b
+}
+
+/// `glslang -Os` removes the members that a shader does not use. Those two variables stay as well.
+fn differ_only_in_unused_members(graph: &Graph, variables: [NodeId; 2]) -> bool {
+    let [a, b] = variables.map(|variable| Declared::of(graph, variable));
+    let is_part = |part: Declared, whole: Declared| {
+        is_part_of(graph, part.data, whole.data, &mut { MOST_COMPARED })
+    };
+    a.resource(graph) == b.resource(graph) && (is_part(a, b) || is_part(b, a))
+}
+
+/// Whether each member of `part`, however deep, is one of `whole` at the same offset.
+fn is_part_of(graph: &Graph, part: NodeId, whole: NodeId, steps_left: &mut usize) -> bool {
+    if part == whole || *steps_left == 0 {
+        return part == whole;
+    }
+    *steps_left -= 1;
+    if let Some((own, other)) = graph.array_element(part).zip(graph.array_element(whole)) {
+        let shape =
+            |ty| (graph.array_length(ty), graph.decoration_value(ty, Decoration::ArrayStride));
+        return shape(part) == shape(whole) && is_part_of(graph, own, other, steps_left);
+    }
+    let Some((own, others)) = block::members(graph, part).zip(block::members(graph, whole)) else {
+        return false;
+    };
+    let layout = |member: &block::Member| {
+        let stride = member.decoration(Decoration::MatrixStride).and_then(|note| note.value());
+        (stride, member.decoration(Decoration::RowMajor).is_some())
+    };
+    let others: HashMap<u32, &block::Member> =
+        others.iter().filter_map(|member| Some((member.offset()?, member))).collect();
+    own.iter().all(|member| {
+        member.offset().and_then(|offset| others.get(&offset)).is_some_and(|other| {
+            layout(member) == layout(other) && is_part_of(graph, member.ty, other.ty, steps_left)
+        })
+    })
 }
 
 /// Two resources of one type can be told apart only by name: that of the variable or of its block.
@@ -107,7 +150,8 @@ fn are_named_apart(graph: &Graph, a: NodeId, b: NodeId) -> bool {
             .filter(|name| !quirks::hlsl::is_made_up_block_name(name))
     };
     let pairs = [graph.name(a).zip(graph.name(b)), block(a).zip(block(b))];
-    pairs.iter().flatten().count() > 0 && pairs.iter().flatten().all(|(a, b)| a != b)
+    pairs.iter().flatten().count() > 0
+        && pairs.iter().flatten().all(|(a, b)| !quirks::own::are_same_name(a, b))
 }
 
 /// The two are one buffer's or image's memory, which a driver may otherwise assume that they are not.

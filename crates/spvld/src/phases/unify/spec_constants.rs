@@ -14,6 +14,7 @@ use crate::{
     diagnostic::{Fatal, Log},
     graph::{Draft, Graph, Instruction, Leniency, NodeId, Type},
     object::AtomKind,
+    quirks,
 };
 
 /// How two constants of one `SpecId` disagree.
@@ -95,10 +96,10 @@ fn clash(graph: &Graph, units: &Units, pair: [NodeId; 2]) -> Option<Clash> {
     let [a, b] = pair.map(|node| (graph.op(node), graph.first(node).inputs()));
     // A kernel's constants are named as any value is, not by the programmer.
     let is_shader = units[graph.unit(pair[0])].summary.memory != MemoryModel::OpenCL;
-    match pair.map(|node| graph.name_words(node)) {
+    match pair.map(|node| graph.name(node)) {
         _ if types_differ(graph, pair, true) => Some(Clash::Type),
         _ if a != b => Some(Clash::Default),
-        [Some(a), Some(b)] if a != b && is_shader => Some(Clash::Name),
+        [Some(a), Some(b)] if is_shader && !quirks::own::are_same_name(&a, &b) => Some(Clash::Name),
         _ => None,
     }
 }

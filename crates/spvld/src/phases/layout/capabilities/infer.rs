@@ -18,6 +18,7 @@ pub(super) fn add_missing(
     declared: &mut Declarations,
 ) {
     let is_built: Vec<bool> = job.units.iter().map(|(_, unit)| unit.is_built()).collect();
+    let has_marks = job.units.iter().any(|(_, unit)| unit.summary.has_marks);
     let mut needs = Needs::for_models(layout.target);
     let mut prose = Prose::new(graph, job);
     layout
@@ -25,6 +26,11 @@ pub(super) fn add_missing(
         .iter()
         .flat_map(|&entry| graph.modes(entry))
         .for_each(|mode| needs.add_instruction(graph, mode.inst));
+    // The decoder makes a hook's default weak, which its module has not declared.
+    let marked = layout.nodes().take_while(|_| has_marks);
+    for node in marked.filter(|&node| layout.keeps_linkage(graph, node)) {
+        layout.decorations(graph, node).for_each(|note| needs.add_instruction(graph, note));
+    }
     // A merged type may stand under another unit's name, which then has declared what it needs.
     let has_built = is_built.contains(&true);
     let nodes = layout.nodes().chain(layout.entries.iter().copied()).take_while(|_| has_built);
