@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
-use spvld_grammar::{Instructions, string, view};
+use foldhash::{HashMap, HashSet};
+use spvld_grammar::{Instructions, enums::MemoryModel, string, view};
 
 use super::patterns;
 use crate::{
@@ -47,9 +47,11 @@ pub(super) fn find(
         matched = patterns::expand(symbols, &patterns, &locals)?;
         matched.retain(|name| !names.contains(&name));
     }
+    let marked = marked_names(symbols)?;
     for (number, name) in names.iter().copied().chain(&matched).enumerate() {
-        let Some(found) = find_one(symbols, name, &locals, log)? else { continue };
-        if found.is_empty() && number < names.len() && !is_marked(symbols, name)? {
+        let is_marked = marked.contains(&string::words(name)[..]);
+        let Some(found) = find_one(symbols, name, is_marked, &locals, log)? else { continue };
+        if found.is_empty() && number < names.len() && !is_marked {
             log.report(unmatched(name, &locals));
         }
         placeholders.extend(found.iter().map(|one| ((one.unit, one.atom), name.clone())));
@@ -61,6 +63,7 @@ pub(super) fn find(
 fn find_one(
     symbols: &Symbols<'_>,
     name: &str,
+    is_marked: bool,
     locals: &Locals,
     log: &mut Log,
 ) -> Fatal<Option<Vec<Definition>>> {
@@ -68,10 +71,12 @@ fn find_one(
     symbols.look_up(&symbol, |linkage| linkage == Linkage::Local, &mut found)?;
     found.extend(locals.get(name).into_iter().flatten());
     symbols.look_up(&symbol, Linkage::is_exported, &mut exports)?;
-    let (mut empty, mut real) = (Vec::new(), Vec::new());
+    let (mut empty, mut real, mut has_default) = (Vec::new(), Vec::new(), false);
     for export in exports {
         // A hook's default gives way by itself.
-        if symbols.units[export.unit].mark(export.atom)?.is_some() {
+        let is_shader = symbols.units[export.unit].summary.memory != MemoryModel::OpenCL;
+        if export.linkage == Linkage::Weak && is_shader {
+            has_default = true;
             continue;
         }
         if placeholders::computes_nothing(&symbols.units[export.unit], export.atom)? {
@@ -81,20 +86,21 @@ fn find_one(
         }
         .push(export);
     }
-    if real.is_empty() && empty.iter().any(|one| one.unit != empty[0].unit) {
+    if real.is_empty() && (has_default || empty.iter().any(|one| one.unit != empty[0].unit)) {
         // A definition may be as simple as `return 1;`, but only a placeholder is called at home.
         for export in std::mem::take(&mut empty) {
             if is_called_at_home(symbols, export)? { &mut empty } else { &mut real }.push(export);
         }
     }
-    if real.is_empty() && !found.is_empty() {
+    let lacks_definition = real.is_empty() && !has_default;
+    if lacks_definition && (is_marked || !found.is_empty()) {
         real = std::mem::take(&mut empty);
-        if let Some(&taken) = real.first()
+        if let Some(&taken) = real.first().filter(|_| !found.is_empty())
             && is_called_at_home(symbols, taken)?
         {
             log.report(may_be_placeholder(name, &symbols.units[taken.unit].name()));
         }
-    } else if real.is_empty() && empty.iter().any(|one| one.unit != empty[0].unit) {
+    } else if lacks_definition && empty.iter().any(|one| one.unit != empty[0].unit) {
         // They stay duplicates.
         return Ok(None);
     }
@@ -103,18 +109,20 @@ fn find_one(
     Ok(Some(found))
 }
 
-/// Whether some module has a marked function for `name`, which needs no `--import`.
-fn is_marked(symbols: &Symbols<'_>, name: &str) -> Fatal<bool> {
-    let name = string::words(name);
+/// The symbols of the marked functions, which need no `--import`.
+fn marked_names<'a>(symbols: &Symbols<'a>) -> Fatal<HashSet<&'a [u32]>> {
+    let mut names = HashSet::default();
     for (_, unit) in symbols.units.iter().filter(|(_, unit)| unit.summary.has_marks) {
         for atom in unit.summary.all_atoms() {
             let head = unit.object().head(atom).map_err(|what| unit.malformed(what))?;
-            if head.symbol.is_some_and(|own| own.name == name) && unit.mark(atom)?.is_some() {
-                return Ok(true);
+            if let Some(symbol) = head.symbol
+                && unit.mark(atom)?.is_some()
+            {
+                names.insert(symbol.name);
             }
         }
     }
-    Ok(false)
+    Ok(names)
 }
 
 fn unmatched(name: &str, locals: &Locals) -> Diagnostic {
