@@ -203,7 +203,7 @@ fn rewritten(marked: &Marked<'_>, code: Instructions<'_>, gone: &mut HashSet<Id>
     words
 }
 
-/// Removes the strings, the set and the extension that only marks have needed.
+/// Removes the strings, the set and the extensions that only marks have needed.
 fn drop_unused_printing(edited: &mut [u32], marked: &[Marked<'_>], gone: &mut HashSet<Id>) {
     let mut unused: HashSet<Id> =
         marked.iter().flat_map(|one| [Some(one.call.set), one.text.result()]).flatten().collect();
@@ -217,7 +217,9 @@ fn drop_unused_printing(edited: &mut [u32], marked: &[Marked<'_>], gone: &mut Ha
             && !is_unused(inst)
             && inst.text().starts_with("NonSemantic.")
     });
+    let prints = marked.iter().any(|one| !unused.contains(&one.call.set));
     let goes = |inst: &Inst<'_>| match inst.op() {
+        Op::SourceExtension => !prints && !marked.is_empty() && inst.text() == mark::GLSL_EXTENSION,
         Op::Extension => !needs_extension && inst.text() == "SPV_KHR_non_semantic_info",
         _ => is_unused(*inst),
     };

@@ -20,6 +20,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// The extended set of `printf`.
 pub(crate) const SET: &str = "NonSemantic.DebugPrintf";
+/// What GLSL needs for it.
+pub(crate) const GLSL_EXTENSION: &str = "GL_EXT_debug_printf";
 
 const PREFIXES: [(Role, &str); 3] = [
     (Role::Import, "spvld.import."),

@@ -1,4 +1,4 @@
-//! Warns of a placeholder that no `--import` names or that has lost its mark, and that would so be called as it is.
+//! Reports a placeholder that would be called as it is: no `--import` names it, or it has lost its mark.
 
 use foldhash::HashSet;
 use spvld_grammar::{
@@ -8,7 +8,7 @@ use spvld_grammar::{
 };
 
 use crate::{
-    Diagnostic, Warning,
+    Diagnostic, Problem, Warning,
     analysis::{
         loader::Loader,
         placeholders, signature,
@@ -32,8 +32,8 @@ pub(super) fn report(graph: &Graph, symbols: &Symbols<'_>, log: &mut Log) -> Fat
     }
     let is_void = |ty| graph.definition(ty).op() == Op::TypeVoid;
     let is_suspect = |&function: &NodeId| {
-        placeholders::is_empty_body(graph.instructions(function), is_void)
-            && graph.linkage_name(function).is_none()
+        (graph.linkage_name(function).is_none() || is_never_inlined(graph, function))
+            && placeholders::is_empty_body(graph.instructions(function), is_void)
     };
     let mut suspects = graph.in_input_order(graph.of_kind(AtomKind::Function).filter(is_suspect));
     if !suspects.is_empty() {
@@ -46,14 +46,12 @@ pub(super) fn report(graph: &Graph, symbols: &Symbols<'_>, log: &mut Log) -> Fat
     }
     let mut found = Vec::new();
     for (number, function) in suspects.into_iter().enumerate() {
-        if has_lost_its_mark(graph, function) {
-            let message = format!(
-                "{} looks like a placeholder that has lost its mark",
-                units.place(graph, function)
-            );
-            let warning = Diagnostic::warn(Warning::ForgottenImport, message);
-            let warning = warning.in_file(&units[graph.unit(function)].name());
-            log.report(warning.with_help("strip non-semantic instructions only after the link"));
+        if let Some(problem) = lost_mark(graph, units, function) {
+            log.report(problem);
+            continue;
+        }
+        // Only now, since a library exports its placeholders too.
+        if graph.linkage_name(function).is_some() {
             continue;
         }
         let Some(name) = graph.name(function) else { continue };
@@ -79,9 +77,15 @@ pub(super) fn report(graph: &Graph, symbols: &Symbols<'_>, log: &mut Log) -> Fat
     Ok(())
 }
 
-/// Whether a function that computes nothing is what `--strip-nonsemantic` leaves of a marked one: it
-/// must not be inlined, and it returns nothing, or a value that it has never set.
-fn has_lost_its_mark(graph: &Graph, function: NodeId) -> bool {
+fn is_never_inlined(graph: &Graph, function: NodeId) -> bool {
+    let first = view::Function::of(graph.first(function));
+    first.is_some_and(|own| own.control.0 & FunctionControl::DontInline.0 != 0)
+}
+
+/// The report of a function that computes nothing, if it is what `--strip-nonsemantic` leaves of a
+/// marked one: it must not be inlined, and it returns a value that it has never set, or nothing.
+fn lost_mark(graph: &Graph, units: &Units, function: NodeId) -> Option<Diagnostic> {
+    is_never_inlined(graph, function).then_some(())?;
     let code = || graph.instructions(function);
     let origin = |id: Id| match id.is_local() {
         true => code().find(|inst| inst.result() == Some(id)),
@@ -95,10 +99,20 @@ fn has_lost_its_mark(graph: &Graph, function: NodeId) -> bool {
     let is_undefined = |value: Inst<'_>| {
         value.op() == Op::Undef || view::Load::of(value).is_some_and(|load| is_unset(load.pointer))
     };
-    let first = view::Function::of(graph.first(function));
-    let returned = code().find(|inst| inst.op() == Op::ReturnValue);
-    first.is_some_and(|own| own.control.0 & FunctionControl::DontInline.0 != 0)
-        && returned.is_none_or(|inst| origin(inst.first_input()).is_some_and(is_undefined))
+    let place = units.place(graph, function);
+    let message = format!("{place} looks like a placeholder that has lost its mark");
+    let problem = match code().find(|inst| inst.op() == Op::ReturnValue) {
+        Some(inst) if origin(inst.first_input()).is_some_and(is_undefined) => {
+            Diagnostic::error(Problem::BadInput, message).with_note("its result is undefined")
+        }
+        // A function may be meant to do nothing, as a material's hook often is.
+        None if graph.linkage_name(function).is_none() => {
+            Diagnostic::warn(Warning::ForgottenImport, message)
+        }
+        _ => return None,
+    };
+    let problem = problem.in_file(&units[graph.unit(function)].name());
+    Some(problem.with_help("strip non-semantic instructions only after the link"))
 }
 
 /// In a graph of its own, so that looking brings nothing into the link.

@@ -13,6 +13,7 @@ use crate::{
     graph::{Graph, Instruction, NodeId},
     names,
     object::AtomKind,
+    quirks::mark::Role,
 };
 
 const MOST_USERS_LISTED: usize = 4;
@@ -84,9 +85,22 @@ pub(super) fn report(
         if let Some(more @ 1..) = users.len().checked_sub(MOST_USERS_LISTED) {
             error = error.with_note(format!("and by {more} more"));
         }
-        let help =
-            "add the input that defines it, or keep it an import with --allow-partial-linkage";
+        let mark = units[graph.unit(import)].mark(graph.node(import).atom);
+        let help = help(mark.ok().flatten().map(|mark| mark.role));
         log.report(symbols.with_near_name(error, &name, log).with_help(help));
+    }
+}
+
+/// What to do about an undefined import, which may come from a mark.
+fn help(role: Option<Role>) -> &'static str {
+    match role {
+        Some(Role::Import) => {
+            "add the library that the header was written from; if that has changed, write the header again"
+        }
+        Some(_) => {
+            "it is a hook: add a module that exports it (glslang --no-link, or `export` in HLSL)"
+        }
+        None => "add the input that defines it, or keep it an import with --allow-partial-linkage",
     }
 }
 
