@@ -1,6 +1,9 @@
 //! DXC, and Slang where it does the same.
 
-use spvld_grammar::view::{self, Position};
+use spvld_grammar::{
+    enums::Dim,
+    view::{self, Position},
+};
 
 /// Whether a block's name is one that DXC or Slang makes from its type, and so says nothing about
 /// which resource it is.
@@ -13,6 +16,12 @@ pub(crate) fn is_made_up_block_name(name: &str) -> bool {
 
 /// Vulkan ignores an image type's Depth, which these leave open and glslang does not.
 pub(crate) const OPEN_IMAGE_OPERAND: Position<u32> = view::TypeImage::depth;
+
+/// DXC gives a read-only texel buffer the format of its element type, though the buffer's view decides.
+pub(crate) fn makes_up_format(image: view::TypeImage<'_>) -> bool {
+    const SAMPLED: u32 = 1;
+    image.dim == Dim::Buffer && image.sampled == SAMPLED
+}
 
 /// Whether DXC has made a variable and its block of these names from a `cbuffer`, whose members are global.
 pub(crate) fn is_cbuffer(variable: &str, block: &str) -> bool {

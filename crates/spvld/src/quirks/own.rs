@@ -24,6 +24,9 @@ pub(crate) fn read_required_mode(text: &[u32]) -> Option<(Vec<u32>, Vec<u32>)> {
     Some((string::words(export), mode))
 }
 
+/// What a header in HLSL adds to the name of a combined sampler for the half that is not its texture.
+pub(crate) const SAMPLER_SUFFIX: &str = "_sampler";
+
 /// Whether two modules may mean one thing by these names. A header adds `_` to a name that its language
 /// keeps for itself.
 pub(crate) fn are_same_name(a: &str, b: &str) -> bool {

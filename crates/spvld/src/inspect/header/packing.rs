@@ -57,6 +57,13 @@ impl Rule {
     }
 }
 
+/// What places a member of a `cbuffer` at `offset`, unless that lies within a word.
+pub(super) fn pack_offset(offset: u32) -> Option<String> {
+    let (row, word) = (u64::from(offset) / ROW, u64::from(offset) % ROW / 4);
+    let component = ["", ".y", ".z", ".w"][word as usize];
+    offset.is_multiple_of(4).then(|| format!(" : packoffset(c{row}{component})"))
+}
+
 impl Extent {
     fn new(size: u64, alignment: u64) -> Self {
         Self { size, alignment, is_natural: true, has_row_major: false, has_column_major: false }
@@ -81,6 +88,11 @@ impl<'a> Packer<'a> {
             extents.push(extent);
         }
         Some(extents)
+    }
+
+    /// Whether `rule` alone gives the offsets of the struct's members.
+    pub fn is_natural(&mut self, ty: NodeId, rule: Rule) -> bool {
+        self.structure(ty, rule, 0).is_some_and(|extent| extent.is_natural)
     }
 
     /// Whether HLSL must state the offsets of a struct that is in some block.

@@ -10,7 +10,7 @@ use spvld_grammar::{
 use super::{
     blocks::memory_qualifiers,
     images,
-    packing::Rule,
+    packing::{Rule, pack_offset},
     types::{Field, Spelling, field_lines},
     writer::{Reason, Writer, guarded, if_16_bit},
 };
@@ -134,7 +134,7 @@ impl Writer<'_> {
         }
         let is_compared = image.is_some_and(images::is_compared);
         let sampler = if is_compared { "SamplerComparisonState" } else { "SamplerState" };
-        let sampler_name = self.globals.take(&format!("{name}_sampler"));
+        let sampler_name = self.globals.take(&format!("{name}{}", quirks::own::SAMPLER_SUFFIX));
         // DXC joins only single ones. Vulkan lets a shader use the two halves of a descriptor apart.
         if spelled.dimensions.is_empty() {
             place += " [[vk::combinedImageSampler]]";
@@ -182,10 +182,6 @@ impl Writer<'_> {
                 false => "data".into(),
             };
         }
-        let made_up = format!("{}_block", resource.label());
-        let block = self
-            .globals
-            .take_global(resource.block_name.as_ref().unwrap_or(&made_up), resource.is_native);
         let (members, instance) = match instance {
             Some(name) => {
                 let name = self.globals.take_global(&name, resource.is_native);
@@ -193,6 +189,11 @@ impl Writer<'_> {
             }
             None => (self.global_names(&fields, resource), String::new()),
         };
+        // Last, since code never names the block, and a `cbuffer` often has the name of its member.
+        let made_up = format!("{}_block", resource.label());
+        let block = self
+            .globals
+            .take_global(resource.block_name.as_ref().unwrap_or(&made_up), resource.is_native);
         let is_storage = resource.kind == ResourceKind::StorageBuffer;
         let has = |wanted| is_storage && self.graph.has_decoration(resource.variable.node, wanted);
         let (access, class) =
@@ -222,13 +223,11 @@ impl Writer<'_> {
         }
         let is_uniform = resource.kind == ResourceKind::UniformBuffer;
         let rule = if is_uniform { Rule::DxcUniform } else { Rule::DxcStorage };
+        if is_uniform && resource.instance.is_none() && resource.variable.data == resource.block {
+            return self.cbuffer(resource);
+        }
         let (fields, place) = (self.hlsl_block(resource.block, rule)?, self.binding(resource));
         let is_16_bit = fields.iter().any(|field| field.ty.is_16_bit);
-        if is_uniform && resource.instance.is_none() && resource.variable.data == resource.block {
-            let name = self.globals.take_global(&resource.label(), false);
-            let lines = field_lines(&fields, &self.global_names(&fields, resource));
-            return Ok(if_16_bit(is_16_bit, format!("{place} cbuffer {name} {{\n{lines}}};\n")));
-        }
         let name = self.globals.take_global(&resource.label(), false);
         let mut ty = self.declare_fields(&self.struct_name(resource.block), fields, true, false);
         if is_uniform {
@@ -238,6 +237,29 @@ impl Writer<'_> {
             is_16_bit,
             format!("{place} {};\n", self.descriptors(resource, ty)?.declare(&name)),
         ))
+    }
+
+    /// A uniform block whose members are global. Those take `packoffset`, and no attribute.
+    fn cbuffer(&mut self, resource: &Resource) -> Result<String, Reason> {
+        let (ty, rule) = (resource.block, Rule::DxcUniform);
+        self.check_hlsl_layout(ty, rule)?;
+        let mut fields = self.fields(ty)?;
+        self.add_hlsl_layout(ty, &mut fields, false);
+        let members = block::members(self.graph, ty).unwrap_or_default();
+        let places = members.iter().map(|member| pack_offset(member.offset()?));
+        let places = match places.collect::<Option<Vec<String>>>() {
+            Some(places) => places,
+            None if self.packer.is_natural(ty, rule) => vec![String::new(); fields.len()],
+            None => return Err(self.lacks("packoffset between two words")),
+        };
+        let line = |((field, name), place): ((&Field, String), String)| {
+            format!("    {}{}{place};\n", field.qualifiers, field.ty.declare(&name))
+        };
+        let names = self.global_names(&fields, resource);
+        let lines: String = fields.iter().zip(names).zip(places).map(line).collect();
+        let name = self.globals.take_global(&resource.label(), false);
+        let text = format!("{} cbuffer {name} {{\n{lines}}};\n", self.binding(resource));
+        Ok(if_16_bit(fields.iter().any(|field| field.ty.is_16_bit), text))
     }
 
     fn structured_buffer(&mut self, resource: &Resource) -> Result<String, Reason> {

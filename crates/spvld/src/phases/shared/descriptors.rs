@@ -1,7 +1,11 @@
 //! Different resources that two modules put on one binding.
 
 use foldhash::HashMap;
-use spvld_grammar::{Op, enums::Decoration};
+use spvld_grammar::{
+    Op,
+    enums::{Decoration, ImageFormat},
+    view,
+};
 
 use super::{
     about_both,
@@ -77,7 +81,8 @@ fn misfit(graph: &mut Graph, pair: [NodeId; 2], seat: Seat) -> Option<Diagnostic
         && (differ_only_in_depth(graph, pair)
             || differ_only_in_unused_members(graph, pair)
             || unite::plan(graph, pair[0], pair[1], seat).is_some());
-    (!is_same).then(|| clash(graph, pair, set, binding))
+    let is_half = is_half_of(graph, pair[0], pair[1]) || is_half_of(graph, pair[1], pair[0]);
+    (!is_same && !is_half).then(|| clash(graph, pair, set, binding))
 }
 
 fn clash(graph: &Graph, pair: [NodeId; 2], set: u32, binding: u32) -> Diagnostic {
@@ -94,16 +99,41 @@ fn clash(graph: &Graph, pair: [NodeId; 2], set: u32, binding: u32) -> Diagnostic
 
 /// The two variables then stay, and name one descriptor.
 fn differ_only_in_depth(graph: &Graph, variables: [NodeId; 2]) -> bool {
-    let [a, b] = variables.map(|variable| {
-        let (data, element) =
-            (graph.data_type(variable), Declared::of(graph, variable).block(graph));
-        let inner =
-            if let Type::SampledImage { image } = graph.ty(element) { image } else { element };
-        let mut image = graph.canonical(graph.first(inner));
-        image.set(quirks::hlsl::OPEN_IMAGE_OPERAND, 0_u32);
-        (image, graph.op(element), graph.op(data), graph.array_length(data))
-    });
-    a.0.op() == Op::TypeImage && a == b
+    let [a, b] = variables.map(|variable| Declared::of(graph, variable));
+    graph.op(a.block(graph)) == graph.op(b.block(graph))
+        && descriptor_count(graph, a) == descriptor_count(graph, b)
+        && image(graph, a).is_some_and(|own| Some(own) == image(graph, b))
+}
+
+/// HLSL declares an array of combined samplers as its two halves, which Vulkan allows.
+fn is_half_of(graph: &Graph, half: NodeId, combined: NodeId) -> bool {
+    let Some((name, other)) = graph.name(half).zip(graph.name(combined)) else { return false };
+    let [half, combined] = [half, combined].map(|variable| Declared::of(graph, variable));
+    let stem = match graph.op(half.block(graph)) {
+        Op::TypeSampler => name.strip_suffix(quirks::own::SAMPLER_SUFFIX),
+        Op::TypeImage if image(graph, half) == image(graph, combined) => Some(&*name),
+        _ => None,
+    };
+    graph.op(combined.block(graph)) == Op::TypeSampledImage
+        && descriptor_count(graph, half) == descriptor_count(graph, combined)
+        && stem.is_some_and(|stem| quirks::own::are_same_name(stem, &other))
+}
+
+fn descriptor_count(graph: &Graph, variable: Declared) -> (bool, Option<u64>) {
+    (variable.data != variable.block(graph), graph.array_length(variable.data))
+}
+
+/// The variable's image type, without the operands that compilers fill in as they like.
+fn image(graph: &Graph, variable: Declared) -> Option<Instruction> {
+    let element = variable.block(graph);
+    let inner = if let Type::SampledImage { image } = graph.ty(element) { image } else { element };
+    let has_open_format = quirks::hlsl::makes_up_format(view::TypeImage::of(graph.first(inner))?);
+    let mut image = graph.canonical(graph.first(inner));
+    image.set(quirks::hlsl::OPEN_IMAGE_OPERAND, 0_u32);
+    if has_open_format {
+        image.set(view::TypeImage::format, ImageFormat::Unknown);
+    }
+    Some(image)
 }
 
 /// `glslang -Os` removes the members that a shader does not use. Those two variables stay as well.
