@@ -27,15 +27,13 @@ pub struct Args {
     /// Print the include file that declares the exports; without a FILE, only the macros for hooks
     #[arg(long, value_name = "LANGUAGE", conflicts_with_all = ["json", "disassemble"])]
     header: Option<header::Language>,
-    /// Write the header to this file, unless that has it already
-    #[arg(short, long, value_name = "FILE", requires = "header")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    for_header: header::Args,
 }
 
 pub fn run(args: Args, report: &mut Report) -> Outcome {
     if let Some(language) = args.header {
-        let to = args.output.as_deref().unwrap_or(Path::new(STDOUT));
-        return header::run(&args.files, language, to, report);
+        return header::run(&args.files, language, &args.for_header, report);
     }
     let inspect = |path: &PathBuf| {
         let file = InputFile::new(path.clone());

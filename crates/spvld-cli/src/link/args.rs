@@ -292,7 +292,7 @@ pub fn target_env() -> impl TypedValueParser<Value = TargetEnv> {
     PossibleValuesParser::new(TargetEnv::all().map(TargetEnv::name)).try_map(|name| name.parse())
 }
 
-fn warning() -> impl TypedValueParser<Value = Warning> {
+pub fn warning() -> impl TypedValueParser<Value = Warning> {
     PossibleValuesParser::new(Warning::all().map(Warning::name)).try_map(|name| name.parse())
 }
 

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use spvld::{Input, Linked};
 
-pub use self::args::{Args, CommonRules, Optimising, target_env};
+pub use self::args::{Args, CommonRules, Optimising, target_env, warning};
 use self::times::Times;
 use crate::files::depfile;
 use crate::files::inputs::{self, InputFile, Source};

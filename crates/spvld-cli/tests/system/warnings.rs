@@ -9,6 +9,13 @@ use crate::support::{Scratch, Test, repository};
 const KERNEL: &str = "OpCapability Addresses  OpCapability Kernel  OpCapability Int64
     OpCapability Linkage  OpMemoryModel Physical64 OpenCL\n";
 
+const CHANGES_AND_READS: &str = r#"OpCapability Shader  OpCapability Linkage
+    OpMemoryModel Logical GLSL450  OpDecorate %f LinkageAttributes "f" Export
+    %float = OpTypeFloat 32  %pointer = OpTypePointer Function %float  %type = OpTypeFunction %float %pointer
+    %f = OpFunction %float None %type  %x = OpFunctionParameter %pointer  %start = OpLabel
+    %old = OpLoad %float %x  %less = OpFNegate %float %old  OpStore %x %less
+    %new = OpLoad %float %x  OpReturnValue %new  OpFunctionEnd"#;
+
 pub fn tests() -> Vec<Test> {
     let test = |warning: Warning| {
         Test::new(format!("warnings::{warning}"), &[], move || {
@@ -64,6 +71,10 @@ fn provoke(warning: Warning, scratch: &Scratch) -> &'static str {
             scratch.write("many", [KERNEL, types, &variables].concat());
             "many --create-library --no-gc"
         }
+        Warning::GuessedDirection => {
+            scratch.write("lib", CHANGES_AND_READS);
+            "inspect lib --header glsl"
+        }
         _ => panic!("give `{warning}` a link here"),
     }
 }
@@ -89,7 +100,7 @@ fn is_named_and_turns_off_alone(warning: Warning) {
     let said = scratch.sh(&format!("{link}{others} --fatal-warnings --message-format json"));
     assert_eq!(said.exits(1).messages()[0]["warning"], warning.name());
 
-    let said = scratch.sh(&format!("{link} --no-warn {warning} --fatal-warnings")).ok();
+    let said = scratch.sh(&format!("{link} --no-warn {warning} --fatal-warnings -o out.spv")).ok();
     assert_eq!(said.stderr, "");
     assert!(scratch.read("out.spv") == scratch.read("warned.spv"));
 }
