@@ -6,23 +6,24 @@ find_package(spvld REQUIRED)
 find_program(GLSLANG NAMES glslang glslangValidator REQUIRED)
 
 function(compile_glsl name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OPTIONS;DEPENDS")
   set(source "${CMAKE_CURRENT_SOURCE_DIR}/shaders/${name}.glsl")
   add_custom_command(OUTPUT "${name}.spv"
-    COMMAND "${GLSLANG}" --quiet -V --target-env vulkan1.2 -S comp ${ARGN} "${source}" -o "${name}.spv"
-    DEPENDS "${source}"
+    COMMAND "${GLSLANG}" --quiet -V --target-env vulkan1.2 -S comp ${arg_OPTIONS} "${source}" -o "${name}.spv"
+    DEPENDS "${source}" ${arg_DEPENDS}
+    COMMENT "Compiling GLSL ${name}"
     VERBATIM)
 endfunction()
 
-compile_glsl(main)
 foreach(library lighting clay stripes)
-  compile_glsl(${library} --no-link)
+  compile_glsl(${library} OPTIONS --no-link)
 endforeach()
 
 # Known when the program is built: the lighting library, and the shader for the default material.
-spvld_link_shaders(lighting PACK OUTPUT lighting.spvlib INPUTS lighting.spv)
-spvld_link_shaders(default_shader OUTPUT default.spv
-  INPUTS main.spv clay.spv lighting
-  OPTIONS --import albedo --import lambert)
+spvld_link_shaders(lighting PACK OUTPUT lighting.spvlib INPUTS lighting.spv
+  GLSL_HEADER include/lighting.glsl)
+compile_glsl(main OPTIONS -Iinclude DEPENDS lighting include/lighting.glsl)
+spvld_link_shaders(default_shader OUTPUT default.spv INPUTS main.spv clay.spv lighting)
 
 # Known only when it runs: any other material.
 add_custom_target(other_materials ALL DEPENDS stripes.spv)

@@ -56,8 +56,6 @@ int main(int argc, char **argv) {
   spvld_input *shader = open_file(argv[1]);
   spvld_input *library = open_file(argv[2]);
   spvld_options *options = spvld_options_new();
-  set(options, "import", "albedo");
-  set(options, "import", "lambert");
   set(options, "target-env", "vulkan1.2");
 
   spvld_input *material = open_file(argv[3]);

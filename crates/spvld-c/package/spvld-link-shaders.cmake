@@ -1,21 +1,27 @@
 # spvld_link_shaders(<target> OUTPUT <file> INPUTS <file or target>...
-#                    [PACK] [OPTIONS <flag>...] [DEPENDS <file or target>...])
+#                    [PACK] [OPTIONS <flag>...] [DEPENDS <file or target>...]
+#                    [GLSL_HEADER <file>] [HLSL_HEADER <file>] [HEADER_OPTIONS <flag>...])
 #
 # Adds <target> to the default build. It links the inputs into <file>, or with PACK packs them into
 # a .spvlib. It runs again when the options or spvld change, or any file that spvld read, such as a
 # library found by -l. DEPENDS adds to those.
 #
+# A header declares what the output exports. It is rewritten only when its text changes, so a command
+# that depends on it does not run again for an edit to a function's body.
+#
 # A target must be that of an earlier call. A relative file is in the current source directory if it
-# exists there. Otherwise it is in the current binary directory, as are the output and any path among
-# the options.
+# exists there. Otherwise it is in the current binary directory, as are the output, the headers and any
+# path among the options.
 
 cmake_policy(VERSION 3.21)
 
 function(spvld_link_shaders target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "PACK" "OUTPUT" "INPUTS;OPTIONS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PACK" "OUTPUT;GLSL_HEADER;HLSL_HEADER"
+    "INPUTS;OPTIONS;DEPENDS;HEADER_OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_OUTPUT OR NOT DEFINED arg_INPUTS)
     message(FATAL_ERROR "usage: spvld_link_shaders(<target> OUTPUT <file> "
-      "INPUTS <file or target>... [PACK] [OPTIONS <flag>...] [DEPENDS <file or target>...])")
+      "INPUTS <file or target>... [PACK] [OPTIONS <flag>...] [DEPENDS <file or target>...] "
+      "[GLSL_HEADER <file>] [HLSL_HEADER <file>] [HEADER_OPTIONS <flag>...])")
   endif()
   if(NOT SPVLD_EXECUTABLE)
     message(FATAL_ERROR "spvld_link_shaders needs the spvld command: "
@@ -41,8 +47,32 @@ function(spvld_link_shaders target)
     DEPFILE "${output}.d"
     COMMENT "Linking SPIR-V ${arg_OUTPUT}"
     VERBATIM)
-  add_custom_target("${target}" ALL DEPENDS "${output}")
+
+  set(headers "")
+  foreach(language GLSL HLSL)
+    if(DEFINED arg_${language}_HEADER)
+      _spvld_add_header("${output}" ${language} "${arg_${language}_HEADER}" "${arg_HEADER_OPTIONS}" header)
+      list(APPEND headers "${header}")
+    endif()
+  endforeach()
+  add_custom_target("${target}" ALL DEPENDS "${output}" ${headers})
   set_target_properties("${target}" PROPERTIES SPVLD_OUTPUT "${output}")
+endfunction()
+
+# Adds the command that writes a header, and gives its absolute path. It is a command of its own,
+# because under Make CMake touches every output of a command that has several.
+function(_spvld_add_header library language name options result)
+  cmake_path(ABSOLUTE_PATH name BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
+    OUTPUT_VARIABLE header)
+  cmake_path(GET header PARENT_PATH folder)
+  string(TOLOWER "${language}" language)
+  add_custom_command(OUTPUT "${header}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+    COMMAND "${SPVLD_EXECUTABLE}" inspect "${library}" --header ${language} ${options} -o "${header}"
+    DEPENDS "${SPVLD_EXECUTABLE}" "${library}"
+    COMMENT "Updating header ${name}"
+    VERBATIM)
+  set("${result}" "${header}" PARENT_SCOPE)
 endfunction()
 
 # Gives the absolute path of each of the items, and those of them that are targets.

@@ -1,10 +1,11 @@
 #version 460
+#extension GL_GOOGLE_include_directive : require
+#include <lighting.glsl>
 layout(local_size_x = 4) in;
 layout(set = 0, binding = 0) buffer Pixels { float pixels[]; };
 
-// GLSL cannot declare a function without a body. `--import` replaces these placeholders.
-float albedo(uint x) { return 0.0; }
-float lambert(vec3 normal) { return 0.0; }
+// Each material defines this.
+SPVLD_HOOK(float, albedo, (uint x))
 
 void main() {
     uint x = gl_GlobalInvocationID.x;

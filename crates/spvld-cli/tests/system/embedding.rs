@@ -18,6 +18,7 @@ pub fn tests() -> Vec<Test> {
         cmake_in_the_manual_is_the_examples,
         example_links_variants_and_rebuilds_what_changed: CMake Glslang SpirvTools Lavapipe,
         cmake_links_again_when_a_searched_library_changes: CMake SpirvTools Lavapipe,
+        a_header_compiles_its_users_only_when_it_changes: CMake Make Glslang,
     ]
 }
 
@@ -200,6 +201,32 @@ fn example_links_variants_and_rebuilds_what_changed() {
     project.edit("shaders/lighting.glsl", "0.0, 1.0, 0.0", "0.0, 4.0, 0.0");
     assert_eq!(project.build(), ["lighting.spvlib", "default.spv"]);
     assert_eq!(pixels("default.spv"), [3.0; 4]);
+}
+
+fn a_header_compiles_its_users_only_when_it_changes() {
+    for generator in ["Ninja", "Unix Makefiles"] {
+        let scratch = Scratch::new();
+        let (example, prefix) = (repository("examples/materials"), install(&scratch));
+        scratch.sh(&format!("cp -R '{}' source", example.display())).ok();
+        let both = "HLSL_HEADER lighting.hlsli HEADER_OPTIONS --fatal-warnings GLSL_HEADER";
+        scratch.edit("source/CMakeLists.txt", "source/CMakeLists.txt", &[("GLSL_HEADER", both)]);
+        let search = format!("-DCMAKE_PREFIX_PATH='{}'", prefix.display());
+        scratch.sh(&format!("cmake -G '{generator}' -Werror=dev -S source -B build {search}")).ok();
+        let build = "cmake --build build --target default_shader";
+        let edit = |from, to| {
+            let library = "source/shaders/lighting.glsl";
+            scratch.edit(library, library, &[(from, to)]);
+            scratch.sh(build)
+        };
+        scratch.sh(build).ok().says(&["Compiling GLSL main"]);
+        assert!(scratch.text("build/lighting.hlsli").contains("float lambert(in float3 normal)"));
+
+        let said = edit("0.0, 1.0, 0.0", "0.0, 4.0, 0.0").ok().says(&["Linking SPIR-V default.spv"]);
+        assert!(!said.text().contains("Compiling GLSL main"), "{}", said.text());
+        edit("float phong(", "float blinn(").ok().says(&["Compiling GLSL main"]);
+        let guessed = edit("return pow(", "shininess *= 2.0; return pow(");
+        assert!(!guessed.says(&["guessed-direction"]).status.success());
+    }
 }
 
 fn cmake_links_again_when_a_searched_library_changes() {
