@@ -91,6 +91,21 @@ impl Dxc {
             let reason = format!("{profile:?} is not a library profile, such as lib_6_3");
             return Err(Error::Invalid(reason));
         }
+        self.compile(source, path, profile, arguments)
+    }
+
+    /// As [`compile_library`](Self::compile_library), for any `profile`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Rejected`] with DXC's messages if the source or an argument is wrong.
+    pub fn compile(
+        &self,
+        source: &[u8],
+        path: &Path,
+        profile: &str,
+        arguments: &[&str],
+    ) -> Result<Output, Error> {
         // The dot keeps a relative name that starts with `-` from being read as an option.
         let path = Path::new(".").join(path);
         let path = path.to_string_lossy();

@@ -36,6 +36,7 @@ modules! {
     explain,
     files,
     generated,
+    headers,
     lines,
     optimised,
     pack,
