@@ -64,6 +64,14 @@ impl Bench {
         process.run(self.folder.path())
     }
 
+    pub fn run_quietly(&self, process: &Process) -> Result<()> {
+        process.run_quietly(self.folder.path())
+    }
+
+    pub fn peak_memory(&self, process: &Process) -> Result<u64> {
+        process.peak_memory(self.folder.path())
+    }
+
     pub fn measure<const N: usize>(&self, sides: [Process; N]) -> Result<[Measurement; N]> {
         measure::measure(sides, self.folder.path())
     }

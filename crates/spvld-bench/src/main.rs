@@ -5,6 +5,7 @@
 mod bench;
 mod jobs;
 mod measure;
+mod optimising;
 mod table;
 mod workload;
 
@@ -27,6 +28,8 @@ struct Args {
     /// Name the jobs, and run none
     #[arg(long)]
     list: bool,
+    #[command(flatten)]
+    folders: optimising::Folders,
 }
 
 fn main() -> Result<()> {
@@ -37,15 +40,23 @@ fn main() -> Result<()> {
     let mut jobs = jobs::all();
     let is_named = |name: &str| args.filters.iter().any(|word| name.contains(word));
     jobs.retain(|job| args.filters.is_empty() || is_named(job.name));
-    ensure!(!jobs.is_empty(), "no job has such a name; --list names them");
+    let mut optimising = optimising::jobs(&args.folders);
+    optimising.retain(|job| args.filters.is_empty() || is_named(job.name));
+    ensure!(jobs.len() + optimising.len() > 0, "no job has such a name; --list names them");
     if args.list {
         jobs.iter().for_each(|job| println!("{}", job.name));
+        optimising.iter().for_each(|job| println!("{}", job.name));
         return Ok(());
     }
     let spvld = args.spvld.unwrap_or(std::env::current_exe()?.with_file_name("../spvld"));
     let bench = bench::Bench::new(&spvld, &args.tools)?;
     println!("{}\n\n{}", bench.describe()?, table::HEADER);
     for job in jobs {
+        let row = (job.run)(&bench).with_context(|| format!("in the job {}", job.name))?;
+        println!("{}", row.markdown(job.name));
+    }
+    println!("\n{}", optimising::HEADER);
+    for job in optimising {
         let row = (job.run)(&bench).with_context(|| format!("in the job {}", job.name))?;
         println!("{}", row.markdown(job.name));
     }

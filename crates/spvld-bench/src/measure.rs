@@ -70,13 +70,13 @@ impl Process {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
-    fn peak_memory(&self, folder: &Path) -> Result<u64> {
+    pub fn peak_memory(&self, folder: &Path) -> Result<u64> {
         let program = self.program.to_string_lossy();
         let observer = Self::new(env::current_exe()?).args([PEAK_MEMORY_FLAG, &program]);
         Ok(observer.args(&self.arguments).run(folder)?.trim().parse()?)
     }
 
-    fn run_quietly(&self, folder: &Path) -> Result<()> {
+    pub fn run_quietly(&self, folder: &Path) -> Result<()> {
         let stdout = self.stdout.map(|file| File::create(folder.join(file))).transpose()?;
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).current_dir(folder).stderr(Stdio::null());

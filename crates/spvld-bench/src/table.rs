@@ -66,19 +66,19 @@ impl Row {
 }
 
 /// To three digits, or to a whole number.
-fn rounded(value: f64) -> String {
+pub fn rounded(value: f64) -> String {
     let decimals = (2.0 - value.max(1e-3).log10().floor()).max(0.0) as usize;
     format!("{value:.decimals$}")
 }
 
-fn time(time: Duration) -> String {
+pub fn time(time: Duration) -> String {
     match time.as_secs_f64() {
         seconds @ 1.0.. => format!("{} s", rounded(seconds)),
         seconds => format!("{} ms", rounded(seconds * 1e3)),
     }
 }
 
-fn size(bytes: u64) -> String {
+pub fn size(bytes: u64) -> String {
     match bytes as f64 {
         bytes @ 1e6.. => format!("{} MB", rounded(bytes / 1e6)),
         bytes => format!("{} KB", rounded(bytes / 1e3)),

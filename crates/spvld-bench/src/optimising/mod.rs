@@ -1,0 +1,127 @@
+//! The optimiser beside `spirv-opt`, by CPU time and by the size of the code.
+
+mod large;
+mod pbr;
+mod shaders;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+use spvld_grammar::{Instructions, Op};
+
+use crate::bench::Bench;
+use crate::table::{rounded, time};
+
+pub const HEADER: &str = "\
+| Job | spvld | Beside | Its time | Ratio | Instructions | Its instructions |
+|---|--:|---|--:|--:|--:|--:|";
+
+/// The sides of a job take turns this often.
+const ROUNDS: usize = 3;
+
+/// Other projects' files. The jobs that need one are left out without it.
+#[derive(clap::Args)]
+pub struct Folders {
+    /// An uber-shader and its variants, as docs/performance.md describes them
+    #[arg(long, value_name = "DIR")]
+    pbr: Option<PathBuf>,
+    /// Any Vulkan shaders, as .spv files
+    #[arg(long, value_name = "DIR")]
+    shaders: Option<PathBuf>,
+}
+
+pub struct Job<'a> {
+    pub name: &'static str,
+    pub run: Box<dyn Fn(&Bench) -> Result<Row> + 'a>,
+}
+
+pub fn jobs(folders: &Folders) -> Vec<Job<'_>> {
+    type InFolder = fn(&Bench, &Path) -> Result<Row>;
+    let here = Some(Path::new("."));
+    let all: [(&str, Option<&Path>, InFolder); 9] = [
+        ("optimise-pbr-by-spec", folders.pbr.as_deref(), pbr::by_spec),
+        ("optimise-pbr-by-functions", folders.pbr.as_deref(), pbr::by_functions),
+        ("optimise-pbr-prepared", folders.pbr.as_deref(), pbr::prepared),
+        ("optimise-pbr-batch-job", folders.pbr.as_deref(), pbr::batch_job),
+        ("optimise-pbr-from-source", folders.pbr.as_deref(), pbr::from_source),
+        ("optimise-real-shaders", folders.shaders.as_deref(), shaders::all),
+        ("optimise-callers-batch-job", here, |bench, _| large::callers(bench)),
+        ("optimise-a-megabyte", here, |bench, _| large::beside_peer(bench)),
+        ("optimise-ten-megabytes", here, |bench, _| large::growth(bench)),
+    ];
+    let with_folder = all.into_iter().filter_map(|(name, folder, run)| Some((name, folder?, run)));
+    with_folder
+        .map(|(name, folder, run)| Job {
+            name,
+            run: Box::new(move |bench| run(bench, &folder.canonicalize()?)),
+        })
+        .collect()
+}
+
+pub struct Row {
+    ours: Side,
+    peer: (String, Side),
+}
+
+/// Both are means over the job's modules.
+#[derive(Clone, Copy)]
+struct Side {
+    time: Duration,
+    instructions: usize,
+}
+
+impl Side {
+    /// `spirv-val` must accept each output.
+    fn judged(bench: &Bench, time: Duration, outputs: &[String]) -> Result<Self> {
+        for output in outputs {
+            bench.run(bench.tool("spirv-val").args(["--scalar-block-layout", output]))?;
+        }
+        Self::unjudged(bench, time, outputs)
+    }
+
+    fn unjudged(bench: &Bench, time: Duration, outputs: &[String]) -> Result<Self> {
+        let count = |output: &String| Ok(instructions_in_functions(&fs::read(bench.path(output))?));
+        let total = outputs.iter().map(count).sum::<Result<usize>>()?;
+        Ok(Self { time: time / outputs.len() as u32, instructions: total / outputs.len() })
+    }
+}
+
+fn instructions_in_functions(module: &[u8]) -> usize {
+    let words: Vec<u32> = module.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+    Instructions::new(&words, 5).skip_while(|inst| inst.op() != Op::Function).count()
+}
+
+impl Row {
+    pub fn markdown(&self, job: &str) -> String {
+        let (ours, (name, peer)) = (self.ours, &self.peer);
+        let ratio = match peer.time.div_duration_f64(ours.time) {
+            faster @ 1.0.. => format!("{}× faster", rounded(faster)),
+            slower => format!("{}× as long", rounded(1.0 / slower)),
+        };
+        let (own, its) = (time(ours.time), time(peer.time));
+        let sizes = format!("{} | {}", ours.instructions, peer.instructions);
+        format!("| {job} | {own} | {name} | {its} | {ratio} | {sizes} |")
+    }
+}
+
+/// The median of the CPU time that each side takes, in this process and in those that it starts.
+fn cpu_times<const N: usize>(sides: [&dyn Fn() -> Result<()>; N]) -> Result<[Duration; N]> {
+    let used = || -> Result<Duration> {
+        let all = [getrusage(UsageWho::RUSAGE_SELF)?, getrusage(UsageWho::RUSAGE_CHILDREN)?];
+        let each = all.iter().map(|own| (own.user_time() + own.system_time()).num_microseconds());
+        Ok(Duration::from_micros(each.sum::<i64>().try_into()?))
+    };
+    let mut times = [[Duration::ZERO; ROUNDS]; N];
+    for round in 0..ROUNDS {
+        for (side, times) in sides.iter().zip(&mut times) {
+            let before = used()?;
+            side()?;
+            times[round] = used()? - before;
+        }
+    }
+    Ok(times.map(|mut times| *times.select_nth_unstable(ROUNDS / 2).1))
+}

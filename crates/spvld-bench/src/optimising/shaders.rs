@@ -1,0 +1,36 @@
+//! A folder of shaders, each by itself.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use walkdir::WalkDir;
+
+use super::{Row, Side, cpu_times};
+use crate::bench::Bench;
+use crate::measure::Process;
+
+pub fn all(bench: &Bench, folder: &Path) -> Result<Row> {
+    let mut modules = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let path = entry?.path().display().to_string();
+        if path.ends_with(".spv") && bench.run(bench.tool("spirv-val").args([&path])).is_ok() {
+            modules.push(path);
+        }
+    }
+    ensure!(!modules.is_empty(), "{} has no valid .spv file", folder.display());
+    let [ours, theirs] = ["ours", "theirs"]
+        .map(|side| (0..modules.len()).map(|n| format!("{n}.{side}")).collect::<Vec<_>>());
+    let optimise = |program: Process, outputs: &[String]| {
+        modules.iter().zip(outputs).try_for_each(|(module, output)| {
+            bench.run_quietly(&program.clone().args(["-O", module, "-o", output]))
+        })
+    };
+    let [own, its] = cpu_times([&|| optimise(bench.spvld(), &ours), &|| {
+        optimise(bench.tool("spirv-opt"), &theirs)
+    }])?;
+    let peer = format!("spirv-opt, on {} shaders", modules.len());
+    Ok(Row {
+        ours: Side::judged(bench, own, &ours)?,
+        peer: (peer, Side::unjudged(bench, its, &theirs)?),
+    })
+}
