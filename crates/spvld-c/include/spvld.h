@@ -35,6 +35,10 @@ typedef struct spvld_module spvld_module;
 // The options of a link.
 typedef struct spvld_options spvld_options;
 
+// A program that is linked, and optimised if its options say so, with its specialization constants
+// open. Any number of threads can specialise it at once.
+typedef struct spvld_prepared spvld_prepared;
+
 // One error or warning. Its strings belong to its list, and may quote any text of an input.
 typedef struct spvld_diagnostic {
   // Whether it failed the call. Otherwise it is a warning.
@@ -121,6 +125,10 @@ const uint32_t *spvld_module_words(const struct spvld_module *module);
 // How many words the module has; Vulkan's `codeSize` is four times that. 0 for a NULL module.
 size_t spvld_module_word_count(const struct spvld_module *module);
 
+// The ids of the specialization constants that made a difference, in order, and in `count` how many
+// they are. A link that differs only in the values of others gives the same words.
+const uint32_t *spvld_module_affecting_constants(const struct spvld_module *module, size_t *count);
+
 // Releases the module and its words. NULL is allowed.
 void spvld_module_free(struct spvld_module *module);
 
@@ -130,10 +138,12 @@ struct spvld_options *spvld_options_new(void);
 // Sets the option that has the command's flag `--name`. Both strings are copied.
 //
 // With a NULL value: allow-multiple-definition, allow-partial-linkage, allow-pointer-mismatch,
-// create-library, fatal-warnings, fold-wrappers, no-gc, no-precompiled, strict, strip-debug,
-// stub-entry, use-highest-version, verify-ids, whole-archive.
+// create-library, fatal-warnings, fold-wrappers, freeze-specs, keep-bindings, no-gc,
+// no-precompiled, optimise, strict, strip-debug, stub-entry, use-highest-version, verify-ids,
+// whole-archive.
 //
-// With a value: target-env; and entry, export, import, no-warn and rename-entry, which add to a list.
+// With a value: target-env; and entry, export, import, no-warn, rename-entry and spec, which add
+// to a list.
 //
 // Safety: `name` is a string, and `value` a string or NULL.
 spvld_status spvld_options_set(struct spvld_options *options,
@@ -141,8 +151,51 @@ spvld_status spvld_options_set(struct spvld_options *options,
                                const char *value,
                                struct spvld_diagnostics **diagnostics);
 
+// Lets the links with these options share the functions that they optimise, in at most about 64 MB.
+// That changes no output. NULL is allowed.
+void spvld_options_enable_cache(struct spvld_options *options);
+
 // Releases the options. NULL is allowed.
 void spvld_options_free(struct spvld_options *options);
+
+// Does all of `spvld_link` that does not depend on the constants' values. The inputs and the
+// options may be released afterwards.
+//
+// Safety: `inputs` points to `count` inputs.
+spvld_status spvld_prepare(const struct spvld_input *const *inputs,
+                           size_t count,
+                           const struct spvld_options *options,
+                           struct spvld_prepared **prepared,
+                           struct spvld_diagnostics **diagnostics);
+
+// Makes the module that `spvld_link` gives with these further values of the option `spec`. Each is
+// "NAME=VALUE" or "ID=VALUE". The warnings are those of that link too.
+//
+// Safety: `specs` points to `count` strings.
+spvld_status spvld_specialise(const struct spvld_prepared *prepared,
+                              const char *const *specs,
+                              size_t count,
+                              struct spvld_module **module,
+                              struct spvld_diagnostics **diagnostics);
+
+// How many specialization constants its code reaches. 0 for NULL.
+size_t spvld_prepared_constant_count(const struct spvld_prepared *prepared);
+
+// A constant's `SpecId`. UINT32_MAX if there is no such constant.
+uint32_t spvld_prepared_constant_id(const struct spvld_prepared *prepared, size_t index);
+
+// Its name. NULL if it has none, or if there is no such constant.
+const char *spvld_prepared_constant_name(const struct spvld_prepared *prepared, size_t index);
+
+// Its type: "bool", or a letter and a width, such as "i32", "u8" and "f16". NULL if there is no
+// such constant.
+const char *spvld_prepared_constant_type(const struct spvld_prepared *prepared, size_t index);
+
+// Its default, as a value for `spvld_specialise`. NULL if there is no such constant.
+const char *spvld_prepared_constant_default(const struct spvld_prepared *prepared, size_t index);
+
+// Releases the program and the strings of its constants. Its modules stay. NULL is allowed.
+void spvld_prepared_free(struct spvld_prepared *prepared);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -11,6 +11,7 @@ mod diagnostics;
 mod input;
 mod link;
 mod options;
+mod prepared;
 #[cfg(test)]
 mod released;
 

@@ -49,6 +49,15 @@ pub unsafe extern "C" fn spvld_options_set(
     })
 }
 
+/// Lets the links with these options share the functions that they optimise, in at most about 64 MB.
+/// That changes no output. NULL is allowed.
+#[unsafe(no_mangle)]
+pub extern "C" fn spvld_options_enable_cache(options: Option<&mut Options>) {
+    if let Some(options) = options {
+        options.0.cache.get_or_insert_default();
+    }
+}
+
 /// Releases the options. NULL is allowed.
 #[unsafe(no_mangle)]
 pub extern "C" fn spvld_options_free(options: Option<Box<Options>>) {

@@ -19,6 +19,7 @@ mod analysis;
 mod assembly;
 pub mod builder;
 mod bytes;
+mod cache;
 mod diagnostic;
 mod graph;
 mod input;
@@ -38,6 +39,7 @@ mod target;
 pub use self::{
     assembly::{assemble, disassemble},
     builder::Builder,
+    cache::Cache,
     diagnostic::{Diagnostic, Error, Printable, Problem, Warning},
     input::{Input, Part, PartKind},
     link::{Prepared, ScalarType, SpecConstant, link, prepare, split},

@@ -1,15 +1,15 @@
 //! What a link can be asked to do.
 
-use crate::{TargetEnv, Warning};
+use crate::{Cache, TargetEnv, Warning};
 
-/// Options of a link. Each field is the command-line flag of the same name.
+/// Options of a link. Each field but `cache` is the command-line flag of the same name.
 ///
 /// ```
 /// let mut options = spvld::Options::default();
 /// options.create_library = true;
 /// options.exports.push("shade".into());
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Options {
     /// Keep all exports, and need no entry point.
@@ -42,6 +42,8 @@ pub struct Options {
     pub freeze_specs: bool,
     /// With `optimise`, keep the resources that only removed code used.
     pub keep_bindings: bool,
+    /// With `optimise`, where to find and leave functions that other links have too.
+    pub cache: Option<Cache>,
     /// Refuse what `spirv-link` refuses, instead of bridging it.
     pub strict: bool,
     /// With `strict`, still allow inputs of different versions.

@@ -64,10 +64,20 @@ impl Pack {
 
     /// Embeds `module`, which links for `target` then use in place of all the added modules.
     pub fn embed_spirv(&mut self, target: TargetEnv, module: &Input) -> Result<(), Error> {
+        self.embed(target.name(), module)
+    }
+
+    /// Embeds `module`, which is what [`Options::optimise`](crate::Options::optimise) makes of all the
+    /// added modules. Such a link of this library alone then has only the constants left to do.
+    pub fn embed_prepared(&mut self, module: &Input) -> Result<(), Error> {
+        self.embed(library::PREPARED, module)
+    }
+
+    fn embed(&mut self, target: &'static str, module: &Input) -> Result<(), Error> {
         if !matches!(module.content(), Content::Module(module) if !module.is_built) {
             return Err(Diagnostic::bad_input(module.name(), "not a SPIR-V module").into());
         }
-        self.precompiled.insert(target.name(), module.clone());
+        self.precompiled.insert(target, module.clone());
         Ok(())
     }
 

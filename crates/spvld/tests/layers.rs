@@ -7,7 +7,7 @@ use std::{
 
 /// From the bottom up. A module uses only those of earlier rows.
 const LAYERS: &[&[&str]] = &[
-    &["bytes", "diagnostic", "quirks"],
+    &["bytes", "cache", "diagnostic", "quirks"],
     &["names", "target"],
     &["object", "options"],
     &["library", "graph"],

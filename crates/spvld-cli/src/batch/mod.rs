@@ -2,6 +2,7 @@
 
 mod claims;
 mod progress;
+mod variants;
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
@@ -49,7 +50,7 @@ pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outco
     let claims = Claims::settle(&mut lines);
 
     let (total, progress) = (lines.len(), Progress::new(lines.len(), report.format));
-    let finished = parallel::map(lines.into_iter(), threads, |(line, job)| {
+    let mut finished = parallel::map(variants::group(lines).into_iter(), threads, |(line, job)| {
         let mut said = Report::default();
         let outcome =
             job.and_then(|job| job.run(&mut said, |path| claims.add(path, line)).map(drop));
@@ -57,6 +58,7 @@ pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outco
         (line, said.messages, outcome.err())
     });
     drop(progress);
+    finished.sort_by_key(|&(line, ..)| line);
 
     let failed = finished.iter().filter(|(_, _, failure)| failure.is_some()).count();
     for (line, messages, failure) in finished {

@@ -78,6 +78,11 @@ impl Source {
         Self { file: Arc::new(InputFile::new(path)), as_members }
     }
 
+    /// Equal for two that give the same inputs.
+    pub fn identity(&self) -> (&Path, bool) {
+        (self.file.path(), self.as_members)
+    }
+
     fn open(&self, target: Option<TargetEnv>) -> Outcome<Vec<Input>> {
         let input = self.file.open(target)?;
         if !self.as_members || !self.file.contents()?.as_ref().starts_with(b"!<arch>\n") {

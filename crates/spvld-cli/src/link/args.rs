@@ -254,7 +254,7 @@ pub struct Checks {
 #[group(skip)]
 #[command(next_help_heading = "Messages")]
 pub struct Explain {
-    /// Say which code of each library was used
+    /// Say which code of each library was used, and which constants affect the result
     #[arg(short, long)]
     pub verbose: bool,
     /// Print the chain from an entry point to a symbol or capability
@@ -326,6 +326,10 @@ impl Args {
             return Err(Message::usage("--dxil links one entry point at a time").into());
         }
         places::check_distinct(self.outputs())
+    }
+
+    pub fn gives_one_module(&self) -> bool {
+        self.split.is_none() && self.direct3d.dxil.is_none()
     }
 
     pub fn output(&self) -> &Path {

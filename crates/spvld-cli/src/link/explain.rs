@@ -17,15 +17,23 @@ pub fn report(wanted: &Explain, modules: &[Module], report: &mut Report) {
     let mut seen = HashSet::new();
     for Module { linked, .. } in modules {
         let libraries = if wanted.verbose { linked.libraries() } else { Vec::new() };
+        let constants = wanted.verbose.then(|| constants_note(linked)).flatten();
         let warnings = linked.warnings().iter().map(Message::from);
-        let messages = libraries.into_iter().map(library_note).chain(warnings);
+        let messages = libraries.into_iter().map(library_note).chain(constants).chain(warnings);
         report.messages.extend(messages.filter(|message| seen.insert(message.clone())));
     }
+}
+
+fn constants_note(linked: &spvld::Linked) -> Option<Message> {
+    let ids: Vec<String> = linked.affecting_constants().iter().map(u32::to_string).collect();
+    let text = format!("the constants that affect the result have the ids {}", ids.join(" "));
+    (!ids.is_empty()).then(|| Message::new(Severity::Note, "constants", text))
 }
 
 fn library_note(library: LibraryUse) -> Message {
     let text = match library.precompiled_for {
         Some(target) => format!("{}: using the code precompiled for {target}", library.file),
+        None if library.is_prepared => format!("{}: using the prepared shader", library.file),
         None => format!("{}: using the portable code", library.file),
     };
     Message::new(Severity::Note, "library", text).in_file(library.file)

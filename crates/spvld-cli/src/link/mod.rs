@@ -3,6 +3,7 @@
 mod args;
 mod dxil;
 mod explain;
+mod shared;
 mod times;
 mod validate;
 
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use spvld::{Input, Linked};
 
 pub use self::args::{Args, CommonRules, Optimising, target_env, warning};
+pub use self::shared::Shared;
 use self::times::Times;
 use crate::files::depfile;
 use crate::files::inputs::{self, InputFile, Source};
@@ -34,6 +36,7 @@ pub struct Job {
     pub args: Args,
     pub sources: Vec<Outcome<Source>>,
     response_files: Vec<PathBuf>,
+    pub shared: Shared,
 }
 
 /// A result, and where it goes.
@@ -45,7 +48,8 @@ pub struct Module {
 impl Job {
     pub fn new(args: Args, response_files: Vec<PathBuf>) -> Outcome<Self> {
         args.check()?;
-        let job = Self { sources: args.inputs.locate(), args, response_files };
+        let job =
+            Self { sources: args.inputs.locate(), args, response_files, shared: Shared::default() };
         places::check_inputs_survive(job.args.reports(), job.paths_read())?;
         Ok(job)
     }
@@ -104,7 +108,7 @@ impl Job {
         Ok(match &self.args.split {
             Some(folder) => name_by_entry_point(spvld::split(inputs, options)?, folder),
             None => {
-                let linked = spvld::link(inputs, options)?;
+                let linked = self.shared.link(inputs, options)?;
                 vec![Module { path: self.args.output().to_owned(), linked }]
             }
         })

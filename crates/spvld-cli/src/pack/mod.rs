@@ -35,9 +35,12 @@ pub struct Args {
     /// Also hold the code linked and optimised for ENV
     #[arg(long, value_name = "ENV", value_parser = link::target_env(), hide_possible_values = true)]
     embed_spirv: Vec<TargetEnv>,
-    /// The spirv-opt to run, instead of the one on PATH
+    /// Optimise that code with this spirv-opt, instead of spvld's own optimiser
     #[arg(long, value_name = "PATH")]
     spirv_opt: Option<PathBuf>,
+    /// Also hold the inputs linked with -O, so that such a link has only the constants left to do
+    #[arg(long, conflicts_with = "extract")]
+    prepare: bool,
     /// Also hold this DXIL library, or this HLSL compiled to one
     #[arg(long, value_name = "FILE")]
     embed_dxil: Vec<PathBuf>,
@@ -95,6 +98,9 @@ fn library(
     for &target in &args.embed_spirv {
         let module = precompile::module(pack.modules(), target, args.spirv_opt.as_deref(), report)?;
         pack.embed_spirv(target, &module)?;
+    }
+    if args.prepare {
+        pack.embed_prepared(&precompile::prepared(pack.modules(), report)?)?;
     }
     Ok(pack.finish()?)
 }

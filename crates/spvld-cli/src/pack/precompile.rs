@@ -1,8 +1,8 @@
-//! `--embed-spirv`: links a library's modules and optimises the result.
+//! `--embed-spirv` and `--prepare`: links a library's modules and optimises the result.
 
 use std::path::Path;
 
-use spvld::{Input, Options, TargetEnv};
+use spvld::{Input, Linked, Options, TargetEnv};
 
 use super::linkage::Exports;
 use crate::report::{Message, Outcome, Report};
@@ -27,23 +27,39 @@ const PASSES: &str = "\
     --reduce-load-size --eliminate-dead-code-aggressive --merge-blocks --redundancy-elimination \
     --eliminate-dead-branches --merge-blocks --simplify-instructions";
 
+fn link(modules: &[Input], options: &Options, flag: &str, report: &mut Report) -> Outcome<Linked> {
+    if modules.is_empty() {
+        return Err(Message::error("bad-input", format!("{flag} needs a SPIR-V input")).into());
+    }
+    let linked = spvld::link(modules, options)?;
+    report.messages.extend(linked.warnings().iter().map(Message::from));
+    Ok(linked)
+}
+
+pub fn prepared(modules: &[Input], report: &mut Report) -> Outcome<Input> {
+    let mut options = Options::default();
+    options.optimise = true;
+    Ok(Input::from_words("prepared.spv", link(modules, &options, "--prepare", report)?.to_words())?)
+}
+
+/// With `program`, that spirv-opt takes the place of our own optimiser.
 pub fn module(
     modules: &[Input],
     target: TargetEnv,
     program: Option<&Path>,
     report: &mut Report,
 ) -> Outcome<Input> {
-    if modules.is_empty() {
-        return Err(Message::error("bad-input", "--embed-spirv needs a SPIR-V input").into());
-    }
     let mut options = Options::default();
+    options.optimise = program.is_none();
     options.create_library = true;
     options.allow_partial_linkage = true;
     options.target_env = Some(target);
-    let linked = spvld::link(modules, &options)?;
-    report.messages.extend(linked.warnings().iter().map(Message::from));
+    let linked = link(modules, &options, "--embed-spirv", report)?;
+    let (name, mut library) = (format!("{target}.spv"), linked.to_words());
+    if program.is_none() {
+        return Ok(Input::from_words(name, library)?);
+    }
 
-    let mut library = linked.to_words();
     let exports = Exports::pin(&mut library);
     // spirv-opt validates its input, and Vulkan's rules would refuse any library.
     let environment = format!("--target-env=spv{}", linked.version());
@@ -59,7 +75,6 @@ pub fn module(
         let text = format!("spirv-opt did not keep the export `{}`", spvld::demangle(&lost));
         return Err(Message::error("tool", text).with_help("pack without --embed-spirv").into());
     }
-    let name = format!("{target}.spv");
     Input::from_words(name, optimised).map_err(|error| {
         let message = Message::error("tool", format!("spirv-opt {failed_to}: it wrote no module"));
         message.with_notes(error.diagnostics().iter().map(spvld::Diagnostic::message)).into()

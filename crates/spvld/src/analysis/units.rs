@@ -9,7 +9,7 @@ use crate::{
     diagnostic::Fatal,
     graph::{Graph, NodeId, UnitId},
     input::{Content, Object},
-    library::{CodeSet, Library},
+    library::{CodeSet, Library, PREPARED},
     object::{AtomId, Code, MARK, Malformed, Module, Scratch, Summary},
     quirks::mark::Mark,
 };
@@ -82,6 +82,11 @@ impl Unit {
             Content::Library(library) if self.set != 0 => Some(library),
             _ => None,
         }
+    }
+
+    /// Whether it is a library's prepared shader.
+    pub fn is_prepared(&self) -> bool {
+        self.leads_library().is_some_and(|(_, set)| set.target == PREPARED)
     }
 
     pub fn is_built(&self) -> bool {

@@ -16,6 +16,8 @@ pub(super) struct Table {
     /// Structs that differ here stay apart, however alike they are.
     name_classes: HashMap<NodeId, u32>,
     hasher: RandomState,
+    /// While it is kept, each node that was asked for.
+    journal: Option<Vec<NodeId>>,
 }
 
 #[derive(Clone)]
@@ -135,7 +137,7 @@ impl Graph {
         });
         if let Some(node) = found.map(|row| row.node) {
             keys.truncate(start);
-            return self.canon(node);
+            return self.journalled(self.canon(node));
         }
         let at = self.code.extend(&keys[start..]);
         keys.truncate(start);
@@ -148,13 +150,32 @@ impl Graph {
             at,
             Loaded { notes_start: self.code.len(), ids: 1 },
         );
-        self.merge_with_equal(node)
+        let node = self.merge_with_equal(node);
+        self.journalled(node)
     }
 
     /// The node that `draft` describes, added if it is new.
     pub fn intern(&mut self, kind: AtomKind, unit: UnitId, draft: &Draft) -> NodeId {
         let node = self.add(kind, unit, draft);
-        self.merge_with_equal(node)
+        let node = self.merge_with_equal(node);
+        self.journalled(node)
+    }
+
+    pub fn start_journal(&mut self) {
+        self.interned.journal = Some(Vec::new());
+    }
+
+    /// The types and constants that were interned since it was started, new or not, in that order.
+    pub fn end_journal(&mut self) -> Vec<NodeId> {
+        self.interned.journal.take().unwrap_or_default()
+    }
+
+    #[inline]
+    fn journalled(&mut self, node: NodeId) -> NodeId {
+        if let Some(journal) = &mut self.interned.journal {
+            journal.push(node);
+        }
+        node
     }
 
     pub fn intern_type(&mut self, unit: UnitId, instruction: Instruction) -> NodeId {

@@ -23,7 +23,8 @@ pub struct Part {
 pub enum PartKind {
     /// A portable SPIR-V module.
     Module,
-    /// All the modules of a library, linked and optimised for one environment.
+    /// All the modules of a library, linked and optimised: for one environment, or as a whole
+    /// program if its target is `prepared`.
     PrecompiledSpirv,
     /// A DXIL container.
     Dxil,

@@ -79,6 +79,21 @@ impl Locations {
         id.0.checked_sub(1).map(|index| self.all[index as usize]).unwrap_or_default()
     }
 
+    /// The same line as `id` of `from`, in the file that `map` gives. Debug scopes are not taken.
+    #[inline]
+    pub(super) fn take(
+        &mut self,
+        from: &Self,
+        id: LocationId,
+        map: &mut impl FnMut(NodeId) -> NodeId,
+    ) -> LocationId {
+        if id == LocationId::NONE {
+            return id;
+        }
+        let line = from.get(id).line.map(|(file, line, column)| (map(file), line, column));
+        self.id_of(Location { line, ..Location::default() })
+    }
+
     pub fn id_of(&mut self, location: Location) -> LocationId {
         if location == Location::default() {
             return LocationId::NONE;

@@ -10,6 +10,7 @@ mod locations;
 mod lower;
 mod nesting;
 mod notes;
+mod translate;
 
 use std::ops::{Index, IndexMut, Range};
 

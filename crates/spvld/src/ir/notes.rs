@@ -7,7 +7,7 @@ use spvld_grammar::{
     view::{Annotation, Position},
 };
 
-use crate::graph::{Graph, Instruction};
+use crate::graph::{Graph, Instruction, NodeId};
 
 /// A set of decorations. The first four are those of only `RelaxedPrecision` and `NonUniform`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -99,11 +99,29 @@ impl Notes {
             _ => meaning.is_special = true,
         }
         all.push_mut(graph.canonical(note.inst)).set(Position::TARGET, Id::OWN);
+        self.id_of(meaning, all)
+    }
+
+    fn id_of(&mut self, meaning: Meaning, all: Vec<Instruction>) -> NotesId {
         let next = NotesId(NotesId::FIRST_OTHER + self.others.len() as u32);
         *self.ids.entry(all).or_insert_with_key(|all| {
             self.others.push((meaning, all.clone()));
             next
         })
+    }
+
+    /// The same set as `id` of `from`, naming the nodes that `map` gives.
+    #[inline]
+    pub(super) fn take(
+        &mut self,
+        from: &Self,
+        id: NotesId,
+        map: &mut impl FnMut(NodeId) -> NodeId,
+    ) -> NotesId {
+        let Some(index) = id.0.checked_sub(NotesId::FIRST_OTHER) else { return id };
+        let (meaning, mut all) = from.others[index as usize].clone();
+        all.iter_mut().for_each(|note| note.map_globals(|id| map(NodeId(id.0)).into()));
+        self.id_of(meaning, all)
     }
 
     /// Each with [`Id::OWN`] for its target.

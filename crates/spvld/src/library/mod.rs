@@ -11,6 +11,8 @@ pub(crate) use write::{Blob, Contents, write};
 
 /// `\x89SPVLIB\n`
 pub(crate) const MAGIC: [u8; 8] = *b"\x89SPVLIB\n";
+/// The target of the code set that is the whole program, linked and optimised.
+pub(crate) const PREPARED: &str = "prepared";
 const FORMAT_VERSION: u32 = 1;
 
 /// The kinds of section that the root record lists.

@@ -22,8 +22,10 @@ pub struct EntryPoint {
 pub struct LibraryUse {
     /// The name of the input.
     pub file: String,
-    /// The environment of the precompiled code, or `None` for the portable code.
+    /// The environment of the precompiled code, or `None` for any other.
     pub precompiled_for: Option<TargetEnv>,
+    /// It was the prepared shader.
+    pub is_prepared: bool,
 }
 
 /// One phase of a link.

@@ -121,6 +121,7 @@ impl Linked {
             Some(LibraryUse {
                 file: unit.input.name().to_owned(),
                 precompiled_for: set.target.parse().ok(),
+                is_prepared: unit.is_prepared(),
             })
         });
         libraries.collect()

@@ -53,6 +53,12 @@ impl Folder {
         }
     }
 
+    /// Equal for two just if they fold alike.
+    pub fn key(self) -> u32 {
+        let all = self.has_narrow.into_iter().chain([self.rounds_to_nearest, self.may_flush]);
+        all.fold(0, |bits, own| bits << 1 | u32::from(own))
+    }
+
     /// The same, for code that must not have its floats rounded here.
     pub fn exact(self) -> Self {
         Self { rounds_to_nearest: false, ..self }

@@ -30,7 +30,7 @@ pub(super) enum Memory {
 pub(super) struct Memories {
     of_variables: NodeMap<Memory>,
     /// Anything at all is `Volatile` or `Coherent`.
-    has_volatile: bool,
+    pub has_volatile: bool,
 }
 
 /// Whether memory operands promise nothing that outlives the access.
@@ -90,7 +90,8 @@ impl Memories {
                 Memory::Buffer
             }
             StorageClass::Uniform
-                if !graph.has_decoration(graph.element_type(data), Decoration::Block) =>
+                if !graph.has_decoration(graph.element_type(data), Decoration::Block)
+                    || graph.has_decoration(variable, Decoration::Aliased) =>
             {
                 Memory::Buffer
             }

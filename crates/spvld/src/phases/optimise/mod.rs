@@ -8,6 +8,7 @@
 //! | [`sweep`] | Removes what has no effect. |
 //! | [`tidy`] | Removes needless constructs, and joins blocks. |
 //! | [`identical`] | Makes equal functions one. |
+//! | [`reuse`] | Takes the result of all that from an earlier link. |
 //!
 //! A function that a pass finds [`Unfit`] stays as it was before that pass.
 
@@ -18,6 +19,7 @@ mod memory;
 mod privates;
 mod promotion;
 mod rebuild;
+mod reuse;
 mod shapes;
 mod simplify;
 mod sweep;
@@ -32,6 +34,7 @@ use self::{
     inline::{Body, Callees},
     memory::Memories,
     privates::Privates,
+    reuse::Reuse,
     simplify::Simplifier,
 };
 use crate::{
@@ -60,6 +63,14 @@ struct Facts {
     is_library: bool,
 }
 
+impl Facts {
+    /// All that the passes ask and that no node holds.
+    fn key(&self) -> [u32; 4] {
+        let Self { target, folder, memories, .. } = self;
+        [target.version.word(), target.memory.0, folder.key(), memories.has_volatile.into()]
+    }
+}
+
 /// A function that uses specialization constants, ready for their values.
 struct Open {
     function: Function,
@@ -81,12 +92,18 @@ struct Optimiser<'a> {
     privates: Privates,
     /// The functions of entry points, if nothing else leads to them.
     outermost: HashSet<NodeId>,
+    reuse: Option<Reuse<'a>>,
     timer: &'a mut Timer,
 }
 
 fn functions_used(graph: &Graph, node: NodeId) -> impl Iterator<Item = NodeId> {
     let used = graph.code_uses(node).iter().map(|&used| graph.canon(used));
     used.filter(|&used| graph.kind(used) == AtomKind::Function)
+}
+
+fn is_open(graph: &Graph, function: NodeId) -> bool {
+    graph.kind(function) == AtomKind::Function
+        && graph.code_uses(function).iter().any(|&used| is_specializable(graph, graph.canon(used)))
 }
 
 /// The live functions that something other than a function's code leads to.
@@ -136,7 +153,16 @@ pub(crate) fn optimise(
         Callees::new(graph, &facts, program, &order, &stays),
         Privates::new(graph, &facts, &is_live),
     );
-    let mut optimiser = Optimiser { graph, facts, callees, privates, outermost, timer };
+    let reuse = job.options.cache.as_ref().and_then(|cache| Reuse::new(graph, cache));
+    let mut optimiser = Optimiser { graph, facts, callees, privates, outermost, reuse, timer };
+    if job.units.iter().all(|(_, unit)| unit.is_prepared()) {
+        let open = order
+            .nodes()
+            .iter()
+            .filter_map(|&node| Some((node, optimiser.reopened(node)?)))
+            .collect();
+        return Ok(Optimised { facts: optimiser.facts, open, roots });
+    }
 
     let mut simplified: HashMap<NodeId, Body> = HashMap::default();
     for &node in order.nodes() {
@@ -152,8 +178,7 @@ pub(crate) fn optimise(
         let known = simplified.remove(&node).map(|body| Ok((body, Vec::new())));
         if let Ok((body, privates)) = known.unwrap_or_else(|| optimiser.simplified(node)) {
             optimiser.write(node, &body, program);
-            let graph = &*optimiser.graph;
-            if graph.code_uses(node).iter().any(|&used| is_specializable(graph, used)) {
+            if is_open(optimiser.graph, node) {
                 open.insert(node, Open { function: body.function, privates });
             }
         }
@@ -170,8 +195,44 @@ pub(crate) fn optimise(
 }
 
 impl Optimiser<'_> {
+    /// A function that was simplified before it was packed, if constants can change it further.
+    fn reopened(&mut self, node: NodeId) -> Option<Open> {
+        let Self { graph, facts, timer, .. } = self;
+        (is_open(graph, node) && !inline::has_control(graph, node, FunctionControl::OptNoneEXT))
+            .then_some(())?;
+        let lift = || ir::lift(graph, node, &mut facts.tables, !facts.target.is_kernel());
+        let function = timer.time("lift", lift).ok()?;
+        let privates = match self.outermost.contains(&node) {
+            true => self.privates.owned_by(graph, &function),
+            false => Vec::new(),
+        };
+        Some(Open { function, privates })
+    }
+
     /// The function with its calls inlined and simplified, and the variables that only it uses.
     fn simplified(&mut self, node: NodeId) -> Result<(Body, Vec<NodeId>), Unfit> {
+        let Some(mut reuse) = self.reuse.take_if(|_| !self.outermost.contains(&node)) else {
+            return self.simplified_anew(node);
+        };
+        let Self { graph, facts, callees, timer, .. } = self;
+        let result = match timer.time("reuse", || reuse.take(graph, facts, callees, node)) {
+            Some(body) => Ok((body, Vec::new())),
+            None => {
+                let made = self.simplified_anew(node);
+                reuse.keep(
+                    self.graph,
+                    &self.facts,
+                    &self.callees,
+                    made.as_ref().ok().map(|(body, _)| body),
+                );
+                made
+            }
+        };
+        self.reuse = Some(reuse);
+        result
+    }
+
+    fn simplified_anew(&mut self, node: NodeId) -> Result<(Body, Vec<NodeId>), Unfit> {
         let Self { graph, facts, callees, timer, .. } = self;
         if inline::has_control(graph, node, FunctionControl::OptNoneEXT) {
             return Err(Unfit);

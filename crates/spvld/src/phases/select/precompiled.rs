@@ -9,7 +9,7 @@ use crate::{
     Input, Options,
     diagnostic::Fatal,
     input::Content,
-    library::Library,
+    library::{Library, PREPARED},
     names,
     object::{Linkage, Malformed, Symbol},
 };
@@ -19,12 +19,18 @@ const PORTABLE: usize = 0;
 /// The code set to use of the input at `position`.
 pub(super) fn choose(inputs: &[Input], position: usize, options: &Options) -> Fatal<usize> {
     let input = &inputs[position];
-    let (Content::Library(library), Some(target), false) =
-        (input.content(), options.target_env, options.no_precompiled)
+    // Optimised code has lost the resources that only dead code used.
+    let (Content::Library(library), false) =
+        (input.content(), options.no_precompiled || options.keep_bindings)
     else {
         return Ok(PORTABLE);
     };
-    let Some(set) = library.code.iter().position(|set| set.target == target.name()) else {
+    let set_for = |target: &str| library.code.iter().position(|set| set.target == target);
+    if let Some(set) = set_for(PREPARED).filter(|_| inputs.len() == 1 && is_whole_program(options))
+    {
+        return Ok(set);
+    }
+    let Some(set) = options.target_env.and_then(|target| set_for(target.name())) else {
         return Ok(PORTABLE);
     };
     let defines = |name: &[u32], matters: &dyn Fn(Linkage) -> bool| {
@@ -53,6 +59,15 @@ pub(super) fn choose(inputs: &[Input], position: usize, options: &Options) -> Fa
         }
     }
     Ok(set)
+}
+
+/// Whether the link asks for what was prepared: all entry points, optimised, and nothing else.
+fn is_whole_program(options: &Options) -> bool {
+    let mut rest = options.clone();
+    (rest.optimise, rest.freeze_specs, rest.specs, rest.cache) = Default::default();
+    (rest.target_env, rest.strip_debug, rest.verify_ids, rest.time) = Default::default();
+    (rest.fatal_warnings, rest.no_warnings) = Default::default();
+    options.optimise && rest == Options::default()
 }
 
 fn has_local_like(library: &Library, pattern: &str) -> Result<bool, Malformed> {

@@ -8,7 +8,12 @@ use spvld_grammar::{Id, Op, enums::Decoration, string, view};
 
 use crate::{
     Diagnostic, Problem, Warning,
-    analysis::{liveness, program::Program, specialisation::is_specializable, units::Units},
+    analysis::{
+        liveness,
+        program::Program,
+        specialisation::is_specializable,
+        units::{Unit, Units},
+    },
     diagnostic::{Fatal, Log},
     graph::{Graph, NodeId},
     names,
@@ -94,7 +99,10 @@ impl Catalogue {
             return Ok(declared);
         }
         let mut declared = Vec::new();
-        for (_, unit) in units.iter() {
+        // Optimised code has lost the constants that made no difference.
+        let precompiled = units.iter().filter(|(_, unit)| unit.precompiled_from().is_some());
+        let portable = precompiled.flat_map(|(_, unit)| Unit::all_in(&unit.input, 0, false));
+        for unit in units.iter().map(|(_, unit)| unit.clone()).chain(portable) {
             for atom in (0..unit.summary.atoms).map(AtomId) {
                 if unit.object().head(atom).map_err(|what| unit.malformed(what))?.kind
                     == AtomKind::Constant

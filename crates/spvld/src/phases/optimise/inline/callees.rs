@@ -2,7 +2,7 @@
 //!
 //! A function with several calls is simplified first, and then copied. One with a single call is
 //! *deferred*: it is copied as it is, so that a chain of them is simplified once and not at each
-//! level.
+//! level. One that another module calls is never deferred, so that other links can reuse it.
 
 use std::rc::Rc;
 
@@ -66,7 +66,9 @@ pub(in super::super) struct Callees {
     is_single: NodeMap<bool>,
     ready: HashMap<NodeId, Rc<Callee>>,
     /// How many more operations may be copied.
-    allowance: usize,
+    pub allowance: usize,
+    /// A call has stayed for want of that.
+    pub has_run_out: bool,
 }
 
 impl Callees {
@@ -80,11 +82,15 @@ impl Callees {
     ) -> Self {
         let is_function = |node: &NodeId| graph.kind(*node) == AtomKind::Function;
         let (mut sites, mut words) = (NodeMap::new(graph, 0_u32), 0);
+        let mut is_linked = NodeMap::new(graph, false);
         for caller in order.nodes().iter().copied().filter(is_function) {
             words += graph.code_range(caller).len();
             if graph.code_uses(caller).iter().any(|&used| is_function(&graph.canon(used))) {
                 let calls = graph.instructions(caller).filter_map(view::FunctionCall::of);
-                calls.for_each(|call| sites[graph.resolve(call.callee)] += 1);
+                for callee in calls.map(|call| graph.resolve(call.callee)) {
+                    sites[callee] += 1;
+                    is_linked[callee] |= graph.unit(callee) != graph.unit(caller);
+                }
             }
         }
         // OpenCL drivers take what they tell of a kernel's arguments from its wrapped body.
@@ -107,18 +113,24 @@ impl Callees {
             let level =
                 1 + calls::successors(graph, node).map(|next| levels[next]).max().unwrap_or(0);
             is_single[node] = sites[node] == 1 && !stays[node];
-            (roles[node], levels[node]) = match is_single[node] && level <= MOST_DEFERRED_LEVELS {
+            let is_deferred = is_single[node] && !is_linked[node] && level <= MOST_DEFERRED_LEVELS;
+            (roles[node], levels[node]) = match is_deferred {
                 true => (Role::Deferred, level),
                 false => (Role::Copied, 0),
             };
         }
         let allowance = COPIES_AT_LEAST + words / WORDS_FOR_EACH_COPY;
-        Self { roles, is_single, ready: HashMap::default(), allowance }
+        Self { roles, is_single, ready: HashMap::default(), allowance, has_run_out: false }
     }
 
     /// Whether it is to be simplified, and then given to [`offer`](Self::offer).
     pub fn wants(&self, node: NodeId) -> bool {
         self.roles[node] == Role::Copied
+    }
+
+    /// All that is known here of how `node` is inlined.
+    pub fn key(&self, node: NodeId) -> u32 {
+        (self.roles[node] as u32) << 1 | u32::from(self.ready.contains_key(&node))
     }
 
     pub fn calls_any(&self, graph: &Graph, caller: NodeId) -> bool {
@@ -175,6 +187,7 @@ impl Callees {
             && !(here.is_in_continue && callee.can_abort))
             .then_some(())?;
         if role == Role::Copied && callee.size > TINY {
+            self.has_run_out |= callee.size > self.allowance;
             self.allowance = self.allowance.checked_sub(callee.size)?;
         }
         Some(callee)
