@@ -6,6 +6,7 @@ pub fn tests() -> Vec<Test> {
     tests![
         glsl_may_be_optimised_or_stripped: Glslang SpirvTools Lavapipe,
         hlsl_may_be_optimised_or_stripped: Glslang Dxc SpirvTools Lavapipe,
+        glsl_es_may_include_a_header: Glslang SpirvTools Lavapipe,
         marks_outlast_packing_and_partial_links: Glslang SpirvTools Lavapipe,
         a_library_may_call_another: Glslang Dxc SpirvTools Lavapipe,
         what_nothing_defines_is_undefined: Glslang,
@@ -21,7 +22,7 @@ const LIBRARY: &str = "
     void split(float value, out float whole, inout float sum) { whole = floor(value); sum += value - whole; }
     float unused(float x) { return -x; }";
 const MAIN: &str =
-    "void main() { v[0] = twice(v[0]); v[1] = twice(int(v[1])); split(v[2], v[2], v[3]); }";
+    "void main() { v[0] = twice(v[0]); v[1] = float(twice(int(v[1]))); split(v[2], v[2], v[3]); }";
 const BEFORE: [f32; 4] = [3.0, 4.0, 5.25, 10.0];
 const AFTER: [f32; 4] = [6.0, 108.0, 5.0, 10.25];
 
@@ -59,6 +60,13 @@ fn hlsl_may_be_optimised_or_stripped() {
     scratch.sh("spirv-opt --strip-debug main.spv -o stripped.spv").ok();
     assert_eq!(scratch.computes("stripped.spv lib.spv", &BEFORE), AFTER);
     assert_eq!(scratch.computes("main.spv lib.spv -O", &BEFORE), AFTER);
+}
+
+fn glsl_es_may_include_a_header() {
+    let scratch = with_caller("");
+    scratch.edit("es.comp", "main.comp", &[("#version 460", "#version 310 es")]);
+    scratch.sh("glslang -V es.comp -o es.spv").ok();
+    assert_eq!(scratch.computes("es.spv lib.spv", &BEFORE), AFTER);
 }
 
 fn marks_outlast_packing_and_partial_links() {
