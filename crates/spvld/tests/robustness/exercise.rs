@@ -1,7 +1,10 @@
 //! Calls everything that reads an input. Errors are fine; a panic is the failure. The fuzz targets
 //! share this file.
 
-use spvld::{Error, Input, Linked, Options, Pack, TargetEnv, inspect::Description};
+use spvld::{
+    Error, Input, Linked, Options, Pack, TargetEnv,
+    inspect::{Description, Header, Language},
+};
 
 /// The last step that all the files passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +25,8 @@ pub fn exercise(files: &[Vec<u8>], choice: u32) -> Reached {
         0 => shown(spvld::split(&inputs, &options)).iter().flatten().for_each(|one| read(one, &[])),
         1 => pack(&inputs, &options),
         2 => files.iter().for_each(|file| disassemble(file)),
+        3 => header(&inputs, Language::Glsl),
+        4 => header(&inputs, Language::Hlsl),
         _ => {}
     }
     let linked = shown(spvld::link(&inputs, &options)).inspect(|linked| read(linked, &names));
@@ -97,6 +102,10 @@ fn pack(inputs: &[Input], options: &Options) {
     let library = Input::new("packed", bytes).expect("what was packed opens");
     library.parts().expect("what was packed can be extracted");
     shown(spvld::link(&[library], options)).inspect(|linked| read(linked, &[]));
+}
+
+fn header(inputs: &[Input], language: Language) {
+    shown(Header::new(inputs, language)).inspect(|header| assert!(header.text().is_ascii()));
 }
 
 fn disassemble(file: &[u8]) {

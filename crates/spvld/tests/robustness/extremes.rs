@@ -3,7 +3,10 @@
 
 use std::thread;
 
-use spvld::{Error, Input, Linked, Options, Pack, Problem};
+use spvld::{
+    Error, Input, Linked, Options, Pack, Problem,
+    inspect::{Header, Language},
+};
 
 use crate::memory;
 
@@ -236,6 +239,31 @@ on_small_stack! {
         let inputs = passing(MANY, ["", &types], ["", &types]);
         assert_eq!(count(&link(&inputs).unwrap(), "OpTypeStruct"), MANY + 1);
         assert!(inputs[1].describe().unwrap().modules[0].exports[0].signature.len() < 4096);
+    }
+
+    fn headers_of_extreme_libraries() {
+        let header = |types: &str, depth: usize, functions: usize| {
+            let ty = format!("%takes = OpTypeFunction %void %t{depth}\n");
+            let code = repeat(functions, |at| format!(
+                "%f{at} = OpFunction %void None %takes  %p{at} = OpFunctionParameter %t{depth}
+                 %l{at} = OpLabel  OpReturn  OpFunctionEnd"
+            ));
+            let library = [module(&[SHADER, &linkage(functions, "f", "Export"), TYPES, types, &ty, &code])];
+            Header::new(&library, Language::Hlsl).unwrap().text().to_owned()
+        };
+        assert!(header(&nested(MANY, 1, "%uint"), MANY, 1).contains("nests too deeply"));
+        let arrays = repeat(MANY, |at| format!("%t{} = OpTypeArray %t{at} %one", at + 1));
+        assert!(header(&format!("%t0 = OpTypeStruct %uint\n{arrays}"), MANY, 1).contains("nests too deeply"));
+        assert_eq!(header(&nested(60, 2, "%uint"), 60, 1).matches("spvld.import").count(), 1);
+        assert_eq!(header(&nested(1, 1, "%uint"), 1, 20_000).matches("spvld.import").count(), 20_000);
+    }
+
+    fn header_of_a_deep_block() {
+        let offsets = repeat(1001, |at| format!("OpMemberDecorate %t{at} 0 Offset 0"));
+        let notes = "OpDecorate %v Binding 0  OpDecorate %v DescriptorSet 0  OpDecorate %t1000 Block\n";
+        let variable = "%pointer = OpTypePointer Uniform %t1000  %v = OpVariable %pointer Uniform";
+        let library = [module(&[SHADER, notes, &offsets, TYPES, &nested(1000, 1, "%uint"), variable])];
+        assert!(Header::new(&library, Language::Glsl).unwrap().text().contains("Left out"));
     }
 
     fn deep_types_that_differ() {

@@ -4,9 +4,10 @@
 use foldhash::HashMap;
 use spvld_grammar::enums::Decoration;
 
+use super::types::DEEPEST_TYPE;
 use crate::{
     analysis::interface::block::{self, Member},
-    graph::{DEEPEST_TYPE, Graph, NodeId, Type},
+    graph::{Graph, NodeId, Type},
 };
 
 /// The bytes of a `vec4`, to which `std140` rounds and across which DXC puts no vector.
@@ -62,6 +63,11 @@ pub(super) fn pack_offset(offset: u32) -> Option<String> {
     let (row, word) = (u64::from(offset) / ROW, u64::from(offset) % ROW / 4);
     let component = ["", ".y", ".z", ".w"][word as usize];
     offset.is_multiple_of(4).then(|| format!(" : packoffset(c{row}{component})"))
+}
+
+/// `Graph::ty` takes a large frame in a debug build, which must not be part of a recursion.
+fn kind(graph: &Graph, ty: NodeId) -> Type<'_> {
+    graph.ty(ty)
 }
 
 impl Extent {
@@ -132,12 +138,14 @@ impl<'a> Packer<'a> {
                 if rule == Rule::Scalar { size.saturating_sub(natural - part.size) } else { size };
             (stride.map(u64::from) == Some(natural)).then_some(Extent { size, alignment, ..part })
         };
-        match graph.ty(ty) {
+        match kind(graph, ty) {
             Type::Int { .. } | Type::Float { .. } => vector(ty, 1),
             Type::Pointer { .. } => Some(Extent::new(8, 8)),
             Type::Vector { component, count } => vector(component, count),
             Type::Matrix { column, count: columns } => {
-                let Type::Vector { component, count: rows } = graph.ty(column) else { return None };
+                let Type::Vector { component, count: rows } = kind(graph, column) else {
+                    return None;
+                };
                 let has_row_major = matrices.is_row_major;
                 let (count, length) = if has_row_major { (rows, columns) } else { (columns, rows) };
                 let extent = repeated(vector(component, length)?, count.into(), matrices.stride)?;
@@ -170,7 +178,7 @@ impl<'a> Packer<'a> {
         for member in block::members(self.graph, ty)? {
             let (own, offset) =
                 (self.member(&member, rule, depth + 1)?, u64::from(member.offset()?));
-            let natural = match self.graph.ty(member.ty) {
+            let natural = match kind(self.graph, member.ty) {
                 Type::Vector { count, .. } if rule.is_dxc() => {
                     let tight =
                         all.size.checked_next_multiple_of(own.size.checked_div(count.into())?)?;

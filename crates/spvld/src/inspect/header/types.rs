@@ -12,9 +12,12 @@ use super::{
 };
 use crate::{
     analysis::marked,
-    graph::{DEEPEST_TYPE, NodeId, Type},
+    graph::{NodeId, Type},
     quirks::{self, mark::digest},
 };
+
+/// Less than SPIR-V allows, since spelling recurses and may run on a small stack.
+pub(super) const DEEPEST_TYPE: usize = 64;
 
 /// A type, in the two pieces that stand around a name.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -98,7 +101,18 @@ impl Writer<'_> {
         self.declared.by_node.retain(|_, spelled| spelled.is_ok());
     }
 
+    /// This recurses, so it leaves `Graph::ty`, which takes a large frame in a debug build, to others.
     fn spell_anew(&mut self, ty: NodeId) -> Result<Spelling, Reason> {
+        if self.graph.op(ty) == Op::TypeStruct {
+            return self.declare_struct(ty, &self.struct_name(ty));
+        }
+        let element =
+            self.graph.array_element(ty).map(|element| self.spell(element)).transpose()?;
+        self.spell_flat(ty, element)
+    }
+
+    /// Anything but a struct. An array comes with the spelling of its `element`.
+    fn spell_flat(&mut self, ty: NodeId, element: Option<Spelling>) -> Result<Spelling, Reason> {
         let graph = self.graph;
         let spelled = match graph.ty(ty) {
             Type::Bool | Type::Int { .. } | Type::Float { .. } => self.numeric(ty, None, None),
@@ -111,8 +125,9 @@ impl Writer<'_> {
                 }
                 _ => None,
             },
-            Type::Array { element, length } => return self.array(element, length),
-            Type::Struct => return self.declare_struct(ty, &self.struct_name(ty)),
+            Type::Array { length, .. } => {
+                return self.array_of(element.unwrap_or_default(), length);
+            }
             Type::Pointer { class: StorageClass::PhysicalStorageBuffer, pointee: Some(block) }
                 if self.is_glsl() =>
             {
@@ -150,11 +165,6 @@ impl Writer<'_> {
         }))
     }
 
-    fn array(&mut self, element: NodeId, length: Option<NodeId>) -> Result<Spelling, Reason> {
-        let element = self.spell(element)?;
-        self.array_of(element, length)
-    }
-
     pub fn array_of(
         &mut self,
         element: Spelling,
@@ -180,11 +190,11 @@ impl Writer<'_> {
     /// The members of a struct, without qualifiers.
     pub fn fields(&mut self, ty: NodeId) -> Result<Vec<Field>, Reason> {
         let members = self.graph.members(ty).into_iter().zip(marked::member_names(self.graph, ty));
-        let field = |(number, (member, name)): (usize, (NodeId, String))| {
+        let mut fields = Vec::new();
+        for (number, (member, name)) in members.enumerate() {
             let name = if name.is_empty() { format!("member{number}") } else { name };
-            Ok(Field { qualifiers: String::new(), ty: self.spell(member)?, name })
-        };
-        let fields = members.enumerate().map(field).collect::<Result<Vec<_>, Reason>>()?;
+            fields.push(Field { qualifiers: String::new(), ty: self.spell(member)?, name });
+        }
         match fields.is_empty() && self.is_glsl() {
             true => Err(self.lacks("struct without members")),
             false => Ok(fields),
