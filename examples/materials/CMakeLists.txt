@@ -6,10 +6,11 @@ find_package(spvld REQUIRED)
 find_program(GLSLANG NAMES glslang glslangValidator REQUIRED)
 
 function(compile_glsl name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OPTIONS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FRAGMENT" "" "OPTIONS;DEPENDS")
   set(source "${CMAKE_CURRENT_SOURCE_DIR}/shaders/${name}.glsl")
   add_custom_command(OUTPUT "${name}.spv"
-    COMMAND "${GLSLANG}" --quiet -V --target-env vulkan1.2 -S comp ${arg_OPTIONS} "${source}" -o "${name}.spv"
+    COMMAND "${GLSLANG}" --quiet -V --target-env vulkan1.2 -S $<IF:$<BOOL:${arg_FRAGMENT}>,frag,comp>
+      ${arg_OPTIONS} "${source}" -o "${name}.spv"
     DEPENDS "${source}" ${arg_DEPENDS}
     COMMENT "Compiling GLSL ${name}"
     VERBATIM)
@@ -25,7 +26,10 @@ spvld_link_shaders(lighting PACK OUTPUT lighting.spvlib INPUTS lighting.spv
 compile_glsl(main OPTIONS -Iinclude DEPENDS lighting include/lighting.glsl)
 spvld_link_shaders(default_shader OUTPUT default.spv INPUTS main.spv clay.spv lighting)
 
-# Known only when it runs: any other material.
-add_custom_target(other_materials ALL DEPENDS stripes.spv)
-add_executable(variant variant.c)
-target_link_libraries(variant PRIVATE spvld::static)
+# Known only when it runs: any other material, as a function or as values of constants.
+compile_glsl(surface FRAGMENT OPTIONS -Iinclude DEPENDS lighting include/lighting.glsl)
+add_custom_target(other_materials ALL DEPENDS stripes.spv surface.spv)
+foreach(program variant specialise)
+  add_executable(${program} ${program}.c common.c)
+  target_link_libraries(${program} PRIVATE spvld::static)
+endforeach()

@@ -24,6 +24,7 @@ const PAGES: &[(&str, &[Tool])] = &[
     ("docs/inspect.md", &[SpirvTools]),
     ("docs/libraries.md", &[SpirvTools, Ar, Dxc]),
     ("docs/opencl.md", &[SpirvTools, Clang22, Libclc, Ar]),
+    ("docs/optimising.md", &[SpirvTools, Glslang]),
     ("docs/shaders.md", &[SpirvTools, Glslang]),
     ("docs/testing.md", &[SpirvTools, Glslang, Tool::Lavapipe]),
 ];

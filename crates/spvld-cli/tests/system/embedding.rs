@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use spvld_device::{Api, Buffer, Dispatch};
 
+use crate::support::compare::{Constants, Verdict, compare};
 use crate::support::{Run, Scratch, Test, drivers, repository, spirv, spvld, tools};
 
 pub fn tests() -> Vec<Test> {
@@ -17,6 +18,7 @@ pub fn tests() -> Vec<Test> {
         c_in_the_manual_links_as_c_and_cpp: Clang22 PkgConfig,
         cmake_in_the_manual_is_the_examples,
         example_links_variants_and_rebuilds_what_changed: CMake Glslang SpirvTools Lavapipe,
+        example_specialises_a_shader_that_draws: CMake Glslang SpirvTools Lavapipe,
         cmake_links_again_when_a_searched_library_changes: CMake SpirvTools Lavapipe,
         a_header_compiles_its_users_only_when_it_changes: CMake Make Glslang,
     ]
@@ -161,6 +163,12 @@ impl Project {
         Self { source, binary }
     }
 
+    fn example(scratch: &Scratch) -> Self {
+        let example = repository("examples/materials");
+        Command::new("cp").arg("-R").arg(example).arg(scratch.path(Self::SOURCE)).run().ok();
+        Self::configure(scratch)
+    }
+
     /// Builds, and returns the outputs that spvld made.
     fn build(&self) -> Vec<String> {
         let log = Command::new("ninja").arg("-C").arg(&self.binary).run().ok().text();
@@ -176,9 +184,7 @@ impl Project {
 
 fn example_links_variants_and_rebuilds_what_changed() {
     let scratch = Scratch::new();
-    let example = repository("examples/materials");
-    Command::new("cp").arg("-R").arg(example).arg(scratch.path(Project::SOURCE)).run().ok();
-    let project = Project::configure(&scratch);
+    let project = Project::example(&scratch);
     let pixels = |name: &str| -> Vec<f32> {
         let words = run_shader(&project.binary.join(name), "main", vec![0; 4]);
         words.into_iter().map(f32::from_bits).collect()
@@ -201,6 +207,25 @@ fn example_links_variants_and_rebuilds_what_changed() {
     project.edit("shaders/lighting.glsl", "0.0, 1.0, 0.0", "0.0, 4.0, 0.0");
     assert_eq!(project.build(), ["lighting.spvlib", "default.spv"]);
     assert_eq!(pixels("default.spv"), [3.0; 4]);
+}
+
+fn example_specialises_a_shader_that_draws() {
+    let scratch = Scratch::new();
+    let project = Project::example(&scratch);
+    project.build();
+    let inputs = ["surface.spv", "lighting.spvlib"];
+    let mut program = Command::new(project.binary.join("specialise"));
+    program.args(inputs).args(["TEXTURED=true,LAYERS=2", "moss.spv", "LAYERS=3", "clay.spv"]);
+    let said = program.current_dir(&project.binary).run().ok();
+    said.says(&["1: i32 LAYERS = 1", "moss.spv depends on 0 1 2\n", "clay.spv depends on 0 2\n"]);
+
+    // The driver specialises a plain link to the same values.
+    spvld().args(inputs).current_dir(&project.binary).run().ok();
+    let [open, moss, clay] = ["out.spv", "moss.spv", "clay.spv"].map(|name| project.binary.join(name));
+    spirv::validate(&moss, "vulkan1.2");
+    let values = Constants::from([(0, 1), (1, 2)]);
+    assert_eq!(compare(&[&open], &[&moss], &values), Verdict::Same);
+    assert!(matches!(compare(&[&open], &[&clay], &values), Verdict::Different(_)));
 }
 
 fn a_header_compiles_its_users_only_when_it_changes() {

@@ -58,6 +58,7 @@ fn provoke(warning: Warning, scratch: &Scratch) -> &'static str {
         }
         Warning::SpecIdClash => case("rules/spec-id-defaults", "main.spv lib.spv --import f"),
         Warning::SpecIdNames => case("rules/spec-id-signs", "main.spv lib.spv --import f"),
+        Warning::UnknownSpec => case("rules/import-chain", "main.spv --spec SHADOWS=1"),
         Warning::KernelRecursion => case("rules/recursion-in-kernel", "main.spvasm lib.spvasm"),
         Warning::BuiltInClash => {
             scratch.write("a", kernel_with_built_in("a", "OpTypeInt 32 0"));

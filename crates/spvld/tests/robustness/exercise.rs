@@ -2,7 +2,7 @@
 //! share this file.
 
 use spvld::{
-    Error, Input, Linked, Options, Pack, TargetEnv,
+    Cache, Error, Input, Linked, Options, Pack, TargetEnv,
     inspect::{Description, Header, Language},
 };
 
@@ -27,6 +27,7 @@ pub fn exercise(files: &[Vec<u8>], choice: u32) -> Reached {
         2 => files.iter().for_each(|file| disassemble(file)),
         3 => header(&inputs, Language::Glsl),
         4 => header(&inputs, Language::Hlsl),
+        5 => shortcuts(&inputs, &options),
         _ => {}
     }
     let linked = shown(spvld::link(&inputs, &options)).inspect(|linked| read(linked, &names));
@@ -71,6 +72,13 @@ fn options(choice: u32, names: &[&str]) -> Options {
     options.use_highest_version = is_set(9);
     options.allow_pointer_mismatch = is_set(10);
     options.no_precompiled = is_set(11);
+    options.optimise = is_set(24) || is_set(25);
+    options.freeze_specs = is_set(26) && is_set(27);
+    options.keep_bindings = is_set(28);
+    if is_set(26) {
+        let spec = |id: usize| (id.to_string(), (pick >> id & 1).to_string());
+        options.specs.extend((0..3).map(spec));
+    }
     match rare {
         1 => options.strict = true,
         2 => options.entries.extend(name),
@@ -91,6 +99,18 @@ fn read(linked: &Linked, names: &[&str]) {
     for name in names.last().into_iter().chain(&["Int64", "Shader"]) {
         linked.why_live(name);
     }
+}
+
+/// Preparing, and reusing functions, change no word.
+fn shortcuts(inputs: &[Input], options: &Options) {
+    let words = |linked: Result<Linked, Error>| shown(linked).map(|linked| linked.to_words());
+    let expected = words(spvld::link(inputs, options));
+    let mut options = options.clone();
+    options.cache = Some(Cache::new());
+    assert!(words(spvld::link(inputs, &options)) == expected);
+    let specs = std::mem::take(&mut options.specs);
+    let prepared = spvld::prepare(inputs, &options);
+    assert!(words(prepared.and_then(|prepared| prepared.specialise(specs))) == expected);
 }
 
 fn pack(inputs: &[Input], options: &Options) {

@@ -1,0 +1,163 @@
+//! `--spec` and `--freeze-specs`, with and without `-O`.
+
+use spvld_device::{Api, Buffer, Dispatch};
+
+use crate::support::{Scratch, Test, drivers, spirv};
+
+pub fn tests() -> Vec<Test> {
+    tests![
+        every_scalar_type_takes_its_value: Glslang SpirvTools Lavapipe,
+        the_others_stay_open_unless_frozen: Glslang SpirvTools Lavapipe,
+        lengths_and_workgroup_sizes_follow: Glslang SpirvTools Lavapipe,
+        a_kernel_takes_values: SpirvTools Pocl,
+        a_value_that_does_not_fit_is_an_error: Glslang,
+        a_value_that_breaks_the_module_is_an_error: Glslang,
+        an_unknown_name_gets_a_near_one: Glslang,
+        a_library_test_takes_values: Glslang Lavapipe,
+    ]
+}
+
+const BOTH_WAYS: [&str; 2] = ["", "-O"];
+
+const SCALARS: &str = "#version 460
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
+    layout(constant_id = 0) const bool B = false;
+    layout(constant_id = 1) const int8_t I8 = int8_t(0);
+    layout(constant_id = 2) const uint16_t U16 = 0us;
+    layout(constant_id = 3) const int I32 = 0;
+    layout(constant_id = 4) const uint64_t U64 = 0ul;
+    layout(constant_id = 5) const float16_t F16 = 0.0hf;
+    layout(constant_id = 6) const float F32 = 0.0;
+    layout(constant_id = 7) const double F64 = 0.0lf;
+    layout(binding = 0) buffer Data { uint words[]; };
+    void main() {
+        words[0] = B ? 1 : 2;
+        words[1] = uint(int(I8));
+        words[2] = uint(U16);
+        words[3] = uint(I32);
+        words[4] = uint(U64 >> 32);
+        words[5] = floatBitsToUint(float(F16));
+        words[6] = floatBitsToUint(F32);
+        words[7] = unpackDouble2x32(F64).x;
+    }";
+
+const SIZED: &str = "#version 460
+    layout(local_size_x_id = 0) in;
+    layout(constant_id = 1) const int TAPS = 2;
+    layout(constant_id = 2) const uint GAIN = 7;
+    layout(binding = 0) buffer Data { uint words[]; };
+    void main() {
+        uint window[2 * TAPS - 1], sum = 0;
+        for (int i = 0; i < window.length(); i++) window[i] = GAIN;
+        for (int i = 0; i < window.length(); i++) sum += window[i];
+        uint own = gl_LocalInvocationIndex;
+        words[own] = sum + window[own] - GAIN + 100 * gl_WorkGroupSize.x;
+    }";
+
+fn with_shader(env: &str, source: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.glsl("main.comp", &["--target-env", env], source);
+    scratch
+}
+
+fn every_scalar_type_takes_its_value() {
+    let scratch = with_shader("vulkan1.2", SCALARS);
+    let values = "B=true I8=-128 U16=0xFFFF 3=-5 U64=18446744073709551615 F16=-1.5 F32=0.1 F64=0.1";
+    let flags = values.replace(' ', " --spec ");
+    let (half, single, double) = ((-1.5_f32).to_bits(), 0.1_f32.to_bits(), 0.1_f64.to_bits());
+    let expected = [1, -128_i32 as u32, 0xFFFF, -5_i32 as u32, !0, half, single, double as u32];
+    for way in BOTH_WAYS {
+        let link = format!("spvld main.comp.spv {way} --spec {flags} --fatal-warnings");
+        let listing = scratch.sh(&format!("{link}; spirv-dis out.spv")).ok().text();
+        assert!(!listing.contains("Spec"), "{listing}");
+        assert_eq!(scratch.dispatch("out.spv", &[0; 8]), expected);
+    }
+}
+
+fn the_others_stay_open_unless_frozen() {
+    let scratch = with_shader("vulkan1.2", SIZED);
+    for way in BOTH_WAYS {
+        for (freeze, open) in [("", 2), ("--freeze-specs", 0)] {
+            let link = format!("spvld main.comp.spv {way} --spec GAIN=1 --spec GAIN=5 {freeze}");
+            let listing = scratch.sh(&format!("{link}; spirv-dis out.spv")).ok().text();
+            let has = |id: &&str| listing.contains(&format!("SpecId {id}"));
+            assert_eq!(["0", "1", "2"].into_iter().filter(has).count(), open, "{listing}");
+            assert_eq!(scratch.dispatch("out.spv", &[0; 2]), [115, 0]);
+        }
+    }
+}
+
+/// The size is a built-in constant in the first environment, and a mode in the second.
+fn lengths_and_workgroup_sizes_follow() {
+    for env in ["vulkan1.0", "vulkan1.3"] {
+        let scratch = with_shader(env, SIZED);
+        for way in BOTH_WAYS {
+            scratch.sh(&format!("spvld main.comp.spv {way} --spec 0=3 --spec TAPS=4")).ok();
+            assert_eq!(scratch.dispatch("out.spv", &[0; 4]), [349, 349, 349, 0]);
+        }
+    }
+}
+
+fn a_kernel_takes_values() {
+    let kernel = r#"OpCapability Addresses  OpCapability Kernel  OpMemoryModel Physical64 OpenCL
+        OpEntryPoint Kernel %main "fill"  OpName %side "SIDE"  OpDecorate %side SpecId 9
+        %void = OpTypeVoid  %uint = OpTypeInt 32 0  %pointer = OpTypePointer CrossWorkgroup %uint
+        %side = OpSpecConstant %uint 1  %area = OpSpecConstantOp %uint IMul %side %side
+        %type = OpTypeFunction %void %pointer
+        %main = OpFunction %void None %type  %to = OpFunctionParameter %pointer  %start = OpLabel
+        OpStore %to %area  OpReturn  OpFunctionEnd"#;
+    let scratch = Scratch::new();
+    scratch.assemble("kernel.spv", "spv1.0", kernel);
+    for way in BOTH_WAYS {
+        scratch.sh(&format!("spvld kernel.spv {way} --spec SIDE=12 --validate")).ok();
+        let dispatch = Dispatch::new(spirv::words(&scratch.path("out.spv")), "fill");
+        let dispatch = dispatch.buffer(Buffer::argument(vec![0]));
+        assert_eq!(drivers::run(Api::OpenCl, &dispatch).buffers[0], [144]);
+    }
+}
+
+fn a_value_that_does_not_fit_is_an_error() {
+    let scratch = with_shader("vulkan1.2", SCALARS);
+    for spec in ["B=2", "I8=128", "U16=-1", "U16=65536", "I32=1.5", "F16=1e6", "F32=true"] {
+        let (name, _) = spec.split_once('=').unwrap();
+        let said = scratch.sh(&format!("spvld main.comp.spv --spec {spec}")).exits(1);
+        said.says(&[&format!("`{name}`"), "main.comp.spv declares it as"]);
+    }
+    scratch.sh("spvld main.comp.spv --spec B").exits(2).says(&["NAME=VALUE"]);
+    assert!(!scratch.path("out.spv").exists());
+}
+
+fn a_value_that_breaks_the_module_is_an_error() {
+    let scratch = with_shader("vulkan1.2", SIZED);
+    let block = "#version 460\nlayout(constant_id = 0) const int N = 2;
+        layout(binding = 0) buffer Data { uint first[N]; uint last; };
+        void main() { last = first[0]; }";
+    scratch.glsl("block.comp", &[], block);
+    for way in BOTH_WAYS {
+        for (arguments, words) in [
+            ("main.comp.spv --spec TAPS=0", "an array's length -1"),
+            ("main.comp.spv --spec 0=0", "a workgroup's size 0"),
+            ("block.comp.spv --spec N=3", "overlap the member at offset 8"),
+        ] {
+            scratch.sh(&format!("spvld {arguments} {way}")).exits(1).says(&[words]);
+        }
+    }
+}
+
+fn an_unknown_name_gets_a_near_one() {
+    let scratch = with_shader("vulkan1.2", SIZED);
+    let said = scratch.sh("spvld main.comp.spv --spec TAP=3 --spec 17=1").ok();
+    said.says(&["`TAP`", "did you mean `TAPS`?", "`17`", "[unknown-spec]"]);
+    scratch.sh("spvld main.comp.spv -O --strip-debug --spec TAPS=3 --fatal-warnings").ok();
+}
+
+fn a_library_test_takes_values() {
+    let scratch = Scratch::new();
+    let library = "#version 460\nlayout(constant_id = 0) const int N = 2;
+        int square(int x) { return x * x; }\nint test_square() { return square(N) - 9; }";
+    scratch.glsl("lib.comp", &["--no-link"], library);
+    for way in BOTH_WAYS {
+        scratch.sh(&format!("spvld test lib.comp.spv {way}")).exits(1).says(&["1 failed"]);
+        scratch.sh(&format!("spvld test lib.comp.spv {way} --spec N=3")).ok().says(&["1 passed"]);
+    }
+}
