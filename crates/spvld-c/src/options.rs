@@ -30,6 +30,8 @@ pub extern "C" fn spvld_options_new() -> Box<Options> {
 /// With a value: target-env; and entry, export, import, no-warn, rename-entry and spec, which add
 /// to a list.
 ///
+/// For pipelines: assign-bindings and pipeline with a NULL value, and bind, which adds to a list.
+///
 /// Safety: `name` is a string, and `value` a string or NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn spvld_options_set(
@@ -86,6 +88,15 @@ fn set(options: &mut spvld::Options, name: &str, value: Option<&str>) -> Result<
                 value?.rsplit_once('=').ok_or("`spec` takes NAME=VALUE or ID=VALUE")?;
             options.specs.push((key.into(), value.into()));
         }
+        "bind" => {
+            let value = value?;
+            let parts = || {
+                let (name, place) = value.rsplit_once('=')?;
+                let (set, binding) = place.split_once(':')?;
+                Some((name.to_owned(), set.parse().ok()?, binding.parse().ok()?))
+            };
+            options.bindings.push(parts().ok_or("`bind` takes NAME=SET:BINDING")?);
+        }
         "no-warn" => {
             let value = value?;
             let unknown = |_| format!("unknown warning `{value}`");
@@ -106,6 +117,7 @@ fn switch<'a>(options: &'a mut spvld::Options, name: &str) -> Option<&'a mut boo
         "allow-multiple-definition" => &mut options.allow_multiple_definition,
         "allow-partial-linkage" => &mut options.allow_partial_linkage,
         "allow-pointer-mismatch" => &mut options.allow_pointer_mismatch,
+        "assign-bindings" => &mut options.assign_bindings,
         "create-library" => &mut options.create_library,
         "fatal-warnings" => &mut options.fatal_warnings,
         "fold-wrappers" => &mut options.fold_wrappers,
@@ -114,6 +126,7 @@ fn switch<'a>(options: &'a mut spvld::Options, name: &str) -> Option<&'a mut boo
         "optimise" => &mut options.optimise,
         "no-gc" => &mut options.no_gc,
         "no-precompiled" => &mut options.no_precompiled,
+        "pipeline" => &mut options.pipeline,
         "strict" => &mut options.strict,
         "strip-debug" => &mut options.strip_debug,
         "stub-entry" => &mut options.stub_entry,

@@ -14,6 +14,7 @@ mod manual;
 mod memory;
 mod pack;
 mod parallel;
+mod reflection;
 mod report;
 mod test;
 mod tool;

@@ -34,15 +34,17 @@ mod options;
 mod pack;
 mod phases;
 mod quirks;
+pub mod reflect;
 mod target;
 
 pub use self::{
+    analysis::interface::data::ScalarType,
     assembly::{assemble, disassemble},
     builder::Builder,
     cache::Cache,
     diagnostic::{Diagnostic, Error, Printable, Problem, Warning},
     input::{Input, Part, PartKind},
-    link::{Prepared, ScalarType, SpecConstant, link, prepare, split},
+    link::{Prepared, SpecConstant, link, prepare, split},
     linked::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Linked, Phase, Step},
     names::demangle,
     options::Options,

@@ -22,7 +22,7 @@ pub struct Options {
     pub allow_multiple_definition: bool,
     /// Keep what nothing reaches, and every capability and extension.
     pub no_gc: bool,
-    /// The entry points to keep; all of them if empty.
+    /// The entry points to keep; all of them if empty. Each may be `STAGE:NAME` or `FILE:NAME`.
     pub entries: Vec<String>,
     /// Symbols that stay exported.
     pub exports: Vec<String>,
@@ -44,6 +44,13 @@ pub struct Options {
     pub keep_bindings: bool,
     /// With `optimise`, where to find and leave functions that other links have too.
     pub cache: Option<Cache>,
+    /// Take the entry points as the stages of one pipeline: check that they fit together, and with
+    /// `optimise` remove what they need not pass on.
+    pub pipeline: bool,
+    /// Resources to move (`--bind`), as `(name, set, binding)`. `name` may be `FILE:NAME`.
+    pub bindings: Vec<(String, u32, u32)>,
+    /// Give a free binding to each resource that lacks one or clashes with another.
+    pub assign_bindings: bool,
     /// Refuse what `spirv-link` refuses, instead of bridging it.
     pub strict: bool,
     /// With `strict`, still allow inputs of different versions.

@@ -16,6 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["phases"],
     &["linked"],
     &["link"],
+    &["reflect"],
     &["builder", "inspect", "pack"],
 ];
 

@@ -2,6 +2,7 @@
 
 mod header;
 mod json;
+mod layout;
 mod text;
 
 use std::io::{BufWriter, Write};

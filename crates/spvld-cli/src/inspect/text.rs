@@ -7,26 +7,31 @@ use spvld::inspect::{
     Blob, BlobExport, Description, EntryPoint, InputKind, Mode, Module, Symbol, Variable,
 };
 use spvld::spirv::LinkageType;
-use spvld::{PartKind, Printable};
+use spvld::{PartKind, Printable, reflect};
 
 /// Indented lines. Every line goes through here, so none can hold a control character.
-struct Page<'a> {
+pub struct Page<'a> {
     out: &'a mut dyn Write,
     depth: usize,
 }
 
 impl Page<'_> {
-    fn line(&mut self, text: &str) -> io::Result<()> {
+    pub fn line(&mut self, text: &str) -> io::Result<()> {
         writeln!(self.out, "{:1$}{2}", "", 2 * self.depth, Printable(text))
     }
 
-    fn under(&mut self, heading: &str) -> io::Result<Page<'_>> {
+    pub fn under(&mut self, heading: &str) -> io::Result<Page<'_>> {
         self.line(heading)?;
         Ok(Page { out: self.out, depth: self.depth + 1 })
     }
 
     /// A heading and a line for each item, or nothing if there are none.
-    fn section<T>(&mut self, heading: &str, items: &[T], text: fn(&T) -> String) -> io::Result<()> {
+    pub fn section<T>(
+        &mut self,
+        heading: &str,
+        items: &[T],
+        text: fn(&T) -> String,
+    ) -> io::Result<()> {
         if items.is_empty() {
             return Ok(());
         }
@@ -40,7 +45,7 @@ impl Page<'_> {
     }
 }
 
-fn joined(items: &[impl Display]) -> String {
+pub fn joined(items: &[impl Display]) -> String {
     items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
 }
 
@@ -64,17 +69,25 @@ fn module(page: &mut Page, module: &Module) -> io::Result<()> {
     let mut page = page.under(&format!("{name}: SPIR-V {version}, {models}, {bytes} bytes"))?;
     page.row("capabilities:", &module.capabilities)?;
     page.row("extensions:", &module.extensions)?;
-    module.entry_points.iter().try_for_each(|each| entry_point(&mut page, each))?;
+    for (entry, reflected) in module.entry_points.iter().zip(&module.reflection.entry_points) {
+        entry_point(&mut page, entry, reflected)?;
+    }
     page.section("exports:", &module.exports, symbol)?;
     page.section("imports:", &module.imports, symbol)?;
-    page.section("bindings:", &module.bindings, variable)
+    page.section("bindings:", &module.bindings, variable)?;
+    super::layout::write(&mut page, &module.reflection)
 }
 
-fn entry_point(page: &mut Page, entry: &EntryPoint) -> io::Result<()> {
+fn entry_point(
+    page: &mut Page,
+    entry: &EntryPoint,
+    reflected: &reflect::EntryPoint,
+) -> io::Result<()> {
     let EntryPoint { name, model, signature, .. } = entry;
     let mut page = page.under(&format!("entry point {name}: {model}, {signature}"))?;
     page.row("exported as:", entry.exported_as.as_slice())?;
     page.row("modes:", &entry.modes.iter().map(mode).collect::<Vec<_>>())?;
+    page.row("workgroup size:", &super::layout::workgroup_size(reflected))?;
     page.section("interface:", &entry.interface, variable)
 }
 
@@ -84,7 +97,7 @@ fn mode(mode: &Mode) -> String {
 }
 
 /// `text`, and after it each remark that there is.
-fn remarked(text: String, remarks: impl IntoIterator<Item = Option<String>>) -> String {
+pub fn remarked(text: String, remarks: impl IntoIterator<Item = Option<String>>) -> String {
     remarks.into_iter().flatten().fold(text, |text, remark| format!("{text}  [{remark}]"))
 }
 

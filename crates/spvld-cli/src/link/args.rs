@@ -7,6 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, ValueHint};
 use spvld::{Options, TargetEnv, Warning};
 
+use super::host::Host;
 use crate::files::{output, places, search::InputArgs};
 use crate::report::{Message, Outcome};
 
@@ -31,6 +32,8 @@ pub struct Args {
     #[command(flatten)]
     optimising: Optimising,
     #[command(flatten)]
+    pub host: Host,
+    #[command(flatten)]
     pub direct3d: Direct3d,
     #[command(flatten)]
     pub checks: Checks,
@@ -44,7 +47,7 @@ pub struct Args {
 #[group(skip)]
 #[command(next_help_heading = "What to keep")]
 pub struct Keep {
-    /// Keep this entry point, and drop those that are not named
+    /// Keep this entry point, and drop those that are not named; NAME may be STAGE:NAME or FILE:NAME
     #[arg(short, long = "entry", value_name = "NAME")]
     pub entries: Vec<String>,
     /// Rename an entry point; OLD may be FILE:NAME
@@ -333,7 +336,11 @@ impl Args {
     }
 
     pub fn output(&self) -> &Path {
-        let default = if self.direct3d.dxil.is_some() { "out.dxil" } else { "out.spv" };
+        let default = match (&self.direct3d.dxil, &self.host.c_array) {
+            (Some(_), _) => "out.dxil",
+            (None, Some(_)) => "out.h",
+            (None, None) => "out.spv",
+        };
         self.output.as_deref().unwrap_or(Path::new(default))
     }
 
@@ -346,7 +353,7 @@ impl Args {
 
     /// The files that tell of the link.
     pub fn reports(&self) -> impl Iterator<Item = &Path> {
-        let files = [&self.depfile, &self.explain.map, &self.explain.graph];
+        let files = [&self.depfile, &self.explain.map, &self.explain.graph, &self.host.reflect];
         files.into_iter().filter_map(Option::as_deref)
     }
 
@@ -354,6 +361,7 @@ impl Args {
         let mut options = self.rules.options(&self.inputs);
         self.keep.add_to(&mut options);
         self.optimising.add_to(&mut options);
+        self.host.add_to(&mut options);
         options.verify_ids = self.checks.verify_ids;
         options.fatal_warnings = self.checks.fatal_warnings;
         options.time = self.explain.time;

@@ -1,8 +1,10 @@
 //! The link, which is the default command.
 
 mod args;
+mod c_array;
 mod dxil;
 mod explain;
+mod host;
 mod shared;
 mod times;
 mod validate;
@@ -106,7 +108,9 @@ impl Job {
 
     fn link(&self, inputs: &[Input], options: &spvld::Options) -> Outcome<Vec<Module>> {
         Ok(match &self.args.split {
-            Some(folder) => name_by_entry_point(spvld::split(inputs, options)?, folder),
+            Some(folder) => {
+                name_by_entry_point(spvld::split(inputs, options)?, folder, &self.args.host)
+            }
             None => {
                 let linked = self.shared.link(inputs, options)?;
                 vec![Module { path: self.args.output().to_owned(), linked }]
@@ -118,7 +122,14 @@ impl Job {
         self.args.split.as_deref().map_or(Ok(()), output::create_folder)?;
         self.add_depfile(outputs, modules.iter().map(|module| &*module.path))?;
         explain::write(&self.args.explain, modules, outputs)?;
-        let add = |module: &Module| outputs.add(&module.path, |out| module.linked.write_to(out));
+        let host = &self.args.host;
+        let reflections =
+            report::all(modules.iter().map(|module| host.reflection_of(&module.linked)))?;
+        host.add_reflection(outputs, modules.iter().map(|module| &*module.path).zip(reflections))?;
+        let add = |module: &Module| {
+            let part = self.args.split.as_ref().map(|_| &*module.path);
+            outputs.add(&module.path, |out| host.write(&module.linked, part, out))
+        };
         modules.iter().try_for_each(add)
     }
 
@@ -133,17 +144,17 @@ impl Job {
 }
 
 /// `NAME.spv`, or `NAME.MODEL.spv` where stages share a name.
-fn name_by_entry_point(modules: Vec<Linked>, folder: &Path) -> Vec<Module> {
+fn name_by_entry_point(modules: Vec<Linked>, folder: &Path, host: &host::Host) -> Vec<Module> {
     let entries: Vec<_> = modules.iter().map(|linked| linked.entry_points().pop()).collect();
     let mut uses = HashMap::<&str, usize>::new();
     entries.iter().flatten().for_each(|entry| *uses.entry(&entry.name).or_default() += 1);
     let mut names = FileNames::default();
     let name = |(linked, entry): (Linked, &Option<spvld::EntryPoint>)| {
         let stem = entry.as_ref().map_or_else(String::new, |entry| match uses[&*entry.name] {
-            1 => entry.name.clone(),
+            1 if !host.pipeline => entry.name.clone(),
             _ => format!("{}.{}", entry.name, entry.model.to_string().to_lowercase()),
         });
-        Module { path: folder.join(names.make(&stem, "spv")), linked }
+        Module { path: folder.join(names.make(&stem, host.extension())), linked }
     };
     modules.into_iter().zip(&entries).map(name).collect()
 }

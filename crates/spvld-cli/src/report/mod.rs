@@ -9,7 +9,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 pub use self::failure::{Failure, Outcome, all};
-pub use self::json::json;
+pub use self::json::{indented_json, json};
 pub use self::message::{JobLine, Message, Severity};
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]

@@ -25,8 +25,12 @@ pub(crate) struct Entry {
     pub runs_itself: bool,
 }
 
+/// The new set and binding of each variable that moves. OpenGL has no sets.
+pub(crate) type Moves = HashMap<(UnitId, AtomId), (Option<u32>, u32)>;
+
 #[derive(Clone, Default)]
 pub(crate) struct Roots {
+    pub moves: Arc<Moves>,
     pub entries: Vec<Entry>,
     /// They stay exported, unless another definition replaces them.
     pub exports: Vec<Definition>,

@@ -78,6 +78,29 @@ impl Stages {
     }
 }
 
+/// What people call a stage, such as "tessellation control".
+pub(crate) fn stage_name(model: ExecutionModel) -> String {
+    match model {
+        ExecutionModel::TessellationControl => "tessellation control".into(),
+        ExecutionModel::TessellationEvaluation => "tessellation evaluation".into(),
+        ExecutionModel::GLCompute => "compute".into(),
+        ExecutionModel::TaskEXT | ExecutionModel::TaskNV => "task".into(),
+        ExecutionModel::MeshEXT | ExecutionModel::MeshNV => "mesh".into(),
+        _ => model.to_string().trim_end_matches("KHR").to_lowercase(),
+    }
+}
+
+/// Whether a user can mean the stage by `word`: by its execution model, or its usual file extension.
+pub(crate) fn is_stage_called(model: ExecutionModel, word: &str) -> bool {
+    const EXTENSIONS: [&str; 16] = [
+        "vert", "tesc", "tese", "geom", "frag", "comp", "task", "task", "mesh", "mesh", "rgen",
+        "rint", "rahit", "rchit", "rmiss", "rcall",
+    ];
+    let extension = MODELS.iter().position(|&own| own == model).map(|at| EXTENSIONS[at]);
+    let names = [model.to_string(), stage_name(model)];
+    names.iter().map(String::as_str).chain(extension).any(|name| name.eq_ignore_ascii_case(word))
+}
+
 impl BitAnd for Stages {
     type Output = Self;
 

@@ -45,6 +45,8 @@ pub enum Problem {
     Misuse,
     /// A value does not fit its specialization constant, or what depends on that.
     Specialization,
+    /// Two stages of a pipeline do not fit together.
+    Interface,
 }
 
 impl Problem {
@@ -65,6 +67,7 @@ impl Problem {
             Self::Limit => "limit",
             Self::Misuse => "misuse",
             Self::Specialization => "specialization",
+            Self::Interface => "interface",
         }
     }
 }

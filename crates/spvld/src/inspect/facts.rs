@@ -4,6 +4,7 @@
 
 use crate::{
     PartKind,
+    reflect::Reflection,
     spirv::{
         AddressingModel, BuiltIn, Capability, ExecutionMode, ExecutionModel, LinkageType,
         MemoryModel, StorageClass, Version,
@@ -64,6 +65,8 @@ pub struct Module {
     pub entry_points: Vec<EntryPoint>,
     /// Its variables that have a binding, by set and binding.
     pub bindings: Vec<Variable>,
+    /// What a host must know to use it.
+    pub reflection: Reflection,
 }
 
 /// An exported or imported function or variable.

@@ -14,6 +14,7 @@ use crate::{
     graph::{Graph, NodeId},
     object::AtomKind,
     quirks,
+    reflect::{self, Subject},
 };
 
 pub(super) fn describe(survey: &Survey, file: &str) -> Fatal<Module> {
@@ -30,19 +31,30 @@ pub(super) fn describe(survey: &Survey, file: &str) -> Fatal<Module> {
     let bodies: HashSet<_> = entry_points.iter().flat_map(|entry| &entry.exported_as).collect();
     let symbols = symbols(survey).into_iter().filter(|symbol| !bodies.contains(&symbol.name));
     let (imports, exports) = symbols.partition(|symbol| symbol.linkage == LinkageType::Import);
+    let mut reflection = reflect::read(&Subject {
+        graph,
+        named_units: None,
+        nodes: &graph.in_input_order(graph.ids()),
+        entries: &graph.in_input_order(graph.of_kind(AtomKind::EntryPoint)),
+        is_kernel: summary.memory == MemoryModel::OpenCL,
+    })?;
+    reflection.version = summary.version;
+    reflection.capabilities = graph.capabilities(preamble).collect();
+    reflection.extensions = texts(Op::Extension).collect();
     Ok(Module {
         name: survey.member.as_deref().unwrap_or(file).to_owned(),
         bytes: 4 * summary.words as usize,
         version: summary.version,
         addressing_model: summary.addressing,
         memory_model: summary.memory,
-        capabilities: graph.capabilities(preamble).collect(),
-        extensions: texts(Op::Extension).collect(),
+        capabilities: reflection.capabilities.clone(),
+        extensions: reflection.extensions.clone(),
         source_extensions: texts(Op::SourceExtension).collect(),
         exports,
         imports,
         entry_points,
         bindings: bindings(graph),
+        reflection,
     })
 }
 

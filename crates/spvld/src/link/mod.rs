@@ -1,13 +1,16 @@
 //! The link, which runs the [phases](crate::phases) in [`steps`]. [`Linked`] then writes the words.
 
 mod archives;
+mod bindings;
 mod built;
+mod pipeline;
 mod prepared;
 mod steps;
 mod strict;
 mod verify;
 
-pub use self::prepared::{Prepared, ScalarType, SpecConstant, prepare};
+pub(crate) use self::prepared::describe as describe_constant;
+pub use self::prepared::{Prepared, SpecConstant, prepare};
 use self::steps::{Settled, Steps, Unfinished};
 use crate::{
     Error, Input, Linked, Options,
@@ -22,6 +25,9 @@ use crate::{
 ///
 /// The error holds every problem that was found.
 pub fn link(inputs: &[Input], options: &Options) -> Result<Linked, Error> {
+    if options.pipeline {
+        return pipeline::join(pipeline::split(inputs, options)?, options);
+    }
     let mut log = Log::without(&options.no_warnings);
     let mut steps = Steps { options, log: &mut log, timer: Timer::new(options.time) };
     let outcome = begin(inputs, &mut steps, false)
@@ -35,12 +41,16 @@ pub fn link(inputs: &[Input], options: &Options) -> Result<Linked, Error> {
 /// Kernels that are an `Initializer` or `Finalizer` go into every module, before its own entry
 /// point. The first module has the warnings of them all.
 pub fn split(inputs: &[Input], options: &Options) -> Result<Vec<Linked>, Error> {
+    if options.pipeline {
+        return pipeline::split(inputs, options);
+    }
     let mut log = Log::without(&options.no_warnings);
     let outcome = (|| {
         let units = units(inputs, options)?;
         let symbols = resolve::resolve(&units, options, &mut log)?;
-        let roots = roots::roots(&units, &symbols, options, &mut log)?;
+        let mut roots = roots::roots(&units, &symbols, options, &mut log)?;
         strict::check(&units, &symbols, options, &mut log)?;
+        bindings::plan(&units, &symbols, &mut roots, options, &mut log)?;
         let link_one = |roots: Roots| {
             let mut steps = Steps { options, log: &mut log, timer: Timer::new(options.time) };
             let (unfinished, settled) = steps.begin(&units, &symbols, &roots, false)?;
@@ -66,7 +76,8 @@ fn begin(
     let Steps { options, log, timer } = steps;
     let units = timer.time("select", || units(inputs, options))?;
     let symbols = timer.time("resolve", || resolve::resolve(&units, options, log))?;
-    let roots = roots::roots(&units, &symbols, options, log)?;
+    let mut roots = roots::roots(&units, &symbols, options, log)?;
     strict::check(&units, &symbols, options, log)?;
+    bindings::plan(&units, &symbols, &mut roots, options, log)?;
     steps.begin(&units, &symbols, &roots, will_specialise)
 }

@@ -2,13 +2,15 @@
 
 use std::fmt;
 
-use super::steps::{Settled, Steps, Unfinished};
+use super::{
+    pipeline::{self, Pipeline},
+    steps::{Settled, Steps, Unfinished},
+};
 use crate::{
-    Diagnostic, Error, Input, Linked, Options,
-    analysis::{specialisation::default_bits, timer::Timer},
+    Diagnostic, Error, Input, Linked, Options, ScalarType,
+    analysis::{interface::reader, timer::Timer},
     diagnostic::Log,
-    graph::{Graph, NodeId, Type},
-    phases::specialise::numeric_type,
+    graph::{Graph, NodeId},
 };
 
 /// Does all of [`link`](crate::link) that does not depend on the specialization constants' values.
@@ -33,20 +35,24 @@ use crate::{
 pub fn prepare(inputs: &[Input], options: &Options) -> Result<Prepared, Error> {
     let mut log = Log::without(&options.no_warnings);
     let mut steps = Steps { options, log: &mut log, timer: Timer::new(false) };
-    let outcome = super::begin(inputs, &mut steps, true);
-    let ((unfinished, settled), warnings) = log.finish(outcome, options.fatal_warnings)?;
-    let all = settled.constants.iter().flat_map(|(catalogue, _)| &catalogue.constants);
-    let describe = |(node, id, name): &(NodeId, u32, Option<String>)| {
-        describe(&unfinished.graph, *node, *id, name.clone())
+    let outcome = match options.pipeline {
+        true => Pipeline::begin(inputs, options, steps.log, true).map(Begun::Pipeline),
+        false => super::begin(inputs, &mut steps, true).map(|half| Begun::Module(half.into())),
     };
-    let constants = all.filter_map(describe).collect();
-    Ok(Prepared(Box::new(Parts {
-        options: options.clone(),
-        unfinished,
-        settled,
-        constants,
-        warnings,
-    })))
+    let (begun, warnings) = log.finish(outcome, options.fatal_warnings)?;
+    let halves = match &begun {
+        Begun::Module(half) => std::slice::from_ref(&**half),
+        Begun::Pipeline(pipeline) => &pipeline.stages,
+    };
+    let mut constants = Vec::new();
+    for (unfinished, settled) in halves {
+        let all = settled.constants.iter().flat_map(|(catalogue, _)| &catalogue.constants);
+        let all = all
+            .filter_map(|(node, id, name)| describe(&unfinished.graph, *node, *id, name.clone()));
+        let new: Vec<SpecConstant> = all.filter(|own| !constants.contains(own)).collect();
+        constants.extend(new);
+    }
+    Ok(Prepared(Box::new(Parts { options: options.clone(), begun, constants, warnings })))
 }
 
 /// What [`prepare`] gives. Any number of threads can specialise it at once.
@@ -54,10 +60,14 @@ pub struct Prepared(Box<Parts>);
 
 struct Parts {
     options: Options,
-    unfinished: Unfinished,
-    settled: Settled,
+    begun: Begun,
     constants: Vec<SpecConstant>,
     warnings: Vec<Diagnostic>,
+}
+
+enum Begun {
+    Module(Box<(Unfinished, Settled)>),
+    Pipeline(Pipeline),
 }
 
 /// A specialization constant of a [`Prepared`] program.
@@ -74,45 +84,14 @@ pub struct SpecConstant {
     pub default: String,
 }
 
-/// The type of a [`SpecConstant`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ScalarType {
-    /// A Boolean.
-    Bool,
-    /// A signed integer of so many bits.
-    Int(u32),
-    /// An unsigned one.
-    Uint(u32),
-    /// A float.
-    Float(u32),
-}
-
-impl fmt::Display for ScalarType {
-    /// As Rust writes it: `bool`, `i32`, `u8`, `f16`.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Bool => f.write_str("bool"),
-            Self::Int(width) => write!(f, "i{width}"),
-            Self::Uint(width) => write!(f, "u{width}"),
-            Self::Float(width) => write!(f, "f{width}"),
-        }
-    }
-}
-
-fn describe(graph: &Graph, node: NodeId, id: u32, name: Option<String>) -> Option<SpecConstant> {
-    let ty = match graph.ty(graph.type_of(node)) {
-        Type::Bool => ScalarType::Bool,
-        Type::Int { width, is_signed: true } => ScalarType::Int(width),
-        Type::Int { width, .. } => ScalarType::Uint(width),
-        Type::Float { width, .. } => ScalarType::Float(width),
-        _ => return None,
-    };
-    let default = match numeric_type(graph, graph.type_of(node)) {
-        Some(numeric) => numeric.print(graph.first(node).inputs())?,
-        None => (default_bits(graph, node) != 0).to_string(),
-    };
-    Some(SpecConstant { id, name, ty, default })
+pub(crate) fn describe(
+    graph: &Graph,
+    node: NodeId,
+    id: u32,
+    name: Option<String>,
+) -> Option<SpecConstant> {
+    let ty = reader::scalar_type(graph, graph.type_of(node))?;
+    Some(SpecConstant { id, name, ty, default: reader::default_text(graph, node)? })
 }
 
 impl Prepared {
@@ -132,11 +111,17 @@ impl Prepared {
         &self,
         specs: impl IntoIterator<Item = (impl ToString, impl ToString)>,
     ) -> Result<Linked, Error> {
-        let Parts { options, unfinished, settled, warnings, .. } = &*self.0;
+        let Parts { options, begun, warnings, .. } = &*self.0;
         let specs: Vec<(String, String)> =
             specs.into_iter().map(|(key, value)| (key.to_string(), value.to_string())).collect();
         let mut log = Log::without(&options.no_warnings);
         warnings.iter().for_each(|warning| log.report(warning.clone()));
+        let (unfinished, settled) = match begun {
+            Begun::Module(half) => &**half,
+            Begun::Pipeline(stages) => {
+                return pipeline::join(stages.modules(options, log, &specs)?, options);
+            }
+        };
         let steps = Steps { options, log: &mut log, timer: Timer::new(options.time) };
         let outcome = steps.finish(unfinished.clone(), settled, &specs);
         let (linked, warnings) = log.finish(outcome, options.fatal_warnings)?;

@@ -18,11 +18,11 @@ use crate::{
     diagnostic::{Fatal, Log},
     graph::Graph,
     phases::{
-        adapt, entries, layout,
+        adapt, bindings, entries, layout,
         optimise::{self, Optimised},
         reach, shared,
         specialise::{self, Catalogue},
-        strip, target, unify,
+        strip, target, unify, varyings,
     },
 };
 
@@ -30,7 +30,7 @@ use crate::{
 #[derive(Clone)]
 pub(super) struct Unfinished {
     pub graph: Graph,
-    program: Program,
+    pub program: Program,
 }
 
 /// And what it leaves for it to read.
@@ -40,6 +40,12 @@ pub(super) struct Settled {
     /// If constants may get values.
     pub constants: Option<(Catalogue, Folder)>,
     optimised: Option<Optimised>,
+}
+
+impl Settled {
+    pub fn job<'a>(&'a self, options: &'a Options) -> Job<'a> {
+        Job { units: &self.units, options, target: self.target }
+    }
 }
 
 pub(super) struct Steps<'a> {
@@ -60,6 +66,7 @@ impl Steps<'_> {
         let Self { options, log, timer } = self;
         let (mut graph, mut program) =
             timer.time("reach", || reach::reach(units, symbols, roots, options, log))?;
+        bindings::apply(&mut graph, &roots.moves);
         verify::check(After::Reach, &graph, &program, units, log);
         let job =
             timer.time("target", || target::settle(&mut graph, &program, units, options, log))?;
@@ -79,6 +86,9 @@ impl Steps<'_> {
             if options.strip_debug {
                 timer.time("strip", || strip::strip_debug(&mut graph));
             }
+            for &entry in program.entries.iter().filter(|_| options.pipeline) {
+                varyings::keep_read_back(varyings::Stage { graph: &mut graph, entry });
+            }
             optimised = Some(optimise::optimise(&mut graph, &mut program, job, timer)?);
             verify::check(After::Optimise, &graph, &program, units, log);
         }
@@ -90,13 +100,22 @@ impl Steps<'_> {
     /// `more_specs` come after those of the options.
     pub fn finish(
         mut self,
-        unfinished: Unfinished,
+        mut unfinished: Unfinished,
         settled: &Settled,
         more_specs: &[(String, String)],
     ) -> Fatal<Linked> {
-        let (Unfinished { mut graph, mut program }, units) = (unfinished, &settled.units);
-        let job = Job { units, options: self.options, target: settled.target };
-        let consulted = self.specialise(&mut graph, &program, job, settled, more_specs)?;
+        let consulted = self.specialise(&mut unfinished, settled, more_specs)?;
+        self.complete(unfinished, settled, consulted)
+    }
+
+    /// What follows [`specialise`](Self::specialise), which gives `consulted`.
+    pub fn complete(
+        self,
+        Unfinished { mut graph, mut program }: Unfinished,
+        settled: &Settled,
+        consulted: Option<Vec<u32>>,
+    ) -> Fatal<Linked> {
+        let (units, job) = (&settled.units, settled.job(self.options));
         let Self { options, log, mut timer } = self;
         reach::report_deferred(&graph, &mut program, log);
         let job =
@@ -117,16 +136,14 @@ impl Steps<'_> {
     }
 
     /// Gives the `SpecId`s that were asked for, if any constant got a value.
-    fn specialise(
+    pub fn specialise(
         &mut self,
-        graph: &mut Graph,
-        program: &Program,
-        job: Job<'_>,
+        Unfinished { graph, program }: &mut Unfinished,
         settled: &Settled,
         more_specs: &[(String, String)],
     ) -> Fatal<Option<Vec<u32>>> {
         let Some((catalogue, folder)) = &settled.constants else { return Ok(None) };
-        let mut given = HashMap::default();
+        let (job, mut given) = (settled.job(self.options), HashMap::default());
         for (key, text) in self.options.specs.iter().chain(more_specs) {
             catalogue.assign(graph, job.units, (key, text), &mut given, self.log)?;
         }

@@ -3,6 +3,7 @@
 mod emit;
 mod explain;
 mod facts;
+mod stages;
 
 use std::{collections::BTreeSet, convert::Infallible, fmt, io};
 
@@ -28,6 +29,8 @@ struct Parts {
     layout: Layout,
     /// The `SpecId`s that specialising asked for, if there was any of that.
     consulted: Option<Vec<u32>>,
+    /// For a pipeline in one module, those that it was joined from.
+    stages: Vec<Linked>,
     phases: Vec<Phase>,
     warnings: Vec<Diagnostic>,
 }
@@ -41,7 +44,8 @@ impl Linked {
         timer: Timer,
     ) -> Self {
         let phases = timer.finish().into_iter().map(|(name, time)| Phase { name, time }).collect();
-        Self(Box::new(Parts { units, graph, layout, consulted, phases, warnings: Vec::new() }))
+        let (stages, warnings) = Default::default();
+        Self(Box::new(Parts { units, graph, layout, consulted, stages, phases, warnings }))
     }
 
     pub(crate) fn with_warnings(mut self, warnings: Vec<Diagnostic>) -> Self {
@@ -116,6 +120,9 @@ impl Linked {
 
     /// For each `.spvlib` among the inputs, which of its code was used.
     pub fn libraries(&self) -> Vec<LibraryUse> {
+        if let Some(stage) = self.0.stages.first() {
+            return stage.libraries();
+        }
         let libraries = self.0.units.iter().filter_map(|(_, unit)| {
             let (_, set) = unit.leads_library()?;
             Some(LibraryUse {

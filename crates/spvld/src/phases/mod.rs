@@ -6,12 +6,15 @@
 //! | [`resolve`] | Which definition does each name mean? |
 //! | [`roots`] | Which entry points and exports does the output have? |
 //! | [`reach`] | Which atoms do the roots need? They become the nodes of a graph. |
+//! | [`bindings`] | Which resources move to other bindings? |
 //! | [`target`] | Which version and models does the output have, and what must change for them? |
 //! | [`unify`] | Which types and constants are the same one? |
 //! | [`adapt`] | What must be added so that calls fit their callees? |
 //! | [`shared`] | Which built-ins, resources and stage variables are the same one? |
 //! | [`optimise`] | What simpler code computes the same? |
 //! | [`specialise`] | Which specialization constants have become constants? |
+//! | [`matching`] | Do the stages of a pipeline fit together? |
+//! | [`varyings`] | What need they not pass on? |
 //! | [`entries`] | Which interface, modes and wrapper does each entry point need? |
 //! | [`strip`] | What is only for debugging? |
 //! | [`layout`] | What is live, in which order, with which ids and capabilities? |
@@ -19,8 +22,10 @@
 //! A phase reports a problem to the log and goes on, so that one run finds them all.
 
 pub(crate) mod adapt;
+pub(crate) mod bindings;
 pub(crate) mod entries;
 pub(crate) mod layout;
+pub(crate) mod matching;
 pub(crate) mod optimise;
 pub(crate) mod reach;
 pub(crate) mod resolve;
@@ -31,3 +36,4 @@ pub(crate) mod specialise;
 pub(crate) mod strip;
 pub(crate) mod target;
 pub(crate) mod unify;
+pub(crate) mod varyings;

@@ -1,12 +1,13 @@
 //! The roots of a link: its entry points, under their final names, and what stays exported.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use spvld_grammar::{Inst, Instructions, enums::ExecutionMode, string, view};
 
 use crate::{
     Diagnostic, Options, Problem, Warning,
     analysis::{
         program::{Entry, Roots},
+        stages::is_stage_called,
         symbols::Symbols,
         units::Units,
     },
@@ -47,6 +48,7 @@ pub(crate) fn roots(
         exports.extend(found);
     }
     Ok(Roots {
+        moves: Default::default(),
         entries,
         exports,
         is_library,
@@ -145,17 +147,47 @@ fn pick(mut entries: Vec<Entry>, units: &Units, options: &Options, log: &mut Log
         return entries;
     }
     let wanted: HashSet<&str> = options.entries.iter().map(String::as_str).collect();
-    let is_wanted = |entry: &&Entry| wanted.contains(entry.name.as_str());
-    let is_kept = |entry: &&Entry| is_taken(entry) && (entry.runs_itself || is_wanted(entry));
+    let qualified = qualified(&entries, &wanted);
+    let requests = |entry: &Entry| {
+        let is_meant = |&&(qualifier, _): &&(&str, &str)| {
+            entry.model.is_some_and(|model| is_stage_called(model, qualifier))
+                || units[entry.unit].is(qualifier)
+        };
+        let others = qualified.get(entry.name.as_str()).into_iter().flatten().filter(is_meant);
+        let plain = wanted.get(entry.name.as_str()).copied();
+        plain.into_iter().chain(others.map(|&(_, request)| request)).collect::<Vec<&str>>()
+    };
+    let is_kept =
+        |entry: &&Entry| is_taken(entry) && (entry.runs_itself || !requests(entry).is_empty());
     let mut picked: Vec<Entry> = entries.iter().filter(is_kept).cloned().collect();
-    let mut found: HashSet<String> = picked.iter().map(|entry| entry.name.clone()).collect();
+    let mut found: HashSet<&str> = picked.iter().flat_map(requests).collect();
     // A name that only archives have takes the first member with it.
-    picked
-        .extend(entries.iter().filter(is_wanted).filter(|e| found.insert(e.name.clone())).cloned());
-    for name in options.entries.iter().filter(|&name| !found.contains(name)) {
+    let is_first =
+        |entry: &&Entry| requests(entry).into_iter().filter(|own| found.insert(own)).count() > 0;
+    picked.extend(entries.iter().filter(is_first).cloned());
+    for name in options.entries.iter().filter(|&name| !found.contains(name.as_str())) {
         log.report(no_such_entry("--entry", name, &entries, units));
     }
     picked
+}
+
+/// The requests that read `STAGE:NAME` or `FILE:NAME`, by name and each after its qualifier. One that
+/// is an entry point's whole name is only that.
+fn qualified<'a>(
+    entries: &[Entry],
+    wanted: &HashSet<&'a str>,
+) -> HashMap<&'a str, Vec<(&'a str, &'a str)>> {
+    let mut requests: HashSet<&str> =
+        wanted.iter().copied().filter(|own| own.contains(':')).collect();
+    entries.iter().for_each(|entry| _ = requests.remove(entry.name.as_str()));
+    let mut by_name = HashMap::<_, Vec<_>>::default();
+    for request in requests {
+        // A Rust name has colons of its own, and so may a path.
+        for (at, _) in request.match_indices(':') {
+            by_name.entry(&request[at + 1..]).or_default().push((&request[..at], request));
+        }
+    }
+    by_name
 }
 
 fn no_such_entry(flag: &str, name: &str, entries: &[Entry], units: &Units) -> Diagnostic {

@@ -2,7 +2,12 @@
 
 /// It describes each kernel by an extended instruction that repeats the entry point's name.
 pub(crate) fn is_kernel_reflection(set: &str, instruction: u32) -> bool {
-    set.starts_with("NonSemantic.ClspvReflection.") && instruction == 1
+    is_reflection(set) && instruction == 1
+}
+
+/// The other instructions of that set repeat the binding of each argument.
+pub(crate) fn is_reflection(set: &str) -> bool {
+    set.starts_with("NonSemantic.ClspvReflection.")
 }
 
 /// The index of that name among the operands.

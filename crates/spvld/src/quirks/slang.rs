@@ -27,3 +27,9 @@ pub(crate) fn wrapped_member(ty: Inst<'_>) -> Option<Id> {
     let members = view::TypeStruct::of(ty)?.members;
     members.get(0).filter(|_| members.0.len() == 1)
 }
+
+/// Whether a module of this language has its own variable for each resource that it imports, and
+/// gives that the next of its own bindings.
+pub(crate) fn numbers_imports_anew(language: SourceLanguage) -> bool {
+    language == SourceLanguage::Slang
+}

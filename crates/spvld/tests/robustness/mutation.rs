@@ -10,7 +10,7 @@ use std::{
 };
 
 use fastrand::Rng;
-use spvld::{Input, Pack};
+use spvld::{Input, Options, Pack};
 
 use crate::{
     exercise::{Reached, exercise},
@@ -31,6 +31,19 @@ fn modules() {
         0 => mutate::bytes(file, rng),
         _ => *file = mutate::module(file, rng),
     });
+}
+
+#[test]
+fn pipelines() {
+    let mut options = Options::default();
+    options.pipeline = true;
+    let is_pipeline = |files: &Files| {
+        let open = |file: &Vec<u8>| Input::new("stage", file.clone()).unwrap();
+        let stages = spvld::split(&Vec::from_iter(files.iter().map(open)), &options);
+        stages.is_ok_and(|stages| stages.len() > 1)
+    };
+    let groups = modules_by_folder().into_iter().filter(is_pipeline).collect();
+    survive(groups, Reached::Output, |file, rng| *file = mutate::module(file, rng));
 }
 
 #[test]

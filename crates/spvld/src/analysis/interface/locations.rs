@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use spvld_grammar::enums::{Decoration, ExecutionModel};
 
-use super::{Declared, arrayed};
+use super::{Declared, arrayed, data::DataType};
 use crate::graph::{DEEPEST_TYPE, Graph, NodeId, Type};
 
 /// More than any device has.
@@ -62,6 +62,17 @@ impl Declared {
         }
         all
     }
+}
+
+/// How many locations a type takes, while the lengths of its arrays are those of `data`.
+pub(super) fn count_of(graph: &Graph, ty: NodeId, data: &DataType) -> u32 {
+    let count = match (graph.array_element(ty), data) {
+        (Some(ty), DataType::Array { element, length: Some(length), .. }) => {
+            length.value.saturating_mul(count_of(graph, ty, element).into())
+        }
+        _ => count(graph, ty, 0, &mut MOST_LOCATIONS.clone()),
+    };
+    count.min(MOST_LOCATIONS) as u32
 }
 
 /// In 32-bit components.

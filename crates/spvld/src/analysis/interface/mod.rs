@@ -1,13 +1,21 @@
 //! What a module shows to the host and to other stages: its variables with their places, its
-//! resources, and the layout of its blocks. Merging, `inspect` and `spvld test` all read this.
+//! resources, and the layout of its blocks. Merging, pipelines, reflection, `inspect` and `spvld test`
+//! all read this.
 
+pub(crate) mod agreement;
 pub(crate) mod arrayed;
 pub(crate) mod block;
+pub(crate) mod data;
 mod locations;
+pub(crate) mod reader;
+pub(crate) mod resources;
+pub(crate) mod usage;
+pub(crate) mod varyings;
 
 use spvld_grammar::enums::{BuiltIn, Decoration, StorageClass};
 
 pub(crate) use self::locations::Locations;
+use self::reader::FOR_STORAGE;
 use crate::graph::{Graph, NodeId, Type};
 
 /// A global variable, as it is seen from outside.
@@ -92,7 +100,6 @@ impl Declared {
     }
 
     pub fn resource(&self, graph: &Graph) -> Option<ResourceKind> {
-        const FOR_STORAGE: u32 = 2;
         let block = self.block(graph);
         Some(match (self.class, graph.ty(block)) {
             _ if graph.has_decoration(block, Decoration::BufferBlock) => {

@@ -31,6 +31,7 @@ use crate::{
 
 pub(crate) struct Layout {
     pub target: Target,
+    pub is_stripped: bool,
     pub capabilities: Vec<Capability>,
     /// Literal strings.
     pub extensions: Vec<Vec<u32>>,
@@ -74,6 +75,7 @@ pub(crate) fn lay_out(
     let alias_scopes = definitions.extract_if(.., is_alias).collect();
     let mut layout = Layout {
         target: job.target,
+        is_stripped: program.is_stripped,
         capabilities: Vec::new(),
         extensions: Vec::new(),
         preambles: program.preambles.clone(),

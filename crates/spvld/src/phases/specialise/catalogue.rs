@@ -133,7 +133,7 @@ impl Catalogue {
     }
 }
 
-pub(crate) fn numeric_type(graph: &Graph, ty: NodeId) -> Option<NumericType> {
+fn numeric_type(graph: &Graph, ty: NodeId) -> Option<NumericType> {
     NumericType::declared_by(graph.first(ty).words)
 }
 

@@ -7,7 +7,7 @@ mod checks;
 use foldhash::HashSet;
 use spvld_grammar::{Op, enums::Decoration};
 
-pub(crate) use self::catalogue::{Catalogue, numeric_type};
+pub(crate) use self::catalogue::Catalogue;
 use crate::{
     analysis::{
         job::Job,

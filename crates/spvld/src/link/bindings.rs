@@ -1,0 +1,25 @@
+//! Plans the moves of `--bind` and `--assign-bindings`, once for all the roots.
+
+use std::sync::Arc;
+
+use crate::{
+    Options,
+    analysis::{program::Roots, symbols::Symbols, units::Units},
+    diagnostic::{Fatal, Log},
+    phases::{bindings, reach},
+};
+
+pub(super) fn plan(
+    units: &Units,
+    symbols: &Symbols<'_>,
+    roots: &mut Roots,
+    options: &Options,
+    log: &mut Log,
+) -> Fatal<()> {
+    if options.assign_bindings || !options.bindings.is_empty() {
+        // The real link finds these problems again.
+        let (graph, program) = reach::reach(units, symbols, roots, options, &mut Log::quiet())?;
+        roots.moves = Arc::new(bindings::plan(&graph, &program, units, options, log)?);
+    }
+    Ok(())
+}

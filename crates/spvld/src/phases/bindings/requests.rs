@@ -1,0 +1,115 @@
+//! `--bind`
+
+use foldhash::HashMap;
+
+use super::{Declarations, Holder, Planner, identity};
+use crate::{
+    Diagnostic, Problem, Warning,
+    analysis::{
+        calls,
+        interface::{
+            agreement,
+            resources::{Place, Resource},
+        },
+        units::Unit,
+    },
+    diagnostic::{Budget, Fatal, Log},
+    names,
+};
+
+/// `request` is `NAME` or `FILE:NAME`, with the name of the variable or of its block.
+fn is_meant(request: &str, resource: &Resource, unit: &Unit) -> bool {
+    let mut names = resource.name.as_deref().into_iter().chain(resource.ty.struct_name());
+    names.any(|name| {
+        let file = request.strip_suffix(name);
+        file.is_some_and(|file| {
+            file.is_empty() || file.strip_suffix(':').is_some_and(|file| unit.is(file))
+        })
+    })
+}
+
+impl Planner<'_> {
+    /// A later request overrides an earlier one.
+    pub(super) fn follow_requests(&mut self, log: &mut Log) -> Fatal<()> {
+        let (units, mut all_declared) = (self.units, None);
+        for (request, set, binding) in &self.options.bindings {
+            let mut is_used = false;
+            for holder in self
+                .holders
+                .iter_mut()
+                .filter(|own| is_meant(request, &own.resource, &units[own.unit]))
+            {
+                let space = holder.resource.space(self.graph, self.is_opengl);
+                holder.place = Some(Place { set: *set, binding: *binding, space });
+                (holder.is_pinned, is_used) = (true, true);
+            }
+            if is_used {
+                continue;
+            }
+            let declared = match &all_declared {
+                Some(declared) => declared,
+                None => &*all_declared.insert(Declarations::of(units, units.ids())?),
+            };
+            if !declared.resources.iter().any(|(unit, own)| is_meant(request, own, &units[*unit])) {
+                log.report(unknown(request, declared, log));
+            }
+        }
+        Ok(())
+    }
+
+    /// Reports each request that puts a resource where another one is.
+    pub(super) fn check_requests(&self, log: &mut Log) -> Fatal<()> {
+        let mut budget = Budget::new(1 << 20, "comparing the resources that --bind moves");
+        let mut by_place = HashMap::<Place, Vec<&Holder>>::default();
+        for (holder, place) in self.holders.iter().filter_map(|own| Some((own, own.place?))) {
+            let others = by_place.entry(place).or_default();
+            budget.spend(if self.options.bindings.is_empty() { 0 } else { others.len() })?;
+            let mut found = others.iter().take_while(|_| !self.options.bindings.is_empty());
+            found
+                .find_map(|other| self.clash([other, holder], place))
+                .into_iter()
+                .for_each(|one| log.report(one));
+            others.push(holder);
+        }
+        Ok(())
+    }
+
+    fn clash(&self, pair @ [a, b]: [&Holder; 2], place: Place) -> Option<Diagnostic> {
+        let (ours, theirs) = (&a.resource, &b.resource);
+        let were_together = ours.declared.descriptor().is_some()
+            && ours.declared.descriptor() == theirs.declared.descriptor();
+        let meet = self.options.pipeline || calls::meet(&a.users, &b.users);
+        ((a.is_pinned || b.is_pinned) && meet && !were_together).then_some(())?;
+        let (set, binding, [first, second]) =
+            (place.set, place.binding, [ours, theirs].map(Resource::quoted_label));
+        let message =
+            format!("--bind puts {first} and {second} both on set {set}, binding {binding}");
+        let is_asked_for = a.is_pinned && b.is_pinned && first != second;
+        let diagnostic = if !agreement::fit_one_descriptor(ours, theirs) {
+            Diagnostic::error(Problem::SharedState, message + ", which no descriptor can serve")
+        } else if is_asked_for || identity::are_namesakes(ours, theirs) {
+            return None;
+        } else {
+            Diagnostic::warn(Warning::BindingClash, message)
+        };
+        let help = match a.is_pinned && b.is_pinned {
+            true => "--bind FILE:NAME=SET:BINDING moves the resource of one input",
+            false => "move the other too, or let --assign-bindings do it",
+        };
+        Some(pair.iter().fold(diagnostic.with_help(help), |diagnostic, holder| {
+            let (own, file) = (&holder.resource, self.units[holder.unit].name());
+            let note = format!("{} in {file} is {}", own.quoted_label(), own.ty.spelled_out());
+            diagnostic.with_note(note).in_file(&file)
+        }))
+    }
+}
+
+fn unknown(request: &str, declared: &Declarations, log: &Log) -> Diagnostic {
+    let message = format!("--bind names `{request}`, which is no resource of any input");
+    let error = Diagnostic::error(Problem::UndefinedSymbol, message).about(request);
+    let known = declared.resources.iter().filter_map(|(_, own)| own.label().map(str::to_owned));
+    match log.wants_detail().then(|| names::nearest(request, known)).flatten() {
+        Some(near) => error.with_help(format!("did you mean `{near}`?")),
+        None => error,
+    }
+}
