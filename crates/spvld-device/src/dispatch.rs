@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Api, Drawing, Error, Handle, Shape};
+use crate::{Api, Drawing, Error, Handle, Layout, Shape};
 
 /// One run of one entry point. Unless told otherwise, it runs one work-group.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,6 +20,7 @@ pub struct Dispatch {
     pub(crate) buffers: Vec<Buffer>,
     pub(crate) handles: Vec<(Slot, Handle)>,
     pub(crate) drawing: Option<Drawing>,
+    pub(crate) layout: Option<Layout>,
 }
 
 impl Dispatch {
@@ -36,6 +37,7 @@ impl Dispatch {
             buffers: Vec::new(),
             handles: Vec::new(),
             drawing: None,
+            layout: None,
         }
     }
 
@@ -81,9 +83,15 @@ impl Dispatch {
         self
     }
 
-    /// Makes this a draw, with the entry point as its vertex shader. Vulkan only.
+    /// Makes this a draw, with the entry point as its first stage. Vulkan only.
     pub fn draw(mut self, drawing: Drawing) -> Self {
         self.drawing = Some(drawing);
+        self
+    }
+
+    /// States the pipeline's layout. Vulkan only.
+    pub fn layout(mut self, layout: Layout) -> Self {
+        self.layout = Some(layout);
         self
     }
 
@@ -126,8 +134,10 @@ impl Dispatch {
             Api::OpenCl if !self.spec_constants.is_empty() || !self.push_constants.is_empty() => {
                 invalid("specialization constants and push constants are for Vulkan only")
             }
-            Api::OpenCl if !self.handles.is_empty() || self.drawing.is_some() => {
-                invalid("images, samplers and drawing are for Vulkan only")
+            Api::OpenCl
+                if !self.handles.is_empty() || self.drawing.is_some() || self.layout.is_some() =>
+            {
+                invalid("images, samplers, layouts and drawing are for Vulkan only")
             }
             _ => Ok(()),
         }

@@ -1,12 +1,17 @@
 //! What a draw needs beyond what a compute dispatch does.
 
 use serde::{Deserialize, Serialize};
+use spvld::spirv::ExecutionModel;
 
 use crate::{Channel, Image, Shape};
 
-/// A list of triangles, drawn without culling. The depth test always passes.
+/// A list of primitives, drawn without culling. The depth test always passes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Drawing {
+    /// What the dispatch's own entry point is, and what it is given.
+    pub source: Source,
+    /// The shaders between that and the fragment shader.
+    pub middle: Vec<Shader>,
     /// The words of the fragment shader's module.
     pub fragment_module: Vec<u32>,
     /// The name of the fragment shader's entry point.
@@ -21,6 +26,45 @@ pub struct Drawing {
     pub colours: Vec<Colour>,
     /// The depth attachment, whose side is that of every attachment.
     pub depth: Image,
+}
+
+/// Where the primitives come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the first ones are Vulkan's topologies, for a vertex shader")]
+pub enum Source {
+    Points,
+    Lines,
+    LinesWithAdjacency,
+    #[default]
+    Triangles,
+    TrianglesWithAdjacency,
+    /// Of so many vertices.
+    Patches(u32),
+    /// A task shader, in the dispatch's work-groups.
+    Tasks,
+    /// Likewise a mesh shader.
+    Meshes,
+}
+
+/// A stage that is neither the first nor the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "these are the specification's names")]
+pub enum Stage {
+    TessellationControl,
+    TessellationEvaluation,
+    Geometry,
+    Mesh,
+}
+
+/// The shader of a [`Stage`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Shader {
+    /// Its stage.
+    pub stage: Stage,
+    /// The words of its module.
+    pub module: Vec<u32>,
+    /// The name of its entry point.
+    pub entry: String,
 }
 
 /// One location of the vertex shader's inputs.
@@ -47,6 +91,46 @@ pub struct Colour {
 }
 
 impl Drawing {
+    /// Each stage with its module and its entry point. Those of the first are given.
+    pub(crate) fn shaders<'a>(
+        &'a self,
+        module: &'a [u32],
+        entry: &'a str,
+    ) -> impl Iterator<Item = (ExecutionModel, &'a [u32], &'a str)> {
+        let first = match self.source {
+            Source::Tasks => ExecutionModel::TaskEXT,
+            Source::Meshes => ExecutionModel::MeshEXT,
+            _ => ExecutionModel::Vertex,
+        };
+        let middle = self.middle.iter().map(|Shader { stage, module, entry }| {
+            let model = match stage {
+                Stage::TessellationControl => ExecutionModel::TessellationControl,
+                Stage::TessellationEvaluation => ExecutionModel::TessellationEvaluation,
+                Stage::Geometry => ExecutionModel::Geometry,
+                Stage::Mesh => ExecutionModel::MeshEXT,
+            };
+            (model, &module[..], &entry[..])
+        });
+        let last = (ExecutionModel::Fragment, &self.fragment_module[..], &self.fragment_entry[..]);
+        [(first, module, entry)].into_iter().chain(middle).chain([last])
+    }
+
+    fn has_pipeline(&self) -> bool {
+        use Stage::{
+            Geometry, Mesh, TessellationControl as Control, TessellationEvaluation as Evaluation,
+        };
+        let middle: Vec<Stage> = self.middle.iter().map(|shader| shader.stage).collect();
+        match self.source {
+            Source::Tasks => middle == [Mesh],
+            Source::Meshes => middle.is_empty(),
+            Source::Patches(1..=32) => {
+                matches!(middle[..], [Control, Evaluation] | [Control, Evaluation, Geometry])
+            }
+            Source::Patches(_) => false,
+            _ => matches!(middle[..], [] | [Geometry]),
+        }
+    }
+
     /// The colour attachments, and then the depth attachment.
     pub(crate) fn attachments(&self) -> impl Iterator<Item = &Image> {
         self.colours.iter().map(|colour| &colour.image).chain([&self.depth])
@@ -65,6 +149,8 @@ impl Drawing {
         };
         if self.vertices == 0 || self.instances == 0 {
             Err("there are no vertices or no instances, so nothing would run")
+        } else if !self.has_pipeline() {
+            Err("the stages make no pipeline for this source of primitives")
         } else if !self.attributes.iter().all(is_whole) {
             Err("an attribute needs four 32-bit components for each vertex")
         } else if !self.attachments().chain(input_attachments).all(fits) {

@@ -25,6 +25,7 @@ mod dispatch;
 mod drawing;
 mod error;
 mod image;
+mod layout;
 mod module;
 mod opencl;
 mod vulkan;
@@ -37,15 +38,16 @@ use spvld::spirv::ExecutionModel;
 use self::module::Module;
 
 pub use dispatch::{Buffer, Dispatch, Output, Slot};
-pub use drawing::{Attribute, Colour, Drawing};
+pub use drawing::{Attribute, Colour, Drawing, Shader, Source, Stage};
 pub use error::Error;
 pub use image::{Channel, Format, Handle, Image, Sampler, Shape};
+pub use layout::{Layout, LayoutBinding, PushRange};
 
 /// A client API of SPIR-V.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Api {
-    /// Runs `GLCompute` entry points, and draws with `Vertex` and `Fragment` ones.
+    /// Runs `GLCompute` entry points, and draws with those of the graphics stages.
     Vulkan,
     /// Runs `Kernel` entry points.
     OpenCl,

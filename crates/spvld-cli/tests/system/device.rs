@@ -198,6 +198,8 @@ fn drawing(fragment_module: Vec<u32>) -> Drawing {
     let corners = [[-1.0, -1.0], [1.5, -1.0], [-1.0, 1.5]];
     let values = corners.map(|[x, y]| [x, y, 0.25, 1.0].map(f32::to_bits)).into();
     Drawing {
+        source: spvld_device::Source::Triangles,
+        middle: Vec::new(),
         fragment_module,
         fragment_entry: "main".into(),
         vertices: 3,

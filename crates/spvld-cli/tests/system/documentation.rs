@@ -25,6 +25,7 @@ const PAGES: &[(&str, &[Tool])] = &[
     ("docs/libraries.md", &[SpirvTools, Ar, Dxc]),
     ("docs/opencl.md", &[SpirvTools, Clang22, Libclc, Ar]),
     ("docs/optimising.md", &[SpirvTools, Glslang]),
+    ("docs/pipelines.md", &[SpirvTools, Glslang]),
     ("docs/shaders.md", &[SpirvTools, Glslang]),
     ("docs/testing.md", &[SpirvTools, Glslang, Tool::Lavapipe]),
 ];

@@ -41,6 +41,7 @@ modules! {
     optimised,
     optimiser,
     pack,
+    pipelines,
     precompiled,
     random_programs,
     rules,

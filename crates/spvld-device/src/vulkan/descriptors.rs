@@ -10,7 +10,7 @@ use super::images::{DeviceImage, LAYOUT};
 use super::memory::HostBuffer;
 use super::session::Session;
 use crate::dispatch::BufferKind;
-use crate::{Dispatch, Error, Handle, Shape, Slot};
+use crate::{Dispatch, Error, Handle, Layout, LayoutBinding, Shape, Slot};
 
 /// One descriptor, and what it refers to.
 pub(super) struct Bound<'a> {
@@ -98,14 +98,25 @@ impl Session<'_> {
         Ok(Bound { slot, kind, sampler, contents })
     }
 
-    pub fn sets(&self, bound: &[&Bound], stages: vk::ShaderStageFlags) -> Result<Sets, Error> {
-        let Some(last_set) = bound.iter().map(|one| one.slot.set).max() else {
-            return Ok(Sets::default());
+    pub fn sets(
+        &self,
+        bound: &[&Bound],
+        stages: vk::ShaderStageFlags,
+        stated: Option<&Layout>,
+    ) -> Result<Sets, Error> {
+        let bindings = match stated {
+            Some(layout) => stated_bindings(layout, bound)?,
+            None => derived_bindings(bound, stages)?,
         };
-        let layout = |set| self.set_layout(bound.iter().filter(|one| one.slot.set == set), stages);
+        let Some(&(last_set, _)) = bindings.keys().last() else { return Ok(Sets::default()) };
+        let layout =
+            |set| self.set_layout(bindings.range((set, 0)..=(set, u32::MAX)).map(|own| *own.1));
         let layouts = (0..=last_set).map(layout).collect::<Result<Vec<_>, _>>()?;
-        let size = |one: &&Bound| vk::DescriptorPoolSize { ty: one.kind, descriptor_count: 1 };
-        let sizes: Vec<_> = bound.iter().map(size).collect();
+        let size = |own: &vk::DescriptorSetLayoutBinding| vk::DescriptorPoolSize {
+            ty: own.descriptor_type,
+            descriptor_count: own.descriptor_count,
+        };
+        let sizes: Vec<_> = bindings.values().map(size).collect();
         let info =
             vk::DescriptorPoolCreateInfo::default().max_sets(last_set + 1).pool_sizes(&sizes);
         // SAFETY: the handles are this device's, and the pool has room for the sets.
@@ -124,26 +135,11 @@ impl Session<'_> {
         Ok(Sets { layouts, handles })
     }
 
-    fn set_layout<'a>(
+    fn set_layout(
         &self,
-        bound: impl Iterator<Item = &'a &'a Bound<'a>>,
-        stages: vk::ShaderStageFlags,
+        bindings: impl Iterator<Item = vk::DescriptorSetLayoutBinding<'static>>,
     ) -> Result<vk::DescriptorSetLayout, Error> {
-        let mut bindings = BTreeMap::new();
-        for &&Bound { slot: Slot { set, binding, .. }, kind, .. } in bound {
-            let is_input = kind == Type::INPUT_ATTACHMENT;
-            let new = vk::DescriptorSetLayoutBinding::default()
-                .binding(binding)
-                .descriptor_type(kind)
-                .stage_flags(if is_input { vk::ShaderStageFlags::FRAGMENT } else { stages });
-            let layout = bindings.entry(binding).or_insert(new);
-            if layout.descriptor_type != kind {
-                let reason = format!("set {set}, binding {binding} has two kinds of descriptor");
-                return Err(Error::Invalid(reason));
-            }
-            layout.descriptor_count += 1;
-        }
-        let bindings: Vec<_> = bindings.into_values().collect();
+        let bindings: Vec<_> = bindings.collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         // SAFETY: `info` outlives the call, and no binding occurs twice.
         let made = unsafe { self.device.create_descriptor_set_layout(&info, None) };
@@ -173,4 +169,46 @@ impl Session<'_> {
         // SAFETY: the set's layout was made for this descriptor, and arrays have no gaps.
         unsafe { self.device.update_descriptor_sets(&[write], &[]) };
     }
+}
+
+/// By set and binding.
+type Bindings = BTreeMap<(u32, u32), vk::DescriptorSetLayoutBinding<'static>>;
+
+fn derived_bindings(bound: &[&Bound], stages: vk::ShaderStageFlags) -> Result<Bindings, Error> {
+    let mut bindings = Bindings::new();
+    for &&Bound { slot: Slot { set, binding, .. }, kind, .. } in bound {
+        let is_input = kind == Type::INPUT_ATTACHMENT;
+        let new = vk::DescriptorSetLayoutBinding::default()
+            .binding(binding)
+            .descriptor_type(kind)
+            .stage_flags(if is_input { vk::ShaderStageFlags::FRAGMENT } else { stages });
+        let layout = bindings.entry((set, binding)).or_insert(new);
+        if layout.descriptor_type != kind {
+            let reason = format!("set {set}, binding {binding} has two kinds of descriptor");
+            return Err(Error::Invalid(reason));
+        }
+        layout.descriptor_count += 1;
+    }
+    Ok(bindings)
+}
+
+fn stated_bindings(layout: &Layout, bound: &[&Bound]) -> Result<Bindings, Error> {
+    let binding = |&LayoutBinding { set, binding, descriptor_type, count, stage_flags }| {
+        let own = vk::DescriptorSetLayoutBinding::default()
+            .binding(binding)
+            .descriptor_type(Type::from_raw(descriptor_type as i32))
+            .descriptor_count(count)
+            .stage_flags(vk::ShaderStageFlags::from_raw(stage_flags));
+        ((set, binding), own)
+    };
+    let bindings: Bindings = layout.bindings.iter().map(binding).collect();
+    for &&Bound { slot: Slot { set, binding, element }, kind, .. } in bound {
+        let own = bindings.get(&(set, binding));
+        if !own.is_some_and(|own| own.descriptor_type == kind && element < own.descriptor_count) {
+            let reason =
+                format!("the layout has no room for what is bound at set {set}, binding {binding}");
+            return Err(Error::Invalid(reason));
+        }
+    }
+    Ok(bindings)
 }

@@ -1,12 +1,13 @@
 //! The attachments, the render pass and the pipeline of a draw.
 
 use ash::vk;
+use spvld::spirv::ExecutionModel;
 
 use super::images::{self, DeviceImage, LAYOUT};
 use super::memory::HostBuffer;
 use super::pipeline::Specialization;
 use super::session::Session;
-use crate::{Colour, Dispatch, Drawing, Error, Format};
+use crate::{Colour, Dispatch, Drawing, Error, Format, Source};
 
 /// What a draw reads its vertices from and draws on.
 pub(super) struct Canvas<'a> {
@@ -102,20 +103,22 @@ impl Session<'_> {
         canvas: &Canvas,
         layout: vk::PipelineLayout,
     ) -> Result<vk::Pipeline, Error> {
-        use vk::ShaderStageFlags as Stage;
         let drawing = canvas.drawing;
-        let shaders = [
-            self.shader(Stage::VERTEX, &dispatch.module, &dispatch.entry)?,
-            self.shader(Stage::FRAGMENT, &drawing.fragment_module, &drawing.fragment_entry)?,
-        ];
+        let shaders = drawing.shaders(&dispatch.module, &dispatch.entry);
+        let shaders =
+            shaders.map(|(model, words, entry)| self.shader(stage_flag(model), words, entry));
+        let shaders = shaders.collect::<Result<Vec<_>, _>>()?;
         let specialization = Specialization::of(dispatch);
         let specialization = specialization.info();
-        let stages = shaders.each_ref().map(|shader| shader.stage(&specialization));
+        let stages: Vec<_> = shaders.iter().map(|shader| shader.stage(&specialization)).collect();
 
         let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
         for (binding, attribute) in (0..).zip(&drawing.attributes) {
             let (location, stride) = (attribute.location, size_of::<[u32; 4]>() as u32);
-            let format = images::format(Format { channel: attribute.channel, channels: 4 })?;
+            let format = match dispatch.layout.as_ref().and_then(|own| own.formats.get(&location)) {
+                Some(&stated) => vk::Format::from_raw(stated as i32),
+                None => images::format(Format { channel: attribute.channel, channels: 4 })?,
+            };
             bindings
                 .push(vk::VertexInputBindingDescription::default().binding(binding).stride(stride));
             attributes.push(vk::VertexInputAttributeDescription {
@@ -128,8 +131,11 @@ impl Session<'_> {
         let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
-        let input_assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let input_assembly =
+            vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology(drawing.source));
+        let patch = if let Source::Patches(vertices) = drawing.source { vertices } else { 1 };
+        let tessellation =
+            vk::PipelineTessellationStateCreateInfo::default().patch_control_points(patch);
         let (side, scissors) = (drawing.depth.side as f32, [canvas.area()]);
         let viewports = [vk::Viewport::default().width(side).height(side).max_depth(1.0)];
         let viewport = vk::PipelineViewportStateCreateInfo::default()
@@ -151,6 +157,7 @@ impl Session<'_> {
             .stages(&stages)
             .vertex_input_state(&vertex_input)
             .input_assembly_state(&input_assembly)
+            .tessellation_state(&tessellation)
             .viewport_state(&viewport)
             .rasterization_state(&rasterization)
             .multisample_state(&multisample)
@@ -168,21 +175,44 @@ impl Session<'_> {
     }
 
     /// Records the draw. The canvas's pipeline must be bound.
-    pub fn draw(&self, commands: vk::CommandBuffer, canvas: &Canvas) {
-        let device = &self.device;
+    pub fn draw(&self, commands: vk::CommandBuffer, canvas: &Canvas, [x, y, z]: [u32; 3]) {
+        let (device, drawing) = (&self.device, canvas.drawing);
         let begin = vk::RenderPassBeginInfo::default()
             .render_pass(canvas.pass)
             .framebuffer(canvas.framebuffer)
             .render_area(canvas.area());
         // SAFETY: `commands` is being recorded, and each attribute has a value for each vertex.
+        // A mesh shader's capability has enabled the extension.
         unsafe {
             for (binding, buffer) in (0..).zip(&canvas.attributes) {
                 device.cmd_bind_vertex_buffers(commands, binding, &[buffer.handle], &[0]);
             }
             device.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE);
-            device.cmd_draw(commands, canvas.drawing.vertices, canvas.drawing.instances, 0, 0);
+            if matches!(drawing.source, Source::Tasks | Source::Meshes) {
+                let meshes = ash::ext::mesh_shader::Device::new(self.physical.instance, device);
+                meshes.cmd_draw_mesh_tasks(commands, x, y, z);
+            } else {
+                device.cmd_draw(commands, drawing.vertices, drawing.instances, 0, 0);
+            }
             device.cmd_end_render_pass(commands);
         }
+    }
+}
+
+pub(super) fn stage_flag(model: ExecutionModel) -> vk::ShaderStageFlags {
+    vk::ShaderStageFlags::from_raw(spvld::reflect::stage_flags(&[model]))
+}
+
+/// A mesh pipeline has none, and Vulkan ignores it there.
+fn topology(source: Source) -> vk::PrimitiveTopology {
+    use vk::PrimitiveTopology as T;
+    match source {
+        Source::Points => T::POINT_LIST,
+        Source::Lines => T::LINE_LIST,
+        Source::LinesWithAdjacency => T::LINE_LIST_WITH_ADJACENCY,
+        Source::TrianglesWithAdjacency => T::TRIANGLE_LIST_WITH_ADJACENCY,
+        Source::Patches(_) => T::PATCH_LIST,
+        Source::Triangles | Source::Tasks | Source::Meshes => T::TRIANGLE_LIST,
     }
 }
 

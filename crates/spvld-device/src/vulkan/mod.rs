@@ -131,17 +131,17 @@ impl PhysicalDevice {
     }
 
     pub fn run(&self, dispatch: &Dispatch) -> Result<Output, Error> {
-        let first = |model| Module::read(&dispatch.module, &dispatch.entry, model);
         let (modules, work, queue) = match &dispatch.drawing {
-            None => (vec![first(ExecutionModel::GLCompute)?], vk::QueueFlags::COMPUTE, "compute"),
-            Some(Drawing { fragment_module, fragment_entry, .. }) => {
-                let fragment =
-                    Module::read(fragment_module, fragment_entry, ExecutionModel::Fragment)?;
-                (
-                    vec![first(ExecutionModel::Vertex)?, fragment],
-                    vk::QueueFlags::GRAPHICS,
-                    "graphics",
-                )
+            None => {
+                let module =
+                    Module::read(&dispatch.module, &dispatch.entry, ExecutionModel::GLCompute)?;
+                (vec![module], vk::QueueFlags::COMPUTE, "compute")
+            }
+            Some(drawing) => {
+                let shaders = drawing.shaders(&dispatch.module, &dispatch.entry);
+                let modules =
+                    shaders.map(|(model, words, entry)| Module::read(words, entry, model));
+                (modules.collect::<Result<_, _>>()?, vk::QueueFlags::GRAPHICS, "graphics")
             }
         };
         let lack = || Error::Unsupported(format!("the device lacks Vulkan 1.2 or a {queue} queue"));

@@ -1,12 +1,13 @@
 //! What compute and graphics pipelines share: the layout and the shader stages.
 
 use std::ffi::CString;
+use std::ops::Range;
 
 use ash::vk;
 
 use super::descriptors::Sets;
 use super::session::Session;
-use crate::{Dispatch, Error};
+use crate::{Dispatch, Error, Layout, PushRange};
 
 /// A shader module with the name of its entry point.
 pub(super) struct Shader {
@@ -51,22 +52,57 @@ pub(super) fn bytes<'a>(words: impl IntoIterator<Item = &'a u32>) -> Vec<u8> {
     words.into_iter().flat_map(|word| word.to_ne_bytes()).collect()
 }
 
+/// The bytes of the ranges, cut wherever the stages that see them change. A push names just those.
+pub(super) fn pushes(
+    ranges: &[vk::PushConstantRange],
+) -> Vec<(vk::ShaderStageFlags, Range<usize>)> {
+    let mut ends: Vec<u32> =
+        ranges.iter().flat_map(|own| [own.offset, own.offset + own.size]).collect();
+    ends.sort_unstable();
+    ends.dedup();
+    let push = |pair: &[u32]| {
+        let holders =
+            ranges.iter().filter(|own| (own.offset..own.offset + own.size).contains(&pair[0]));
+        let stages = holders.map(|own| own.stage_flags).reduce(|all, one| all | one)?;
+        Some((stages, pair[0] as usize..pair[1] as usize))
+    };
+    ends.windows(2).filter_map(push).collect()
+}
+
 impl Session<'_> {
     /// All that the device has, so that any block which it can run fits.
     pub fn push_constant_bytes(&self) -> u32 {
         self.physical.properties.limits.max_push_constants_size
     }
 
+    pub fn push_constant_ranges(
+        &self,
+        stages: vk::ShaderStageFlags,
+        stated: Option<&Layout>,
+    ) -> Result<Vec<vk::PushConstantRange>, Error> {
+        let most = self.push_constant_bytes();
+        let Some(stated) = stated else {
+            return Ok(vec![vk::PushConstantRange::default().stage_flags(stages).size(most)]);
+        };
+        let range = |&PushRange { offset, size, stage_flags }| {
+            let stage_flags = vk::ShaderStageFlags::from_raw(stage_flags);
+            let fits =
+                offset.checked_add(size).is_some_and(|end| end <= most) && (offset | size) % 4 == 0;
+            let refusal =
+                || Error::Invalid("a range of push constants does not fit the device".into());
+            fits.then_some(vk::PushConstantRange { stage_flags, offset, size }).ok_or_else(refusal)
+        };
+        stated.push_constants.iter().map(range).collect()
+    }
+
     pub fn pipeline_layout(
         &self,
         sets: &Sets,
-        stages: vk::ShaderStageFlags,
+        ranges: &[vk::PushConstantRange],
     ) -> Result<vk::PipelineLayout, Error> {
-        let ranges =
-            [vk::PushConstantRange::default().stage_flags(stages).size(self.push_constant_bytes())];
         let info = vk::PipelineLayoutCreateInfo::default()
             .set_layouts(&sets.layouts)
-            .push_constant_ranges(&ranges);
+            .push_constant_ranges(ranges);
         // SAFETY: the set layouts are this device's, and `info` outlives the call.
         let made = unsafe { self.device.create_pipeline_layout(&info, None) };
         self.own("vkCreatePipelineLayout", made, ash::Device::destroy_pipeline_layout)

@@ -1,6 +1,5 @@
 //! What each capability and extension of SPIR-V needs of a device, after the appendix "Vulkan
-//! Environment for SPIR-V". It covers what compute, vertex and fragment shaders can use, and the
-//! core features of the stages that may share their modules.
+//! Environment for SPIR-V". It covers what compute and graphics shaders can use.
 
 use std::ffi::CString;
 
@@ -172,6 +171,7 @@ pub(super) fn of_capability(capability: C) -> Option<Need> {
             PhysicalDeviceFragmentShaderInterlockFeaturesEXT: fragment_shader_pixel_interlock),
         C::FragmentShaderSampleInterlockEXT => extended!("VK_EXT_fragment_shader_interlock",
             PhysicalDeviceFragmentShaderInterlockFeaturesEXT: fragment_shader_sample_interlock),
+        C::MeshShadingEXT => extended!("VK_EXT_mesh_shader", PhysicalDeviceMeshShaderFeaturesEXT: mesh_shader),
         C::ShaderViewportIndexLayerEXT => extension("VK_EXT_shader_viewport_index_layer"),
         C::ShaderClockKHR => extended!("VK_KHR_shader_clock",
             PhysicalDeviceShaderClockFeaturesKHR: shader_subgroup_clock | shader_device_clock),

@@ -3,22 +3,28 @@
 use ash::vk;
 
 use super::descriptors::Bound;
-use super::pipeline::bytes;
+use super::graphics::stage_flag;
+use super::pipeline::{bytes, pushes};
 use super::session::Session;
 use crate::{Dispatch, Error, Handle, Output};
 
 impl Session<'_> {
     pub fn run(&self, dispatch: &Dispatch) -> Result<Output, Error> {
         use vk::{PipelineBindPoint as Point, ShaderStageFlags as Stage};
-        let (point, stages) = match dispatch.drawing {
-            Some(_) => (Point::GRAPHICS, Stage::VERTEX | Stage::FRAGMENT),
+        let (point, stages) = match &dispatch.drawing {
+            Some(drawing) => {
+                let flags = drawing.shaders(&[], "").map(|(model, ..)| stage_flag(model));
+                (Point::GRAPHICS, flags.fold(Stage::empty(), |all, one| all | one))
+            }
             None => (Point::COMPUTE, Stage::COMPUTE),
         };
         let buffers = self.buffers(dispatch)?;
         let handles = dispatch.handles.iter().map(|(slot, handle)| self.handle(*slot, handle));
         let handles = handles.collect::<Result<Vec<_>, _>>()?;
-        let sets = self.sets(&Vec::from_iter(buffers.iter().chain(&handles)), stages)?;
-        let layout = self.pipeline_layout(&sets, stages)?;
+        let stated = dispatch.layout.as_ref();
+        let sets = self.sets(&Vec::from_iter(buffers.iter().chain(&handles)), stages, stated)?;
+        let ranges = self.push_constant_ranges(stages, stated)?;
+        let layout = self.pipeline_layout(&sets, &ranges)?;
 
         let mut inputs = Vec::new();
         for ((_, handle), bound) in dispatch.handles.iter().zip(&handles) {
@@ -49,9 +55,17 @@ impl Session<'_> {
                 if !sets.handles.is_empty() {
                     device.cmd_bind_descriptor_sets(commands, point, layout, 0, &sets.handles, &[]);
                 }
-                device.cmd_push_constants(commands, layout, stages, 0, &pushed);
+                for (stages, range) in pushes(&ranges) {
+                    device.cmd_push_constants(
+                        commands,
+                        layout,
+                        stages,
+                        range.start as u32,
+                        &pushed[range],
+                    );
+                }
                 match &canvas {
-                    Some(canvas) => self.draw(commands, canvas),
+                    Some(canvas) => self.draw(commands, canvas, dispatch.groups),
                     None => device.cmd_dispatch(commands, x, y, z),
                 }
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use spvld_device::{Channel, Format, Handle, Image, Sampler, Shape, Slot};
+use spvld_device::{Channel, Format, Handle, Image, Sampler, Shape, Slot, Source};
 
 use super::Constants;
 use super::values::{Leaf, Scalar};
@@ -17,14 +17,20 @@ const RUNTIME_DESCRIPTORS: usize = 8;
 /// Stands in for a length that an `OpSpecConstantOp` computes.
 const GUESSED_LENGTH: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// In the order in which they run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Vertex,
+    TessellationControl,
+    TessellationEvaluation,
+    Geometry,
+    Task,
+    Mesh,
     Fragment,
     Compute,
 }
 
-/// Of the module's first entry point that can be run.
+/// Of one entry point.
 #[derive(Clone)]
 pub struct Interface {
     pub words: Vec<u32>,
@@ -35,6 +41,8 @@ pub struct Interface {
     pub inputs: Locations,
     pub outputs: Locations,
     pub writes_depth: bool,
+    /// The primitives that a tessellation or geometry shader takes.
+    pub takes: Option<Source>,
 }
 
 #[derive(Clone)]
@@ -58,13 +66,42 @@ pub struct Location {
 }
 
 impl Interface {
+    /// Of the module's first entry point that can be run alone.
     pub fn read(module: &Path, constants: &Constants) -> Result<Self, String> {
         let text = spirv::disassemble(module);
         let listing = &Listing::new(&text);
-        let reader = Reader { listing, constants };
-        let (stage, function, entry, listed) = (listing.lines.iter())
-            .find_map(|line| entry_point(line))
-            .ok_or("there is no vertex, fragment or compute entry point")?;
+        let runs_alone =
+            |own: &EntryPoint| matches!(own.0, Stage::Vertex | Stage::Fragment | Stage::Compute);
+        let entry = listing.lines.iter().filter_map(|line| entry_point(line)).find(runs_alone);
+        let entry = entry.ok_or("there is no vertex, fragment or compute entry point")?;
+        Self::of(module, Reader { listing, constants }, entry, [true; 2])
+    }
+
+    /// What passes from one stage to the next needs no data, and is left out.
+    pub fn read_pipeline(modules: &[&Path], constants: &Constants) -> Result<Vec<Self>, String> {
+        let mut stages = Vec::new();
+        for module in modules {
+            let text = spirv::disassemble(module);
+            let listing = &Listing::new(&text);
+            for entry in listing.lines.iter().filter_map(|line| entry_point(line)) {
+                let sides = [Stage::Vertex, Stage::Fragment].map(|stage| entry.0 == stage);
+                stages.push(Self::of(module, Reader { listing, constants }, entry, sides)?);
+            }
+        }
+        stages.sort_by_key(|own| own.stage);
+        match stages.last() {
+            Some(last) if last.stage == Stage::Fragment => Ok(stages),
+            _ => Err("there is no fragment shader".into()),
+        }
+    }
+
+    fn of<'a>(
+        module: &Path,
+        reader: Reader<'a>,
+        (stage, function, entry, listed): EntryPoint<'a>,
+        [with_inputs, with_outputs]: [bool; 2],
+    ) -> Result<Self, String> {
+        let listing = reader.listing;
         let mut interface = Interface {
             words: spirv::words(module),
             entry: entry.trim_matches('"').to_owned(),
@@ -78,16 +115,17 @@ impl Interface {
                 function,
                 "DepthReplacing",
             ]),
+            takes: listing.lines.iter().find_map(|line| primitives(line, stage, function)),
         };
         let compared = listing.compared_ids();
         for line in &listing.lines {
             let [id, "=", "OpVariable", pointer, class, ..] = line[..] else { continue };
             let (ty, target) = (listing.definition(pointer)[2], (id, None));
             match class {
-                "Input" if listed.contains(&id) => {
+                "Input" if with_inputs && listed.contains(&id) => {
                     reader.place(ty, target, &mut 0, &mut interface.inputs)?;
                 }
-                "Output" if listed.contains(&id) => {
+                "Output" if with_outputs && listed.contains(&id) => {
                     reader.place(ty, target, &mut 0, &mut interface.outputs)?;
                 }
                 "PushConstant" => interface.push_constants.extend(reader.leaves(ty, target)?),
@@ -103,15 +141,39 @@ impl Interface {
 }
 
 /// The stage, the function, the name and the interface.
-fn entry_point<'a>(line: &'a [&'a str]) -> Option<(Stage, &'a str, &'a str, &'a [&'a str])> {
+type EntryPoint<'a> = (Stage, &'a str, &'a str, &'a [&'a str]);
+
+fn entry_point<'a>(line: &'a [&'a str]) -> Option<EntryPoint<'a>> {
     let ["OpEntryPoint", model, function, name, listed @ ..] = line else { return None };
     let stage = match *model {
         "Vertex" => Stage::Vertex,
+        "TessellationControl" => Stage::TessellationControl,
+        "TessellationEvaluation" => Stage::TessellationEvaluation,
+        "Geometry" => Stage::Geometry,
+        "TaskEXT" => Stage::Task,
+        "MeshEXT" => Stage::Mesh,
         "Fragment" => Stage::Fragment,
         "GLCompute" => Stage::Compute,
         _ => return None,
     };
     Some((stage, function, name, listed))
+}
+
+/// A patch is given as many vertices as it gives.
+fn primitives(line: &[&str], stage: Stage, function: &str) -> Option<Source> {
+    let ["OpExecutionMode", own, mode @ ..] = line else { return None };
+    Some(match (stage, mode) {
+        _ if *own != function => return None,
+        (
+            Stage::TessellationControl | Stage::TessellationEvaluation,
+            ["OutputVertices", vertices],
+        ) => Source::Patches(count(vertices) as u32),
+        (Stage::Geometry, ["InputPoints"]) => Source::Points,
+        (Stage::Geometry, ["InputLines"]) => Source::Lines,
+        (Stage::Geometry, ["InputLinesAdjacency"]) => Source::LinesWithAdjacency,
+        (Stage::Geometry, ["InputTrianglesAdjacency"]) => Source::TrianglesWithAdjacency,
+        _ => return None,
+    })
 }
 
 struct Reader<'a> {

@@ -1,7 +1,7 @@
 //! Tells whether two builds of a Vulkan shader compute the same, by running both on the same
 //! generated data.
 //!
-//! A build is a compute, vertex or fragment shader, or a vertex and a fragment shader. The data
+//! A build is a compute, vertex or fragment shader, or the stages of a graphics pipeline. The data
 //! follows from the interfaces, which are read without spvld so that it does not judge itself.
 
 mod interface;
@@ -31,13 +31,25 @@ pub enum Verdict {
 pub type Constants = BTreeMap<u32, u32>;
 
 pub fn compare(first: &[&Path], second: &[&Path], constants: &Constants) -> Verdict {
-    judge(first, second, constants).unwrap_or_else(Verdict::NoEvidence)
+    let read =
+        |modules: &[&Path]| modules.iter().map(|own| Interface::read(own, constants)).collect();
+    judge(first, second, constants, &read).unwrap_or_else(Verdict::NoEvidence)
 }
 
-fn judge(first: &[&Path], second: &[&Path], constants: &Constants) -> Result<Verdict, String> {
-    let read = |modules: &[&Path]| -> Result<Vec<_>, String> {
-        modules.iter().map(|module| Interface::read(module, constants)).collect()
-    };
+/// Here every entry point of the modules is a stage.
+pub fn compare_pipelines(first: &[&Path], second: &[&Path], constants: &Constants) -> Verdict {
+    let read = |modules: &[&Path]| Interface::read_pipeline(modules, constants);
+    judge(first, second, constants, &read).unwrap_or_else(Verdict::NoEvidence)
+}
+
+type Read<'a> = &'a dyn Fn(&[&Path]) -> Result<Vec<Interface>, String>;
+
+fn judge(
+    first: &[&Path],
+    second: &[&Path],
+    constants: &Constants,
+    read: Read,
+) -> Result<Verdict, String> {
     let first = read(first)?;
     let run_first = |scene: &Scene, garbage| run(&scene.dispatches(0), garbage);
     let only_first = |why| Ok(Verdict::Different(format!("only the first build runs: {why}")));

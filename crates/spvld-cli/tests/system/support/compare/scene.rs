@@ -5,8 +5,8 @@ use std::collections::btree_map::Entry;
 
 use fastrand::Rng;
 use spvld_device::{
-    Attribute, Buffer, Channel, Colour, Dispatch, Drawing, Format, Handle, Image, Output, Shape,
-    Slot,
+    Attribute, Buffer, Channel, Colour, Dispatch, Drawing, Format, Handle, Image, Output, Shader,
+    Shape, Slot, Source,
 };
 
 use super::Constants;
@@ -18,7 +18,7 @@ use super::values::{self, Leaf, ROUNDS, Scalar};
 const FLIPS_ONE_IN: usize = 100;
 
 pub struct Scene {
-    /// Each is a compute shader, or a vertex and a fragment shader.
+    /// Each is a compute shader, or the stages of a graphics pipeline.
     builds: Vec<Vec<Interface>>,
     constants: Constants,
     rounds: Vec<Round>,
@@ -31,7 +31,7 @@ struct Round {
     buffers: Vec<Buffer>,
     handles: Vec<(Slot, Handle)>,
     push_constants: Vec<u32>,
-    /// Without its fragment shader.
+    /// Without its shaders.
     drawing: Option<Drawing>,
     watched: Vec<Watched>,
 }
@@ -60,7 +60,7 @@ impl Scene {
             return Err("the builds have different stages".into());
         }
         let first = &builds[0][0];
-        let depth_shows = first.stage == Stage::Vertex || first.writes_depth;
+        let depth_shows = first.stage < Stage::Fragment || first.writes_depth;
         let mut builds: Vec<_> = builds.iter().map(|build| build.to_vec()).collect();
         match stages(&builds[0])[..] {
             [Stage::Fragment] => {
@@ -71,7 +71,8 @@ impl Scene {
                 let viewer = partners::viewer(&first.outputs);
                 builds.iter_mut().for_each(|build| build.push(viewer.clone()));
             }
-            [Stage::Compute] | [Stage::Vertex, Stage::Fragment] => {}
+            [Stage::Compute] | [Stage::Vertex | Stage::Task | Stage::Mesh, .., Stage::Fragment] => {
+            }
             ref other => panic!("{other:?} is not a pipeline"),
         }
         let resources = resources(&builds)?;
@@ -95,7 +96,15 @@ impl Scene {
                 dispatch = dispatch.spec_constant(id, value);
             }
             let Some(mut drawing) = round.drawing.clone() else { return dispatch };
-            let Interface { words, entry, outputs, .. } = &shaders[1];
+            let [first, middle @ .., Interface { words, entry, outputs, .. }] = &shaders[..] else {
+                unreachable!("a draw has two stages")
+            };
+            drawing.source = match first.stage {
+                Stage::Task => Source::Tasks,
+                Stage::Mesh => Source::Meshes,
+                _ => middle.iter().find_map(|shader| shader.takes).unwrap_or_default(),
+            };
+            drawing.middle = middle.iter().map(middle_shader).collect();
             (drawing.fragment_module, drawing.fragment_entry) = (words.clone(), entry.clone());
             for (at, location) in outputs {
                 let colour = &mut drawing.colours[*at as usize];
@@ -126,6 +135,16 @@ impl Scene {
             written.any(|(other, bits)| other == scalar && !scalar.agree(first, bits))
         })
     }
+}
+
+fn middle_shader(shader: &Interface) -> Shader {
+    let stage = match shader.stage {
+        Stage::TessellationControl => spvld_device::Stage::TessellationControl,
+        Stage::TessellationEvaluation => spvld_device::Stage::TessellationEvaluation,
+        Stage::Geometry => spvld_device::Stage::Geometry,
+        _ => spvld_device::Stage::Mesh,
+    };
+    Shader { stage, module: shader.words.clone(), entry: shader.entry.clone() }
 }
 
 /// Where the builds disagree, the first decides.
@@ -177,8 +196,8 @@ impl Round {
         }
         let pushed = builds.iter().flatten().flat_map(|shader| shader.push_constants.clone());
         round.push_constants = values::fill(&pushed.collect::<Vec<_>>(), number, rng);
-        if builds[0].len() == 2 {
-            let outputs = union(builds, |build| &build[1].outputs);
+        if builds[0].len() > 1 {
+            let outputs = union(builds, |build| &build[build.len() - 1].outputs);
             let locations = 0..outputs.last_key_value().map_or(0, |(last, _)| last + 1);
             let channel = |at| outputs.get(&at).map_or(Channel::F32, |location| location.channel);
             let colour = |at| {
@@ -190,6 +209,8 @@ impl Round {
             let colours: Vec<_> = locations.map(colour).collect();
             let depth = Format { channel: Channel::Depth, channels: 1 };
             round.drawing = Some(Drawing {
+                source: Source::default(),
+                middle: Vec::new(),
                 fragment_module: Vec::new(),
                 fragment_entry: String::new(),
                 vertices: VERTICES,
