@@ -142,8 +142,8 @@ struct spvld_options *spvld_options_new(void);
 // no-precompiled, optimise, strict, strip-debug, stub-entry, use-highest-version, verify-ids,
 // whole-archive.
 //
-// With a value: target-env; and entry, export, import, no-warn, rename-entry and spec, which add
-// to a list.
+// With a value: target-env and threads; and entry, export, import, no-warn, rename-entry and spec,
+// which add to a list.
 //
 // Safety: `name` is a string, and `value` a string or NULL.
 spvld_status spvld_options_set(struct spvld_options *options,

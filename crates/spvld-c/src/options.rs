@@ -27,8 +27,8 @@ pub extern "C" fn spvld_options_new() -> Box<Options> {
 /// no-precompiled, optimise, strict, strip-debug, stub-entry, use-highest-version, verify-ids,
 /// whole-archive.
 ///
-/// With a value: target-env; and entry, export, import, no-warn, rename-entry and spec, which add
-/// to a list.
+/// With a value: target-env and threads; and entry, export, import, no-warn, rename-entry and spec,
+/// which add to a list.
 ///
 /// For pipelines: assign-bindings and pipeline with a NULL value, and bind, which adds to a list.
 ///
@@ -101,6 +101,9 @@ fn set(options: &mut spvld::Options, name: &str, value: Option<&str>) -> Result<
             let value = value?;
             let unknown = |_| format!("unknown warning `{value}`");
             options.no_warnings.push(value.parse().map_err(unknown)?);
+        }
+        "threads" => {
+            options.threads = value?.parse().map_err(|_| "the option `threads` takes a number")?;
         }
         "target-env" => {
             let value = value?;

@@ -49,6 +49,13 @@ impl CommandLine {
         } else {
             put_subcommand_first(&mut words, &parser);
         }
+        if words.first().is_none_or(|first| parser.find_subcommand(first).is_none()) {
+            let first = words.first().cloned();
+            link::drop_meaningless_flags(&mut words);
+            if words.first() != first.as_ref() {
+                words.insert(0, format!("{FORMAT_FLAG}=human").into());
+            }
+        }
         words.insert(0, program);
         let matches = parser.try_get_matches_from_mut(words);
         let line = match matches.and_then(|mut matches| Self::from_arg_matches_mut(&mut matches)) {

@@ -14,8 +14,8 @@ pub fn has_huge_pages() -> bool {
     HAS_HUGE_PAGES.load(Ordering::Relaxed)
 }
 
-/// Readies the heap for a link of these files.
-pub fn prepare_for<'a>(inputs: impl Iterator<Item = &'a Path>) {
+/// Readies the heap for a link of these files, and says whether it is a large one.
+pub fn prepare_for<'a>(inputs: impl Iterator<Item = &'a Path>) -> bool {
     // A link reads little of a library. A wrong guess costs only time.
     let modules = inputs.filter(|path| path.extension().is_none_or(|end| end != "spvlib"));
     let input_bytes: usize =
@@ -23,6 +23,7 @@ pub fn prepare_for<'a>(inputs: impl Iterator<Item = &'a Path>) {
     if input_bytes >= WORTHWHILE_FROM {
         reserve_huge_pages(input_bytes.saturating_mul(GROWTH));
     }
+    input_bytes >= WORTHWHILE_FROM
 }
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]

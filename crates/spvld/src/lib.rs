@@ -36,6 +36,7 @@ mod phases;
 mod quirks;
 pub mod reflect;
 mod target;
+mod threads;
 
 pub use self::{
     analysis::interface::data::ScalarType,
@@ -44,11 +45,11 @@ pub use self::{
     cache::Cache,
     diagnostic::{Diagnostic, Error, Printable, Problem, Warning},
     input::{Input, Part, PartKind},
-    link::{Prepared, SpecConstant, link, prepare, split},
+    link::{Prepared, SpecConstant, Split, link, prepare, split},
     linked::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Linked, Phase, Step},
     names::demangle,
     options::Options,
-    pack::Pack,
+    pack::{CheckedPack, Pack},
     target::TargetEnv,
 };
 

@@ -1,6 +1,8 @@
 //! Symbol names as people know them.
 
-use std::fmt;
+use std::{collections::BTreeSet, fmt};
+
+use foldhash::HashMap;
 
 use crate::quirks::{self, glslang::without_parameters};
 
@@ -12,6 +14,7 @@ const LONGEST_DEMANGLED: usize = 4096;
 /// ```
 /// assert_eq!(spvld::demangle("_Z5scalejf"), "scale(unsigned int, float)");
 /// assert_eq!(spvld::demangle("_S3lib5scorep1pi_uu"), "lib.score");
+/// assert_eq!(spvld::demangle("_ZTS4FillIfE"), "Fill<float>");
 /// assert_eq!(spvld::demangle("main"), "main");
 /// ```
 pub fn demangle(name: &str) -> String {
@@ -32,7 +35,8 @@ fn itanium(name: &str) -> Option<String> {
     name.starts_with("_Z").then_some(())?;
     let symbol = cpp_demangle::BorrowedSymbol::new(name.as_bytes()).ok()?;
     let mut text = Bounded(String::new());
-    symbol.structured_demangle(&mut text, &Default::default()).ok().map(|()| text.0)
+    symbol.structured_demangle(&mut text, &Default::default()).ok()?;
+    Some(quirks::llvm::sycl_kernel_type(&text.0).map(str::to_owned).unwrap_or(text.0))
 }
 
 struct Bounded(String);
@@ -57,13 +61,40 @@ pub(crate) fn spelled_out(name: &str) -> String {
     }
 }
 
-/// Whether a user could mean `symbol` by `name`: it is the symbol, or its demangled form with or
-/// without parameters and qualification.
-pub(crate) fn is_called(symbol: &str, name: &str) -> bool {
+/// What else a user may write for `symbol`: its demangled form, with or without parameters and
+/// qualification.
+pub(crate) fn demangled_forms(symbol: &str) -> Vec<String> {
     let demangled = demangle(symbol);
     let base = without_parameters(&demangled);
     let unqualified = base.rsplit(['.', ':']).next().filter(|_| demangled != symbol);
-    symbol == name || demangled == name || base == name || unqualified == Some(name)
+    let all = [symbol, &demangled, base].into_iter().chain(unqualified);
+    let mut forms: Vec<&str> = all.collect();
+    forms.dedup();
+    forms[1..].iter().map(|&form| form.to_owned()).collect()
+}
+
+/// Patterns, by what they start with, so that a name meets only those that it may fit.
+pub(crate) struct Patterns<'a> {
+    by_start: HashMap<&'a str, Vec<&'a str>>,
+    start_lengths: BTreeSet<usize>,
+}
+
+impl<'a> Patterns<'a> {
+    pub fn new(patterns: impl Iterator<Item = &'a str>) -> Self {
+        let mut by_start = HashMap::<&str, Vec<&str>>::default();
+        for pattern in patterns {
+            by_start
+                .entry(pattern.split('*').next().unwrap_or_default())
+                .or_default()
+                .push(pattern);
+        }
+        Self { start_lengths: by_start.keys().map(|start| start.len()).collect(), by_start }
+    }
+
+    pub fn any_matches(&self, name: &str) -> bool {
+        let starts = self.start_lengths.iter().filter_map(|&length| name.get(..length));
+        starts.filter_map(|start| self.by_start.get(start)).flatten().any(|one| matches(one, name))
+    }
 }
 
 /// Whether `name` fits `pattern`, in which each `*` stands for any text.

@@ -69,6 +69,9 @@ pub struct Options {
     pub fatal_warnings: bool,
     /// The warnings to leave out (`--no-warn`).
     pub no_warnings: Vec<Warning>,
+    /// The most threads that a large link or a split may use, the caller's included. With 0 or 1,
+    /// none is started. The output is the same with any number.
+    pub threads: usize,
     /// Measure each phase, for [`Linked::phases`](crate::Linked::phases).
     pub time: bool,
 }

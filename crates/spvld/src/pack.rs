@@ -1,13 +1,20 @@
 //! Gathers inputs into a `.spvlib`.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt, io};
+
+use spvld_grammar::string;
 
 use crate::{
-    Diagnostic, Error, Input, Part, PartKind, TargetEnv,
-    diagnostic::{Fatal, Log},
+    Diagnostic, Error, Input, Options, Part, Problem, TargetEnv, Warning,
+    analysis::{
+        symbols::Symbols,
+        units::{Unit, Units},
+    },
+    diagnostic::Fatal,
     input::Content,
-    library::{self, Blob, Contents},
-    object::Module,
+    library::{self, Blob, Contents, Packed, Size},
+    names,
+    phases::resolve,
 };
 
 /// Gathers modules and precompiled blobs into a `.spvlib`. The same parts give the same bytes.
@@ -23,6 +30,8 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub struct Pack {
     modules: Vec<Input>,
+    /// For each module, whether a link takes it only when it needs it.
+    is_member: Vec<bool>,
     precompiled: BTreeMap<&'static str, Input>,
     dxil: Vec<Part>,
 }
@@ -35,8 +44,31 @@ impl Pack {
 
     /// Adds a module or a DXIL library, or all of those that an archive or a library holds.
     pub fn add(&mut self, input: &Input) -> Result<(), Error> {
+        self.add_parts(input, false)
+    }
+
+    /// As [`add`](Self::add), but a link takes each module only when it needs it, as from an archive.
+    pub fn add_members(&mut self, input: &Input) -> Result<(), Error> {
+        self.add_parts(input, true)
+    }
+
+    fn add_parts(&mut self, input: &Input, as_members: bool) -> Result<(), Error> {
+        let mut add = |module: Input, is_member: bool| {
+            self.modules.push(module);
+            self.is_member.push((as_members || is_member) && !input.is_whole());
+        };
+        let named = |name: &str, module| Input::from_content(name.into(), Content::Module(module));
         match input.content() {
-            Content::Module(_) => self.modules.push(input.finished()?),
+            Content::Module(_) => add(input.finished()?, false),
+            Content::Archive(members) => {
+                members.iter().for_each(|(name, module)| add(named(name, module.clone()), false));
+            }
+            Content::Library(library) => {
+                for row in &library.code[0].modules {
+                    let module = library.decode(row).map_err(|what| input.malformed(what))?;
+                    add(named(&row.name, module), row.is_member);
+                }
+            }
             Content::Dxil(_, container) if !container.is_library => {
                 let what = format!("a DXIL {} shader, not a library", container.shader_model);
                 let error = Diagnostic::bad_input(input.name(), what);
@@ -44,16 +76,9 @@ impl Pack {
                     .with_help("compile it with a profile such as `-T lib_6_3`")
                     .into());
             }
-            _ => {
-                for part in input.parts()? {
-                    match part.kind {
-                        PartKind::Module => self.modules.push(Input::new(part.name, part.bytes)?),
-                        PartKind::Dxil => self.dxil.push(part),
-                        PartKind::PrecompiledSpirv => {}
-                    }
-                }
-            }
+            Content::Dxil(..) => {}
         }
+        self.dxil.extend(input.dxil_parts()?);
         Ok(())
     }
 
@@ -83,27 +108,103 @@ impl Pack {
 
     /// The bytes of the library.
     pub fn finish(&self) -> Result<Vec<u8>, Error> {
-        let mut log = Log::default();
-        let outcome = self.write(&mut log);
-        Ok(log.finish(outcome, false)?.0)
+        let contents = self.contents()?;
+        Ok(contents.to_bytes(contents.measure()?))
     }
 
-    fn write(&self, log: &mut Log) -> Fatal<Vec<u8>> {
-        fn named(input: &Input) -> Option<(&str, &Module)> {
+    /// Finds all that is wrong or doubtful, so that the library can then be written as it is made.
+    pub fn check(&self) -> Result<CheckedPack<'_>, Error> {
+        let contents = self.contents()?;
+        let size = contents.measure()?;
+        Ok(CheckedPack { contents, size, warnings: Vec::from_iter(self.clashes()?) })
+    }
+
+    fn contents(&self) -> Fatal<Contents<'_>> {
+        fn packed(input: &Input, is_member: bool) -> Option<Packed<'_>> {
             let Content::Module(module) = input.content() else { return None };
-            Some((input.name(), module))
+            Some(Packed { name: input.name(), module, is_member })
         }
-        let portable = ("", self.modules.iter().filter_map(named).collect());
+        if !self.precompiled.is_empty() && self.is_member.contains(&true) {
+            let message =
+                "precompiled code is one module, so it cannot stand for an archive's members";
+            return Err(Diagnostic::error(Problem::BadInput, message));
+        }
+        let modules = self.modules.iter().zip(&self.is_member);
+        let portable = modules.filter_map(|(input, &is_member)| packed(input, is_member));
         let precompiled = self
             .precompiled
             .iter()
-            .map(|(&target, module)| (target, Vec::from_iter(named(module))));
+            .map(|(&target, module)| (target, Vec::from_iter(packed(module, false))));
         let dxil = self.dxil.iter().map(|part| Blob {
             name: &part.name,
             target: part.target.as_deref().unwrap_or_default(),
             bytes: &part.bytes,
         });
-        let code = [portable].into_iter().chain(precompiled).collect();
-        library::write(&Contents { code, dxil: dxil.collect() }, log)
+        let code = [("", portable.collect())].into_iter().chain(precompiled).collect();
+        Ok(Contents { code, dxil: dxil.collect() })
+    }
+
+    /// One warning for all the symbols that every link would find twice.
+    fn clashes(&self) -> Fatal<Option<Diagnostic>> {
+        const MOST_LISTED: usize = 4;
+        let modules =
+            self.modules.iter().zip(&self.is_member).filter(|(_, is_member)| !**is_member);
+        let units =
+            Units::new(modules.flat_map(|(input, _)| Unit::all_in(input, 0, false)).collect());
+        let symbols = Symbols::new(&units, &Options::default())?;
+        let clashes = resolve::certain_clashes(&symbols)?;
+        let what = match clashes.len() {
+            0 => return Ok(None),
+            1 => "a symbol is".to_owned(),
+            count => format!("{count} symbols are"),
+        };
+        let message =
+            format!("{what} exported more than once, which fails every link of the library");
+        let mut warning = Diagnostic::warn(Warning::PackedDuplicate, message);
+        for (found, name) in clashes.iter().take(MOST_LISTED) {
+            let [a, b] = [found[0], found[1]].map(|one| units[one.unit].name());
+            let note = format!("{} by {a} and {b}", names::quoted(&string::decode(name)));
+            warning = warning.with_note(note).in_file(&a).in_file(&b);
+        }
+        Ok(Some(warning.with_help(
+            "with `pack --as-archive` a link takes only the modules that it needs; \
+             or link with --allow-multiple-definition",
+        )))
+    }
+}
+
+/// What [`Pack::check`] gives.
+///
+/// ```
+/// # let text = include_str!("../doc/scale.spvasm");
+/// let (mut pack, scale) = (spvld::Pack::new(), spvld::Input::new("scale.spvasm", text)?);
+/// pack.add(&scale)?;
+/// pack.add(&scale)?;
+/// let checked = pack.check()?;
+/// assert_eq!(checked.warnings()[0].warning(), Some(spvld::Warning::PackedDuplicate));
+/// checked.write_to(std::io::sink()).unwrap();
+/// # Ok::<(), spvld::Error>(())
+/// ```
+pub struct CheckedPack<'a> {
+    contents: Contents<'a>,
+    size: Size,
+    warnings: Vec<Diagnostic>,
+}
+
+impl CheckedPack<'_> {
+    /// What is doubtful.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Writes the bytes of [`Pack::finish`], in large pieces and without holding them all.
+    pub fn write_to(&self, out: impl io::Write) -> io::Result<()> {
+        self.contents.write_to(out, self.size)
+    }
+}
+
+impl fmt::Debug for CheckedPack<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CheckedPack").field("warnings", &self.warnings).finish_non_exhaustive()
     }
 }

@@ -7,7 +7,7 @@ use std::{
 
 /// From the bottom up. A module uses only those of earlier rows.
 const LAYERS: &[&[&str]] = &[
-    &["bytes", "cache", "diagnostic", "quirks"],
+    &["bytes", "cache", "diagnostic", "quirks", "threads"],
     &["names", "target"],
     &["object", "options"],
     &["library", "graph"],

@@ -92,6 +92,7 @@ fn parse_line(line: &[u8], parser: &mut clap::Command) -> Outcome<Option<Job>> {
     let names_the_program = first == "spvld" || first == "spirv-link";
     let mut expanded = Expanded::new(words.into_iter().skip(names_the_program.into()))?;
     link::Optimising::respell_levels(&mut expanded.words);
+    link::drop_meaningless_flags(&mut expanded.words);
     let mut matches = parser.try_get_matches_from_mut(expanded.words)?;
     Job::new(link::Args::from_arg_matches_mut(&mut matches)?, expanded.response_files).map(Some)
 }

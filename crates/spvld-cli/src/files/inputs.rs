@@ -70,28 +70,22 @@ impl InputFile {
 pub struct Source {
     pub file: Arc<InputFile>,
     /// Whether it stands between `--whole-archive` and `--no-whole-archive`.
-    as_members: bool,
+    is_whole: bool,
 }
 
 impl Source {
-    pub fn new(path: PathBuf, as_members: bool) -> Self {
-        Self { file: Arc::new(InputFile::new(path)), as_members }
+    pub fn new(path: PathBuf, is_whole: bool) -> Self {
+        Self { file: Arc::new(InputFile::new(path)), is_whole }
     }
 
     /// Equal for two that give the same inputs.
     pub fn identity(&self) -> (&Path, bool) {
-        (self.file.path(), self.as_members)
+        (self.file.path(), self.is_whole)
     }
 
-    fn open(&self, target: Option<TargetEnv>) -> Outcome<Vec<Input>> {
+    fn open(&self, target: Option<TargetEnv>) -> Outcome<Input> {
         let input = self.file.open(target)?;
-        if !self.as_members || !self.file.contents()?.as_ref().starts_with(b"!<arch>\n") {
-            return Ok(vec![input]);
-        }
-        let member = |part: spvld::Part| {
-            Ok(Input::new(format!("{}({})", input.name(), part.name), part.bytes)?)
-        };
-        report::all(input.parts()?.into_iter().map(member))
+        Ok(if self.is_whole { input.whole_archive() } else { input })
     }
 }
 
@@ -112,11 +106,14 @@ pub fn while_unchanged<'a, T>(
 }
 
 /// Opens what [`locate`](super::search::InputArgs::locate) gave, or tells the problems of all.
-pub fn open_all(sources: &[Outcome<Source>], target: Option<TargetEnv>) -> Outcome<Vec<Input>> {
+pub fn open_all(
+    sources: &[Outcome<Source>],
+    target: Option<TargetEnv>,
+    threads: impl FnOnce() -> usize,
+) -> Outcome<Vec<Input>> {
     let open = |source: &Outcome<Source>| source.as_ref().map_err(Clone::clone)?.open(target);
-    let opened = match sources.len() {
+    match sources.len() {
         ..THREADS_FROM => report::all(sources.iter().map(open)),
-        _ => report::all(parallel::map(sources.iter(), parallel::cores(), open)),
-    };
-    Ok(opened?.into_iter().flatten().collect())
+        _ => report::all(parallel::map(sources.iter(), threads(), open)),
+    }
 }

@@ -27,6 +27,23 @@ pub fn create_folder(path: &Path) -> Outcome {
     fs::create_dir_all(path).map_err(|error| Message::cannot("create", path, error).into())
 }
 
+/// A folder for outputs that may yet fail. What had to be created goes again if it is left empty.
+pub struct NewFolder<'a>(Vec<&'a Path>);
+
+impl<'a> NewFolder<'a> {
+    pub fn create(path: &'a Path) -> Outcome<Self> {
+        let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+        let created = Self(path.ancestors().take_while(is_missing).collect());
+        create_folder(path).map(|()| created)
+    }
+}
+
+impl Drop for NewFolder<'_> {
+    fn drop(&mut self) {
+        let _ = self.0.iter().try_for_each(fs::remove_dir);
+    }
+}
+
 /// Files that take their places only once all of them are written. Dropping them changes nothing.
 #[derive(Default)]
 pub struct Outputs {
@@ -59,6 +76,10 @@ impl Outputs {
 
     pub fn add_bytes(&mut self, path: &Path, bytes: impl AsRef<[u8]>) -> Outcome {
         self.add(path, |out| out.write_all(bytes.as_ref()))
+    }
+
+    pub fn append(&mut self, mut more: Self) {
+        self.written.append(&mut more.written);
     }
 
     pub fn commit(self) -> Outcome {

@@ -1,6 +1,7 @@
 //! The command line of a link.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -9,6 +10,7 @@ use spvld::{Options, TargetEnv, Warning};
 
 use super::host::Host;
 use crate::files::{output, places, search::InputArgs};
+use crate::parallel;
 use crate::report::{Message, Outcome};
 
 #[derive(clap::Args)]
@@ -25,6 +27,9 @@ pub struct Args {
     /// Write the files that were read as a rule for Make or Ninja
     #[arg(long, value_name = "FILE")]
     pub depfile: Option<PathBuf>,
+    /// Use at most N threads for a large link or a split [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
     #[command(flatten)]
     pub keep: Keep,
     #[command(flatten)]
@@ -284,7 +289,7 @@ struct Foreign {
     fnvar_architectures: Option<Option<String>>,
     #[arg(long, hide = true)]
     fnvar_capabilities: bool,
-    // Flags for `ld` that clang forwards. They ask for what spvld does anyway, or concern only ELF.
+    // Flags for `ld` that clang forwards. `forwarded.rs` has more.
     #[arg(long, hide = true, aliases = ["start-group", "end-group", "gc-sections"])]
     no_undefined: bool,
     #[arg(short = 'z', hide = true, action = ArgAction::Append)]
@@ -355,6 +360,16 @@ impl Args {
     pub fn reports(&self) -> impl Iterator<Item = &Path> {
         let files = [&self.depfile, &self.explain.map, &self.explain.graph, &self.host.reflect];
         files.into_iter().filter_map(Option::as_deref)
+    }
+
+    /// Counting the cores would slow a small link.
+    pub fn threads(&self, are_worthwhile: bool) -> usize {
+        let by_default = || if are_worthwhile { parallel::cores() } else { 1 };
+        self.threads.map_or_else(by_default, usize::from)
+    }
+
+    pub fn target_env(&self) -> Option<TargetEnv> {
+        self.rules.common.target_env
     }
 
     pub fn options(&self) -> Options {

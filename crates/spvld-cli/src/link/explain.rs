@@ -5,23 +5,53 @@ use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use spvld::{Contribution, LibraryUse, Printable};
+use spvld::{Contribution, Diagnostic, LibraryUse, Printable};
 
 use super::Module;
 use super::args::Explain;
 use crate::files::output::{Outputs, STDOUT};
 use crate::report::{Message, Outcome, Report, Severity};
 
-/// The warnings and the notes of `-v`, each once though the modules of a split share them.
-pub fn report(wanted: &Explain, modules: &[Module], report: &mut Report) {
-    let mut seen = HashSet::new();
-    for Module { linked, .. } in modules {
-        let libraries = if wanted.verbose { linked.libraries() } else { Vec::new() };
-        let constants = wanted.verbose.then(|| constants_note(linked)).flatten();
-        let warnings = linked.warnings().iter().map(Message::from);
-        let messages = libraries.into_iter().map(library_note).chain(constants).chain(warnings);
-        report.messages.extend(messages.filter(|message| seen.insert(message.clone())));
+/// What the flags ask about one module, so that the module itself need not be kept.
+pub struct Explanation {
+    /// Those of `-v`.
+    notes: Vec<Message>,
+    /// In the order of [`paths`].
+    texts: Vec<Vec<u8>>,
+}
+
+fn paths(wanted: &Explain) -> impl Iterator<Item = &Path> {
+    let files = wanted.map.iter().chain(&wanted.graph).map(|path| &**path);
+    files.chain(wanted.why_live.iter().map(|_| Path::new(STDOUT)))
+}
+
+impl Explanation {
+    pub fn of(module: &Module, wanted: &Explain) -> Self {
+        let text = |write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
+            let mut text = Vec::new();
+            // Writing to a vector cannot fail.
+            let _ = write(&mut text);
+            text
+        };
+        let mut texts = Vec::new();
+        texts.extend(wanted.map.iter().map(|_| text(&|out| map(module, out))));
+        texts.extend(wanted.graph.iter().map(|_| text(&|out| graph(module, out))));
+        texts.extend(wanted.why_live.iter().map(|name| text(&|out| why_live(name, module, out))));
+        let mut notes = Vec::new();
+        if wanted.verbose {
+            notes.extend(module.linked.libraries().into_iter().map(library_note));
+            notes.extend(constants_note(&module.linked));
+        }
+        Self { notes, texts }
     }
+}
+
+/// The notes of `-v` and the warnings, each once though the modules of a split share them.
+pub fn report(explanations: &[Explanation], warnings: &[Diagnostic], report: &mut Report) {
+    let mut seen = HashSet::new();
+    let notes = explanations.iter().flat_map(|one| one.notes.iter().cloned());
+    let messages = notes.chain(warnings.iter().map(Message::from));
+    report.messages.extend(messages.filter(|message| seen.insert(message.clone())));
 }
 
 fn constants_note(linked: &spvld::Linked) -> Option<Message> {
@@ -39,18 +69,14 @@ fn library_note(library: LibraryUse) -> Message {
     Message::new(Severity::Note, "library", text).in_file(library.file)
 }
 
-pub fn write(wanted: &Explain, modules: &[Module], outputs: &mut Outputs) -> Outcome {
-    let mut add = |path: &Path, write: &dyn Fn(&Module, &mut dyn Write) -> io::Result<()>| {
+pub fn write(wanted: &Explain, explanations: &[Explanation], outputs: &mut Outputs) -> Outcome {
+    paths(wanted).enumerate().try_for_each(|(at, path)| {
         outputs.add(path, |out| {
             let mut out = BufWriter::new(out);
-            modules.iter().try_for_each(|module| write(module, &mut out))?;
+            explanations.iter().try_for_each(|one| out.write_all(&one.texts[at]))?;
             out.flush()
         })
-    };
-    wanted.map.iter().try_for_each(|path| add(path, &map))?;
-    wanted.graph.iter().try_for_each(|path| add(path, &graph))?;
-    let mut names = wanted.why_live.iter();
-    names.try_for_each(|name| add(Path::new(STDOUT), &|module, out| why_live(name, module, out)))
+    })
 }
 
 fn why_live(name: &str, module: &Module, out: &mut dyn Write) -> io::Result<()> {

@@ -4,32 +4,34 @@ mod args;
 mod c_array;
 mod dxil;
 mod explain;
+mod forwarded;
 mod host;
 mod shared;
+mod split;
 mod times;
 mod validate;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use spvld::{Input, Linked};
+use spvld::Linked;
 
 pub use self::args::{Args, CommonRules, Optimising, target_env, warning};
+use self::explain::Explanation;
+pub use self::forwarded::drop_meaningless_flags;
 pub use self::shared::Shared;
 use self::times::Times;
 use crate::files::depfile;
 use crate::files::inputs::{self, InputFile, Source};
-use crate::files::names::FileNames;
-use crate::files::output::{self, Outputs};
+use crate::files::output::Outputs;
 use crate::files::places;
-use crate::report::{self, Outcome, Report};
+use crate::report::{Outcome, Report};
 use crate::{memory, parallel};
 
 pub fn run(args: Args, response_files: Vec<PathBuf>, report: &mut Report) -> Outcome {
     let job = Job::new(args, response_files)?;
-    let modules = job.run(report, |_| Ok(()))?;
+    let module = job.run(report, |_| Ok(()))?;
     // The process ends next, which frees memory and maps sooner than we can.
-    std::mem::forget((job, modules));
+    std::mem::forget((job, module));
     Ok(())
 }
 
@@ -61,76 +63,62 @@ impl Job {
         inputs.chain(self.response_files.iter().map(PathBuf::as_path))
     }
 
-    /// Links and writes; `may_write` can refuse each file of a `--split`. The modules are returned
-    /// so that the caller decides whether to free them.
+    /// Links and writes; `may_write` can refuse each file of a `--split`. The module is returned so
+    /// that the caller decides whether to free it.
     pub fn run(
         &self,
         report: &mut Report,
         may_write: impl Fn(&Path) -> Outcome,
-    ) -> Outcome<Vec<Module>> {
-        let (options, mut times) = (self.args.options(), Times::start());
+    ) -> Outcome<Option<Module>> {
+        let (mut options, mut times) = (self.args.options(), Times::start());
         let files = || inputs::files(&self.sources);
         if !parallel::is_working() {
-            memory::prepare_for(files().map(InputFile::path));
+            let is_large = memory::prepare_for(files().map(InputFile::path));
+            options.threads = self.args.threads(is_large || self.args.split.is_some());
         }
-        let open = || inputs::open_all(&self.sources, options.target_env);
+        let threads = || self.args.threads(true);
+        let open = || inputs::open_all(&self.sources, options.target_env, threads);
         let inputs = inputs::while_unchanged(files(), open)?;
         times.lap("open");
-        let (mut outputs, mut modules) = (Outputs::default(), Vec::new());
+        let (mut outputs, mut result) = (Outputs::default(), None);
         if let Some(profile) = &self.args.direct3d.dxil {
             let link = || dxil::link(&self.args, profile, &inputs, report);
             let shader = inputs::while_unchanged(files(), link)?;
             times.lap("dxc");
             self.add_depfile(&mut outputs, [self.args.output()])?;
             outputs.add_bytes(self.args.output(), shader)?;
+        } else if let Some(folder) = &self.args.split {
+            let split =
+                inputs::while_unchanged(files(), || Ok(spvld::Split::new(&inputs, &options)?))?;
+            split::write(self, &split, folder, may_write, report, &mut times)?;
         } else {
-            modules = inputs::while_unchanged(files(), || self.link(&inputs, &options))?;
-            times.lap_by_phase(&modules);
-            explain::report(&self.args.explain, &modules, report);
+            let linked =
+                inputs::while_unchanged(files(), || Ok(self.shared.link(&inputs, &options)?))?;
+            times.lap_by_phase(linked.phases());
+            let module = result.insert(Module { path: self.args.output().to_owned(), linked });
+            let explanation = [Explanation::of(module, &self.args.explain)];
+            explain::report(&explanation, module.linked.warnings(), report);
             if self.args.checks.validate {
-                validate::check_all(&modules, options.target_env, &self.args.checks)?;
+                self.validate(module)?;
                 times.lap("validate");
             }
-            if self.args.split.is_some() {
-                let paths = || modules.iter().map(|module| &*module.path);
-                if self.args.outputs().next().is_some() {
-                    places::check_distinct(self.args.outputs().chain(paths()))?;
-                }
-                report::all(paths().map(may_write))?;
-            }
-            self.add_modules(&mut outputs, &modules)?;
+            self.add_depfile(&mut outputs, [&*module.path])?;
+            explain::write(&self.args.explain, &explanation, &mut outputs)?;
+            let host = &self.args.host;
+            host.add_reflection(
+                &mut outputs,
+                [(&*module.path, host.reflection_of(&module.linked)?)],
+            )?;
+            outputs.add(&module.path, |out| host.write(&module.linked, None, out))?;
         }
         outputs.commit()?;
         times.lap("write");
         report.messages.extend(options.time.then(|| times.message()));
-        Ok(modules)
+        Ok(result)
     }
 
-    fn link(&self, inputs: &[Input], options: &spvld::Options) -> Outcome<Vec<Module>> {
-        Ok(match &self.args.split {
-            Some(folder) => {
-                name_by_entry_point(spvld::split(inputs, options)?, folder, &self.args.host)
-            }
-            None => {
-                let linked = self.shared.link(inputs, options)?;
-                vec![Module { path: self.args.output().to_owned(), linked }]
-            }
-        })
-    }
-
-    fn add_modules(&self, outputs: &mut Outputs, modules: &[Module]) -> Outcome {
-        self.args.split.as_deref().map_or(Ok(()), output::create_folder)?;
-        self.add_depfile(outputs, modules.iter().map(|module| &*module.path))?;
-        explain::write(&self.args.explain, modules, outputs)?;
-        let host = &self.args.host;
-        let reflections =
-            report::all(modules.iter().map(|module| host.reflection_of(&module.linked)))?;
-        host.add_reflection(outputs, modules.iter().map(|module| &*module.path).zip(reflections))?;
-        let add = |module: &Module| {
-            let part = self.args.split.as_ref().map(|_| &*module.path);
-            outputs.add(&module.path, |out| host.write(&module.linked, part, out))
-        };
-        modules.iter().try_for_each(add)
+    fn validate(&self, module: &Module) -> Outcome {
+        validate::check(module, self.args.target_env(), self.args.checks.spirv_val.as_deref())
     }
 
     fn add_depfile<'a>(
@@ -141,20 +129,4 @@ impl Job {
         let path = self.args.depfile.as_deref();
         depfile::add(outputs, path, targets, &self.sources, &self.response_files)
     }
-}
-
-/// `NAME.spv`, or `NAME.MODEL.spv` where stages share a name.
-fn name_by_entry_point(modules: Vec<Linked>, folder: &Path, host: &host::Host) -> Vec<Module> {
-    let entries: Vec<_> = modules.iter().map(|linked| linked.entry_points().pop()).collect();
-    let mut uses = HashMap::<&str, usize>::new();
-    entries.iter().flatten().for_each(|entry| *uses.entry(&entry.name).or_default() += 1);
-    let mut names = FileNames::default();
-    let name = |(linked, entry): (Linked, &Option<spvld::EntryPoint>)| {
-        let stem = entry.as_ref().map_or_else(String::new, |entry| match uses[&*entry.name] {
-            1 if !host.pipeline => entry.name.clone(),
-            _ => format!("{}.{}", entry.name, entry.model.to_string().to_lowercase()),
-        });
-        Module { path: folder.join(names.make(&stem, host.extension())), linked }
-    };
-    modules.into_iter().zip(&entries).map(name).collect()
 }

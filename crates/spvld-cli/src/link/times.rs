@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::Module;
+use spvld::Phase;
+
 use crate::report::{Message, Severity};
 
 pub struct Times {
@@ -24,8 +25,8 @@ impl Times {
     }
 
     /// Ends the link, which timed its own phases.
-    pub fn lap_by_phase(&mut self, modules: &[Module]) {
-        for phase in modules.iter().flat_map(|module| module.linked.phases()) {
+    pub fn lap_by_phase<'a>(&mut self, phases: impl IntoIterator<Item = &'a Phase>) {
+        for phase in phases {
             match self.phases.iter_mut().find(|(name, _)| *name == phase.name) {
                 Some((_, time)) => *time += phase.time,
                 None => self.phases.push((phase.name, phase.time)),

@@ -7,17 +7,10 @@ use spvld::spirv::Capability;
 use spvld_grammar::{Instructions, view};
 
 use super::Module;
-use super::args::Checks;
-use crate::parallel;
-use crate::report::{self, Outcome};
+use crate::report::Outcome;
 use crate::tool::Tool;
 
-pub fn check_all(modules: &[Module], target: Option<TargetEnv>, checks: &Checks) -> Outcome {
-    let check = |module| check(module, target, checks.spirv_val.as_deref());
-    report::all(parallel::map(modules.iter(), parallel::cores(), check)).map(drop)
-}
-
-fn check(module: &Module, target: Option<TargetEnv>, program: Option<&Path>) -> Outcome {
+pub fn check(module: &Module, target: Option<TargetEnv>, program: Option<&Path>) -> Outcome {
     let bytes = module.linked.to_bytes();
     // Vulkan and OpenGL take no module with linkage, so a library is held to SPIR-V's own rules.
     let target = target.filter(|target| {

@@ -6,7 +6,7 @@ mod precompile;
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
-use spvld::{Input, Pack, Part, PartKind, TargetEnv};
+use spvld::{CheckedPack, Input, Pack, Part, PartKind, TargetEnv, Warning};
 
 use crate::files::depfile;
 use crate::files::inputs::{self, InputFile};
@@ -14,8 +14,8 @@ use crate::files::names::FileNames;
 use crate::files::output::{self, Outputs};
 use crate::files::places;
 use crate::files::search::InputArgs;
-use crate::report::{self, Message, Outcome, Report};
-use crate::{dxc, link};
+use crate::report::{self, Failure, Message, Outcome, Report, Severity};
+use crate::{dxc, link, parallel};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -32,6 +32,15 @@ pub struct Args {
     /// Write the files that were read as a rule for Make or Ninja
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
+    /// Let a link take each module only when it needs it, as from an archive
+    #[arg(long, conflicts_with_all = ["extract", "embed_spirv", "prepare"])]
+    as_archive: bool,
+    /// Leave out the warning with this name
+    #[arg(long = "no-warn", value_name = "NAME", value_parser = link::warning(), hide_possible_values = true)]
+    no_warnings: Vec<Warning>,
+    /// Fail on a warning
+    #[arg(long)]
+    fatal_warnings: bool,
     /// Also hold the code linked and optimised for ENV
     #[arg(long, value_name = "ENV", value_parser = link::target_env(), hide_possible_values = true)]
     embed_spirv: Vec<TargetEnv>,
@@ -67,34 +76,38 @@ pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outco
     places::check_inputs_survive(depfile, paths_read)?;
     // Assembly without a version must fit every environment that it is precompiled for.
     let lowest = args.embed_spirv.iter().copied().min_by_key(|target| target.version());
-    let files = inputs::while_unchanged(read(), || {
-        let opened = inputs::open_all(&sources, lowest);
-        match &args.extract {
-            Some(folder) => extract(&opened?, folder),
-            None => Ok(vec![(args.output.clone(), library(opened, &dxil, &args, report)?)]),
-        }
+    let open = || inputs::open_all(&sources, lowest, parallel::cores);
+    let (mut outputs, mut pack, mut parts) = (Outputs::default(), Pack::new(), Vec::new());
+    let library = inputs::while_unchanged(read(), || match &args.extract {
+        Some(folder) => extract(&open()?, folder).map(|found| parts = found).map(|()| None),
+        None => gather(&mut pack, open(), &dxil, &args, report).map(Some),
     })?;
-    let mut outputs = Outputs::default();
-    let targets = files.iter().map(|(path, _)| &**path);
+    let targets =
+        library.iter().map(|_| &*args.output).chain(parts.iter().map(|(path, _)| &**path));
     if let Some(depfile) = depfile {
         places::check_distinct(targets.clone().chain([depfile]))?;
     }
     let others = [&args.embed_dxil, response_files].concat();
     depfile::add(&mut outputs, depfile, targets, &sources, &others)?;
-    files.iter().try_for_each(|(path, bytes)| outputs.add_bytes(path, bytes))?;
+    parts.iter().try_for_each(|(path, bytes)| outputs.add_bytes(path, bytes))?;
+    if let Some(library) = library {
+        // It is made from the inputs while it is written.
+        inputs::while_unchanged(read(), || outputs.add(&args.output, |out| library.write_to(out)))?;
+    }
     outputs.commit()
 }
 
 /// It takes the inputs' failures too, so that they are reported together with those of the DXIL.
-fn library(
+fn gather<'a>(
+    pack: &'a mut Pack,
     opened: Outcome<Vec<Input>>,
     dxil: &[InputFile],
     args: &Args,
     report: &mut Report,
-) -> Outcome<Vec<u8>> {
+) -> Outcome<CheckedPack<'a>> {
     let dxil = report::all(dxil.iter().map(|file| open_dxil(file, args, report)));
-    let mut pack = Pack::new();
-    report::all(report::all([opened, dxil])?.concat().iter().map(|input| Ok(pack.add(input)?)))?;
+    let add = if args.as_archive { Pack::add_members } else { Pack::add };
+    report::all(report::all([opened, dxil])?.concat().iter().map(|input| Ok(add(pack, input)?)))?;
     for &target in &args.embed_spirv {
         let module = precompile::module(pack.modules(), target, args.spirv_opt.as_deref(), report)?;
         pack.embed_spirv(target, &module)?;
@@ -102,7 +115,16 @@ fn library(
     if args.prepare {
         pack.embed_prepared(&precompile::prepared(pack.modules(), report)?)?;
     }
-    Ok(pack.finish()?)
+    let checked = pack.check()?;
+    let is_wanted = |kind| !args.no_warnings.contains(&kind);
+    let warnings = checked.warnings().iter().filter(|one| one.warning().is_none_or(is_wanted));
+    let mut warnings: Vec<Message> = warnings.map(Message::from).collect();
+    if args.fatal_warnings && !warnings.is_empty() {
+        warnings.iter_mut().for_each(|warning| warning.severity = Severity::Error);
+        return Err(Failure(warnings));
+    }
+    report.messages.append(&mut warnings);
+    Ok(checked)
 }
 
 fn open_dxil(file: &InputFile, args: &Args, report: &mut Report) -> Outcome<Input> {

@@ -67,7 +67,7 @@ impl Args {
             let message = Message::usage("no input files").with_help("see `spvld test --help`");
             return Err(message.into());
         }
-        let inputs = inputs::open_all(sources, self.rules.target_env)?;
+        let inputs = inputs::open_all(sources, self.rules.target_env, crate::parallel::cores)?;
         let describe =
             |input: spvld::Input| Ok(Described { description: input.describe()?, input });
         report::all(inputs.into_iter().map(describe))

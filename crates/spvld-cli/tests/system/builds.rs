@@ -35,6 +35,8 @@ fn clang_links_through_the_symlink() {
         "k.o -Wl,-L,lib -la",
         "k.o -Wl,-Llib -lp -e k -z defs -Wl,--no-undefined",
         "k.o -Wl,--start-group lib/liba.a -Wl,--end-group",
+        "k.o -Wl,--as-needed,-Bstatic lib/liba.a -Wl,-Bdynamic,--no-as-needed -rpath /lib",
+        "k.o lib/liba.a -Wl,--hash-style=gnu,--build-id,--build-id=sha1,-soname,k.so,--eh-frame-hdr",
         "-r k.o next.o -o part.o; CLANG part.o triple.o",
     ] {
         scratch.sh(&format!("{clang} {} -o k.spv", arguments.replace("CLANG", clang))).ok();

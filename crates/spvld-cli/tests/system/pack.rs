@@ -9,6 +9,9 @@ pub fn tests() -> Vec<Test> {
         every_form_of_a_library_gives_the_same_bytes: Ar,
         packed_libclc_gives_the_same_bytes: Libclc,
         archive_members_are_taken_when_needed: Ar,
+        packed_members_are_taken_as_from_an_archive: Ar,
+        packed_members_may_clash,
+        placeholders_are_no_clash,
         a_packed_library_is_found_before_an_archive: Ar,
         an_archive_of_assembly_is_refused: Ar,
         modules_come_out_as_they_went_in: Ar,
@@ -77,6 +80,36 @@ fn archive_members_are_taken_when_needed() {
         let map = scratch.sh(&format!("spvld --create-library {arguments} --map -")).ok().text();
         assert_eq!(map.contains("(spare)"), takes_spare, "{arguments}:\n{map}");
     }
+}
+
+fn packed_members_are_taken_as_from_an_archive() {
+    let script = "ar rc all.a spare scale; spvld pack --as-archive all.a -o all.spvlib
+        spvld pack all.spvlib -o again; cmp again all.spvlib
+        for flags in '' --create-library '--create-library --whole-archive' '--export spare'; do
+            spvld main $flags all.a -o plain; spvld main $flags all.spvlib; cmp plain out.spv
+        done
+        spvld --create-library main --whole-archive all.spvlib --no-whole-archive --map - | grep '(spare)'
+        ! spvld --create-library main all.spvlib --map - | grep '(spare)'";
+    modules().sh(script).ok();
+}
+
+fn packed_members_may_clash() {
+    let scratch = modules();
+    let said = scratch.sh("cp scale twin; spvld pack spare scale twin").ok();
+    said.says(&["`scale` by scale and twin", "--as-archive", "[packed-duplicate]"]);
+    scratch.sh("spvld main out.spvlib").exits(1).says(&["duplicate symbol"]);
+    assert_eq!(scratch.sh("spvld pack --as-archive spare scale twin").ok().stderr, "");
+    let map = scratch.sh("spvld main out.spvlib --map -").ok().text();
+    assert!(map.contains("(scale)") && !map.contains("(twin)"), "{map}");
+    scratch.sh("spvld main out.spvlib --whole-archive").exits(1).says(&["duplicate symbol"]);
+    let embed = "spvld pack scale --as-archive --embed-spirv vulkan1.3";
+    scratch.sh(embed).exits(2).says(&["--as-archive"]);
+}
+
+fn placeholders_are_no_clash() {
+    let scratch = Scratch::new();
+    scratch.copy("tests/cases/rules/import-chain");
+    scratch.sh("spvld pack main.spv middle.spv last.spv --fatal-warnings").ok();
 }
 
 fn a_packed_library_is_found_before_an_archive() {

@@ -7,6 +7,7 @@ pub fn tests() -> Vec<Test> {
         each_module_has_the_version_of_its_own_code: SpirvTools,
         unreached_module_of_a_library_raises_no_version: SpirvTools,
         each_module_keeps_what_the_flags_ask_for: SpirvTools,
+        a_failure_writes_nothing_and_is_the_same_on_any_threads,
     ]
 }
 
@@ -66,4 +67,20 @@ fn each_module_keeps_what_the_flags_ask_for() {
             assert_eq!(counts, [1, exports, functions], "{module} with {flag:?}");
         }
     }
+}
+
+fn a_failure_writes_nothing_and_is_the_same_on_any_threads() {
+    let scratch = Scratch::hello();
+    for at in 0..80 {
+        let (entry, import) = (format!("%main \"e{at}\""), format!("\"scale{at}\""));
+        let changes = [("%main \"main\"", &*entry), ("\"scale\"", &*import)];
+        scratch.edit(&format!("m{at}.s"), "main.spvasm", &changes[..1 + at % 2]);
+    }
+    let split = |threads| {
+        scratch.sh(&format!("spvld *.s scale.spvasm --split new/parts --threads {threads}")).exits(1)
+    };
+    let alone = split(1).says(&["did you mean `scale`"]).stderr;
+    assert_eq!(alone.matches("undefined symbol").count(), 40);
+    assert_eq!(split(5).stderr, alone);
+    assert!(!scratch.path("new").exists());
 }

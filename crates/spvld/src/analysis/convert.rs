@@ -22,7 +22,7 @@ impl Converter {
         Self {
             has_logical_copy: job.target.version >= Version::V1_4 && !job.target.is_kernel(),
             logically_matches: HashMap::default(),
-            budget: Budget::new((1 << 19) + job.units.words(), "converting between layouts"),
+            budget: Budget::new((1 << 19) + job.units.totals().words, "converting between layouts"),
         }
     }
 

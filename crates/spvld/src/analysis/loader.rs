@@ -2,9 +2,11 @@
 
 use std::collections::VecDeque;
 
+use foldhash::HashMap;
+
 use crate::{
     Diagnostic, Problem,
-    analysis::units::Units,
+    analysis::units::{Totals, Units},
     diagnostic::Fatal,
     graph::{Graph, NodeId, UnitId},
     input::Object,
@@ -14,8 +16,12 @@ use crate::{
 pub(crate) struct Loader<'a> {
     units: &'a Units,
     pub graph: Graph,
-    /// By unit.
-    touched: Vec<Option<Box<Touched<'a>>>>,
+    touched: Vec<Touched<'a>>,
+    /// Where each unit is in `touched`.
+    positions: HashMap<UnitId, usize>,
+    /// The position that was last asked for.
+    current: usize,
+    is_one_of_many: bool,
     /// For each node that was requested, the one that first needed it; itself for a root.
     needed_by: Vec<NodeId>,
     /// What the nodes loaded so far use. It comes first, so that a link stays within one module.
@@ -29,40 +35,65 @@ pub(crate) struct Loader<'a> {
 
 /// A unit of which something was requested.
 struct Touched<'a> {
+    unit: UnitId,
     object: Object<'a>,
-    /// The number of each atom's node, or 0.
-    nodes: Vec<u32>,
+    nodes: Table,
+}
+
+/// The number of each atom's node, or 0.
+enum Table {
+    Dense(Vec<u32>),
+    /// For a small part of a large unit.
+    Sparse {
+        atoms: u32,
+        nodes: HashMap<u32, u32>,
+    },
+}
+
+impl Table {
+    #[inline(always)]
+    fn slot(&mut self, atom: u32) -> Option<&mut u32> {
+        match self {
+            Self::Dense(nodes) => nodes.get_mut(atom as usize),
+            Self::Sparse { atoms, nodes } => {
+                (atom < *atoms).then(|| nodes.entry(atom).or_default())
+            }
+        }
+    }
 }
 
 impl<'a> Loader<'a> {
     /// `is_one_of_many` says that many small graphs of these units will be kept at once.
     pub fn new(units: &'a Units, is_one_of_many: bool) -> Self {
         // Room that is never written costs nothing, and growing would copy.
-        let plain = units.iter().filter(|(_, unit)| unit.module().is_some() && !is_one_of_many);
-        let least = if is_one_of_many { (0, 0) } else { (1 << 12, 1 << 8) };
-        let (words, atoms) = plain.fold(least, |(words, atoms), (_, unit)| {
-            (words + unit.summary.words as usize, atoms + unit.summary.atoms as usize)
-        });
+        let Totals { plain_words, plain_atoms, .. } = *units.totals();
+        let (words, atoms) = match is_one_of_many {
+            true => (0, 0),
+            false => (plain_words + (1 << 12), plain_atoms + (1 << 8)),
+        };
         Self {
             units,
             graph: Graph::with_capacity(words + words / 16, atoms + atoms / 16),
-            touched: units.iter().map(|_| None).collect(),
+            touched: Vec::new(),
+            positions: HashMap::default(),
+            current: 0,
+            is_one_of_many,
             needed_by: Vec::with_capacity(atoms),
             pending: Vec::new(),
             requested: VecDeque::new(),
             preambles: Vec::new(),
             scratch: Scratch::default(),
-            most_words: Code::most_words_from(units.words()),
+            most_words: Code::most_words_from(units.totals().words),
         }
     }
 
     /// The atom's node, which [`next`](Self::next) gives in time if it has not yet.
     pub fn request(&mut self, unit: UnitId, atom: AtomId, user: Option<NodeId>) -> Fatal<NodeId> {
-        let Some(touched) = &mut self.touched[unit.0 as usize] else {
+        let Some(position) = self.position(unit) else {
             self.touch(unit)?;
             return self.request(unit, atom, user);
         };
-        let node = node_of(&mut self.graph, &mut touched.nodes, unit, atom.0);
+        let node = node_of(&mut self.graph, &mut self.touched[position].nodes, unit, atom.0);
         if node == NodeId::NONE {
             return Err(self.out_of_range(unit));
         }
@@ -74,13 +105,27 @@ impl<'a> Loader<'a> {
         Ok(node)
     }
 
-    fn touch(&mut self, unit: UnitId) -> Fatal<()> {
-        let nodes = vec![0; self.units[unit].summary.atoms as usize];
-        let object = self.units[unit].object();
-        if let Object::Plain(module) = object {
-            module.warm();
+    #[inline]
+    fn position(&self, unit: UnitId) -> Option<usize> {
+        match self.touched.get(self.current) {
+            Some(touched) if touched.unit == unit => Some(self.current),
+            _ => self.positions.get(&unit).copied(),
         }
-        self.touched[unit.0 as usize] = Some(Box::new(Touched { object, nodes }));
+    }
+
+    fn touch(&mut self, unit: UnitId) -> Fatal<()> {
+        const MOST_DENSE_OF_MANY: u32 = 256;
+        let (object, atoms) = (self.units[unit].object(), self.units[unit].summary.atoms);
+        let nodes = if self.is_one_of_many && atoms > MOST_DENSE_OF_MANY {
+            Table::Sparse { atoms, nodes: HashMap::default() }
+        } else {
+            if let Object::Plain(module) = object {
+                module.warm();
+            }
+            Table::Dense(vec![0; atoms as usize])
+        };
+        self.positions.insert(unit, self.touched.len());
+        self.touched.push(Touched { unit, object, nodes });
         let preamble = self.request(unit, AtomId::PREAMBLE, None)?;
         self.preambles.push(preamble);
         Ok(())
@@ -98,8 +143,19 @@ impl<'a> Loader<'a> {
     /// Every node that it has made, in input order.
     pub fn nodes(&self) -> Vec<NodeId> {
         let mut nodes = Vec::with_capacity(self.graph.len());
-        for touched in self.touched.iter().flatten() {
-            nodes.extend(touched.nodes.iter().filter(|&&node| node != 0).map(|&node| NodeId(node)));
+        let mut touched: Vec<&Touched<'_>> = self.touched.iter().collect();
+        touched.sort_unstable_by_key(|touched| touched.unit);
+        for touched in touched {
+            let start = nodes.len();
+            match &touched.nodes {
+                Table::Dense(all) => {
+                    nodes.extend(all.iter().filter(|&&node| node != 0).map(|&node| NodeId(node)));
+                }
+                Table::Sparse { nodes: all, .. } => {
+                    nodes.extend(all.values().map(|&node| NodeId(node)));
+                    nodes[start..].sort_unstable_by_key(|&node| self.graph.node(node).atom);
+                }
+            }
         }
         nodes
     }
@@ -120,8 +176,8 @@ impl<'a> Loader<'a> {
 
     #[inline]
     pub fn head(&self, unit: UnitId, atom: AtomId) -> Fatal<Head<'a>> {
-        let head = match &self.touched[unit.0 as usize] {
-            Some(touched) => touched.object.head(atom),
+        let head = match self.position(unit) {
+            Some(position) => self.touched[position].object.head(atom),
             None => self.units[unit].object().head(atom),
         };
         head.map_err(|what| self.units[unit].malformed(what))
@@ -131,8 +187,9 @@ impl<'a> Loader<'a> {
     #[inline]
     pub fn load(&mut self, node: NodeId, kind: AtomKind) -> Fatal<()> {
         let (unit, atom) = (self.graph.unit(node), self.graph.node(node).atom);
-        let Some(touched) = &mut self.touched[unit.0 as usize] else { return Ok(()) };
-        let (object, table) = (touched.object, &mut touched.nodes[..]);
+        let Some(position) = self.position(unit) else { return Ok(()) };
+        self.current = position;
+        let Touched { object, nodes: table, .. } = &mut self.touched[position];
         let node_of = |graph: &mut Graph, atom| node_of(graph, table, unit, atom);
         let loaded = self.graph.define(node, kind, node_of, |code, globals| {
             object.load_with(atom, code, &mut self.scratch, globals)
@@ -168,8 +225,8 @@ impl<'a> Loader<'a> {
 }
 
 #[inline(always)]
-fn node_of(graph: &mut Graph, table: &mut [u32], unit: UnitId, atom: u32) -> NodeId {
-    let Some(slot) = table.get_mut(atom as usize) else { return NodeId::NONE };
+fn node_of(graph: &mut Graph, table: &mut Table, unit: UnitId, atom: u32) -> NodeId {
+    let Some(slot) = table.slot(atom) else { return NodeId::NONE };
     if *slot == 0 {
         *slot = graph.add_absent(unit, AtomId(atom)).0;
     }

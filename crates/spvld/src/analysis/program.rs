@@ -9,7 +9,7 @@ use crate::{
     Diagnostic,
     analysis::symbols::Definition,
     graph::{NodeId, UnitId},
-    object::AtomId,
+    object::{AtomId, Linkage},
 };
 
 #[derive(Clone)]
@@ -23,6 +23,8 @@ pub(crate) struct Entry {
     pub is_declared: bool,
     /// The driver runs it to construct or destroy globals, so the other entry points need it.
     pub runs_itself: bool,
+    /// That of its function.
+    pub linkage: Option<Linkage>,
 }
 
 /// The new set and binding of each variable that moves. OpenGL has no sets.
@@ -40,6 +42,16 @@ pub(crate) struct Roots {
     pub is_whole: bool,
     /// They are one entry point of a split.
     pub is_split: bool,
+    /// The entry points that each member of an archive brings if it is taken, in order.
+    pub entries_in_members: Vec<(UnitId, AtomId)>,
+}
+
+impl Roots {
+    pub fn entries_in_member(&self, member: UnitId) -> &[(UnitId, AtomId)] {
+        let all = &self.entries_in_members;
+        let rest = &all[all.partition_point(|&(unit, _)| unit < member)..];
+        &rest[..rest.partition_point(|&(unit, _)| unit == member)]
+    }
 }
 
 /// The nodes of a [`Graph`] that have a part to play.

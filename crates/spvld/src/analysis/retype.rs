@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 use spvld_grammar::{
-    Id, Op, View,
+    Id, Inst, Op, View,
     enums::StorageClass,
     view::{self, Position},
 };
@@ -81,6 +81,38 @@ impl<'a> Retyper<'a> {
                 graph.functions_using(|used| self.change_for(graph, used.into()).is_some()),
             );
         }
+        self.mend(graph, functions, log)
+    }
+
+    /// As [`finish`](Self::finish), for a caller that knows which functions may use the variables.
+    pub fn finish_in(self, graph: &mut Graph, users: &[NodeId], log: &mut Log) -> Fatal<()> {
+        let needs_mending = |&function: &NodeId| !self.only_loads(graph, function);
+        let functions = users.iter().copied().filter(needs_mending).collect();
+        self.mend(graph, functions, log)
+    }
+
+    /// Whether the function at most loads the changed variables whole, and they hold what they did.
+    /// So do most kernels with their built-ins.
+    fn only_loads(&self, graph: &Graph, function: NodeId) -> bool {
+        let is_changed = |&id: &Id| self.change_for(graph, id).is_some();
+        let changed: Vec<Id> =
+            graph.uses(function).iter().map(|&used| used.into()).filter(is_changed).collect();
+        let holds_the_same = |id: Id| {
+            self.change_for(graph, id).is_some_and(|change| {
+                change.moved_to.is_empty()
+                    && graph.pointee(graph.canon(change.expected))
+                        == graph.pointee(graph.type_of(graph.resolve(id)))
+            })
+        };
+        let names_one = |inst: Inst<'_>| {
+            let mut words = inst.words.iter().zip(inst.at..);
+            words.any(|(&word, at)| changed.contains(&Id(word)) && graph.code.is_id(at))
+        };
+        changed.iter().copied().all(holds_the_same)
+            && graph.instructions(function).all(|inst| inst.op() == Op::Load || !names_one(inst))
+    }
+
+    fn mend(self, graph: &mut Graph, functions: Vec<NodeId>, log: &mut Log) -> Fatal<()> {
         let mut converter = Converter::new(self.job);
         for function in functions {
             let mut body = graph.draft(function);

@@ -1,10 +1,13 @@
 //! Whether a declaration's type can be bridged to its definition's, and the error if not.
 
-use spvld_grammar::Op;
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+use spvld_grammar::{Op, enums::MemoryModel};
 
 use crate::{
     Diagnostic, Problem,
-    analysis::{loader, marked, units::Units},
+    analysis::{loader, marked, placeholders, units::Units},
     diagnostic::Log,
     graph::{Difference, Graph, Leniency, NodeId},
     names, quirks,
@@ -50,6 +53,19 @@ pub(crate) fn signature_difference(
     })
 }
 
+/// A digest that is equal for any two types without a [`signature_difference`], where nothing is
+/// lenient.
+pub(crate) fn shape(graph: &Graph, ty: NodeId) -> u64 {
+    if graph.op(ty) != Op::TypeFunction {
+        return graph.shape(ty);
+    }
+    let parts = graph.members(ty).into_iter().enumerate();
+    parts.fold(0, |digest: u64, (position, ty)| {
+        let value = passed_value(graph, ty).filter(|_| position > 0).unwrap_or(ty);
+        FixedState::with_seed(digest).hash_one(graph.shape(value))
+    })
+}
+
 /// Adds what to do if `reference` is a header's placeholder.
 pub(crate) fn with_stale_help(
     error: Diagnostic,
@@ -65,6 +81,17 @@ pub(crate) fn with_stale_help(
     }
 }
 
+/// Whether the reference stands for a definition that another has replaced, and not for an import
+/// or a placeholder.
+pub(crate) fn is_losing_definition(graph: &Graph, units: &Units, reference: NodeId) -> bool {
+    let (unit, atom) = (&units[graph.unit(reference)], graph.node(reference).atom);
+    let symbol = unit.object().head(atom).ok().and_then(|head| head.symbol);
+    symbol.is_some_and(|symbol| symbol.linkage.is_exported())
+        && (unit.summary.memory == MemoryModel::OpenCL
+            || matches!(unit.mark(atom), Ok(None))
+                && placeholders::computes_nothing(unit, atom) == Ok(false))
+}
+
 pub(crate) fn mismatch(
     graph: &Graph,
     units: &Units,
@@ -76,12 +103,13 @@ pub(crate) fn mismatch(
     let symbol =
         graph.linkage(definition).map(|(name, _)| name).or_else(|| graph.label(definition));
     let symbol = symbol.unwrap_or_default();
-    let message = format!(
-        "{} is declared with another type than its definition has",
-        names::spelled_out(&symbol)
-    );
+    let (what, verb) = match is_losing_definition(graph, units, reference) {
+        true => ("has two definitions of different types", "defines"),
+        false => ("is declared with another type than its definition has", "declares"),
+    };
+    let message = format!("{} {what}", names::spelled_out(&symbol));
     let mut error = Diagnostic::error(Problem::TypeMismatch, message).about(symbol);
-    for (node, verb) in [(reference, "declares"), (definition, "defines")] {
+    for (node, verb) in [(reference, verb), (definition, "defines")] {
         let (file, ty) = (units[graph.unit(node)].name(), graph.type_text(graph.type_of(node)));
         let place = match log.wants_detail() {
             true => loader::file_and_line(units, graph.unit(node), graph.node(node).atom),

@@ -1,16 +1,18 @@
 //! The symbol table: which definitions go by each name.
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::{
+    collections::BTreeMap,
+    sync::{OnceLock, PoisonError, RwLock},
+};
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use spvld_grammar::string;
 
 use crate::{
     Diagnostic, Options,
-    analysis::units::Units,
+    analysis::units::{LibraryUnits, Units},
     diagnostic::{Fatal, Log},
     graph::UnitId,
-    library::{CodeSet, Library},
     names,
     object::{AtomId, Linkage, Symbol},
     quirks,
@@ -23,6 +25,13 @@ pub(crate) struct Definition {
     pub atom: AtomId,
 }
 
+impl Definition {
+    /// Whether the two win or lose together, if they have one name.
+    pub fn stands_beside(self, other: Self) -> bool {
+        (self.unit, self.linkage) == (other.unit, other.linkage)
+    }
+}
+
 /// A literal string.
 pub(crate) type Name<'a> = &'a [u32];
 
@@ -32,11 +41,18 @@ pub(crate) struct Symbols<'a> {
     latest: HashMap<Name<'a>, u32>,
     rows: Vec<Row<'a>>,
     /// The largest library. Its symbols stay in its own index, so its size costs a link nothing.
-    indexed: Option<Indexed<'a>>,
+    indexed: Option<LibraryUnits<'a>>,
     /// The functions that `--import` makes imports, and of which name.
-    pub placeholders: BTreeMap<(UnitId, AtomId), String>,
+    placeholders: BTreeMap<(UnitId, AtomId), String>,
+    /// For each of those, all of its module with the same name: its overloads.
+    placeholder_overloads: HashMap<(UnitId, String), Vec<AtomId>>,
     /// The exports that their modules keep to themselves.
-    pub withdrawn: HashSet<(UnitId, Vec<u32>)>,
+    withdrawn: HashSet<(UnitId, Vec<u32>)>,
+    /// For the names that take long to look up, as a template's does that thousands of modules hold,
+    /// and for those of members that were [taken](Self::take).
+    remembered: OnceLock<RwLock<HashMap<Vec<u32>, Winners>>>,
+    /// Mangled symbols, by each name that a user may write for them.
+    demangled: OnceLock<HashMap<String, Vec<Vec<u32>>>>,
     /// Slang's symbols, by their source's name with and without the module's. Few links need them.
     slang_symbols: OnceLock<HashMap<String, Vec<Vec<u32>>>>,
     /// Any export may lose to another.
@@ -51,33 +67,33 @@ struct Row<'a> {
     earlier: u32,
 }
 
-#[derive(Clone, Copy)]
-struct Indexed<'a> {
-    first_unit: UnitId,
-    library: &'a Library,
-    set: &'a CodeSet,
+struct Winners {
+    definitions: Vec<Definition>,
+    /// They are in a member that is not taken.
+    are_optional: bool,
 }
 
-impl<'a> Indexed<'a> {
-    fn definition(&self, module: usize, symbol: Symbol<'_>) -> Definition {
-        let unit = UnitId(self.first_unit.0 + module as u32);
-        Definition { linkage: symbol.linkage, unit, atom: symbol.atom }
-    }
+/// A look-up that meets more definitions than this is remembered.
+const CROWD: usize = 8;
 
-    fn visit(&self, units: &Units, mut found: impl FnMut(Name<'a>, Definition)) -> Fatal<()> {
-        let visit =
-            |module, symbol: Symbol<'a>| found(symbol.name, self.definition(module, symbol));
-        let visited = self.library.visit_symbols(self.set, visit);
-        visited.map_err(|what| units[self.first_unit].input.malformed(what))
-    }
+fn visit_library<'a>(
+    stored: LibraryUnits<'a>,
+    units: &Units,
+    mut found: impl FnMut(Name<'a>, Definition),
+) -> Fatal<()> {
+    let visit = |module, Symbol { name, linkage, atom }| {
+        if let Some(unit) = stored.unit_of(module) {
+            found(name, Definition { linkage, unit, atom });
+        }
+    };
+    let visited = stored.library.visit_symbols(stored.set, visit);
+    visited.map_err(|what| units[stored.first].input.malformed(what))
 }
 
 impl<'a> Symbols<'a> {
     /// The table of all definitions, with no placeholders and nothing withdrawn.
     pub fn new(units: &'a Units, options: &Options) -> Fatal<Self> {
-        let libraries = units.iter().filter_map(|(first_unit, unit)| {
-            unit.leads_library().map(|(library, set)| Indexed { first_unit, library, set })
-        });
+        let libraries = units.libraries();
         let modules = || units.iter().filter_map(|(id, unit)| Some((id, unit.module()?)));
         let expected = modules().map(|(_, module)| module.definition_count()).sum();
         let mut symbols = Self {
@@ -86,7 +102,10 @@ impl<'a> Symbols<'a> {
             rows: Vec::with_capacity(expected),
             indexed: libraries.clone().max_by_key(|indexed| indexed.set.symbols),
             placeholders: BTreeMap::new(),
+            placeholder_overloads: HashMap::default(),
             withdrawn: HashSet::default(),
+            remembered: OnceLock::new(),
+            demangled: OnceLock::new(),
             slang_symbols: OnceLock::new(),
             exports_can_lose: options.allow_multiple_definition,
             is_strict: options.strict,
@@ -97,11 +116,29 @@ impl<'a> Symbols<'a> {
             }
         }
         for library in libraries {
-            if symbols.indexed.is_none_or(|indexed| indexed.first_unit != library.first_unit) {
-                library.visit(units, |name, definition| symbols.add(name, definition))?;
+            if symbols.indexed.is_none_or(|indexed| indexed.first != library.first) {
+                visit_library(library, units, |name, definition| symbols.add(name, definition))?;
             }
         }
         Ok(symbols)
+    }
+
+    pub fn set_placeholders(&mut self, placeholders: BTreeMap<(UnitId, AtomId), String>) {
+        for (&(unit, atom), name) in &placeholders {
+            self.placeholder_overloads.entry((unit, name.clone())).or_default().push(atom);
+        }
+        self.placeholders = placeholders;
+        self.forget();
+    }
+
+    pub fn withdraw(&mut self, exports: HashSet<(UnitId, Vec<u32>)>) {
+        self.withdrawn = exports;
+        self.forget();
+    }
+
+    fn forget(&mut self) {
+        self.remembered.take();
+        self.demangled.take();
     }
 
     /// The names that may have several definitions.
@@ -113,9 +150,8 @@ impl<'a> Symbols<'a> {
         let mut suspects: Vec<Name<'_>> = rows.map(|row| row.name).collect();
         if let Some(indexed) = self.indexed {
             let contested = indexed.library.contested_names(indexed.set);
-            suspects.extend(
-                contested.map_err(|what| self.units[indexed.first_unit].input.malformed(what))?,
-            );
+            suspects
+                .extend(contested.map_err(|what| self.units[indexed.first].input.malformed(what))?);
         }
         suspects.sort_unstable();
         suspects.dedup();
@@ -137,29 +173,100 @@ impl<'a> Symbols<'a> {
         wanted: impl Fn(Linkage) -> bool,
         found: &mut Vec<Definition>,
     ) -> Fatal<()> {
+        self.search(name, wanted, found).map(drop)
+    }
+
+    /// As [`look_up`](Self::look_up), and says how many definitions it has met, of any name.
+    fn search(
+        &self,
+        name: &[u32],
+        wanted: impl Fn(Linkage) -> bool,
+        found: &mut Vec<Definition>,
+    ) -> Fatal<usize> {
         found.clear();
         let mut next = self.latest.get(name).copied().unwrap_or(0);
         while let Some(row) = next.checked_sub(1).map(|row| &self.rows[row as usize]) {
             found.push(row.definition);
             next = row.earlier;
         }
+        let mut met = found.len();
         if let Some(indexed) = self.indexed {
-            let add = |module, symbol| found.push(indexed.definition(module, symbol));
+            let add = |module, Symbol { linkage, atom, .. }| {
+                found.extend(indexed.unit_of(module).map(|unit| Definition {
+                    linkage,
+                    unit,
+                    atom,
+                }));
+            };
             let looked = indexed.library.look_up(indexed.set, name, add);
-            looked.map_err(|what| self.units[indexed.first_unit].input.malformed(what))?;
+            met += looked.map_err(|what| self.units[indexed.first].input.malformed(what))?;
         }
         found.retain(|&one| wanted(one.linkage) && self.counts(name, one));
         found.sort_unstable_by_key(|&one| (self.units[one.unit].is_optional, one));
-        Ok(())
+        Ok(met)
     }
 
     /// Sets `found` to the export of `name` that wins: one, or one module's overloads.
     pub fn winners(&self, name: &[u32], found: &mut Vec<Definition>) -> Fatal<()> {
-        self.look_up(name, Linkage::is_exported, found)?;
-        if let Some(&best) = found.first() {
-            found.retain(|one| (one.unit, one.linkage) == (best.unit, best.linkage));
+        self.first_winners(name, usize::MAX, found).map(drop)
+    }
+
+    /// The first of the [`winners`](Self::winners). `found` is only room to work in.
+    pub fn winner(&self, name: &[u32], found: &mut Vec<Definition>) -> Fatal<Option<Definition>> {
+        self.first_winners(name, 1, found).map(|_| found.first().copied())
+    }
+
+    /// Gives at least the first `count`, and says whether they are in a member that is not taken.
+    fn first_winners(
+        &self,
+        name: &[u32],
+        count: usize,
+        found: &mut Vec<Definition>,
+    ) -> Fatal<bool> {
+        if let Some(remembered) = self.remembered.get()
+            && let Some(known) = remembered.read().unwrap_or_else(PoisonError::into_inner).get(name)
+        {
+            found.clear();
+            found.extend(known.definitions.iter().take(count));
+            return Ok(known.are_optional);
         }
-        Ok(())
+        let met = self.search(name, Linkage::is_exported, found)?;
+        let best = found.first().copied();
+        found.retain(|one| best.is_some_and(|best| one.stands_beside(best)));
+        let are_optional = best.is_some_and(|best| self.units[best.unit].is_optional);
+        if met > CROWD {
+            self.remember(name, Winners { definitions: found.clone(), are_optional });
+        }
+        Ok(are_optional)
+    }
+
+    fn remember(&self, name: &[u32], winners: Winners) {
+        let all = self.remembered.get_or_init(RwLock::default);
+        all.write().unwrap_or_else(PoisonError::into_inner).insert(name.to_vec(), winners);
+    }
+
+    /// From now on, the [`winners`](Self::winners) are as if `member` were not optional. Gives its
+    /// exports, each with its name and with whether it has just ousted another.
+    pub fn take(&self, member: UnitId) -> Fatal<Vec<(Name<'a>, Definition, bool)>> {
+        let define =
+            |Symbol { name, linkage, atom }| (name, Definition { linkage, unit: member, atom });
+        let mut exports: Vec<_> = self.units[member].exports()?.into_iter().map(define).collect();
+        exports.retain(|&(name, one)| self.counts(name, one));
+        exports.sort_unstable();
+        let (mut taken, mut found) = (Vec::with_capacity(exports.len()), Vec::new());
+        for overloads in exports.chunk_by(|a, b| a.0 == b.0) {
+            let (name, best) = overloads[0];
+            let was_optional = self.first_winners(name, 1, &mut found)?;
+            let wins = was_optional || found.first().is_none_or(|&old| best < old);
+            let ousts = wins && found.first() != Some(&best) && overloads.len() == 1;
+            if wins {
+                let own = overloads.iter().map(|&(_, one)| one);
+                let definitions = own.filter(|one| one.stands_beside(best)).collect();
+                self.remember(name, Winners { definitions, are_optional: false });
+            }
+            taken.extend(overloads.iter().map(|&(name, one)| (name, one, ousts)));
+        }
+        Ok(taken)
     }
 
     /// Whether this definition may be replaced by another.
@@ -229,13 +336,21 @@ impl<'a> Symbols<'a> {
     pub fn called(&self, name: &str) -> Fatal<Vec<Definition>> {
         let (mut all, mut found) = (Vec::new(), Vec::new());
         self.for_import(&string::words(name), &mut all)?;
-        if all.is_empty() {
+        if !all.is_empty() {
+            return Ok(all);
+        }
+        if self.demangled.get().is_none() {
+            let mut demangled: HashMap<String, Vec<Vec<u32>>> = HashMap::default();
             for symbol in self.exported_names()? {
-                if names::is_called(&string::decode(symbol), name) {
-                    self.winners(symbol, &mut found)?;
-                    all.append(&mut found);
+                for name in names::demangled_forms(&string::decode(symbol)) {
+                    demangled.entry(name).or_default().push(symbol.to_vec());
                 }
             }
+            let _ = self.demangled.set(demangled);
+        }
+        for symbol in self.demangled.get().and_then(|all| all.get(name)).into_iter().flatten() {
+            self.winners(symbol, &mut found)?;
+            all.append(&mut found);
         }
         Ok(all)
     }
@@ -249,18 +364,15 @@ impl<'a> Symbols<'a> {
         }
     }
 
-    /// The other placeholders that a module has for `name`: its overloads.
-    pub fn placeholders_beside(&self, unit: UnitId, atom: AtomId, name: &str) -> Vec<AtomId> {
-        let all = self.placeholders.range((unit, AtomId(0))..=(unit, AtomId(u32::MAX)));
-        all.filter(|&(&(_, other), own)| other != atom && own == name)
-            .map(|(&(_, other), _)| other)
-            .collect()
+    /// The placeholders that a module has for `name`, which are overloads if there are several.
+    pub fn placeholders_for(&self, unit: UnitId, name: &str) -> &[AtomId] {
+        self.placeholder_overloads.get(&(unit, name.to_owned())).map_or(&[], Vec::as_slice)
     }
 
     /// Calls `found` with every definition in the table.
     pub fn visit(&self, mut found: impl FnMut(Name<'a>, Definition)) -> Fatal<()> {
         self.rows.iter().for_each(|row| found(row.name, row.definition));
-        self.indexed.map_or(Ok(()), |indexed| indexed.visit(self.units, found))
+        self.indexed.map_or(Ok(()), |indexed| visit_library(indexed, self.units, found))
     }
 
     fn visit_exports(&self, mut found: impl FnMut(Name<'a>, Definition)) -> Fatal<()> {

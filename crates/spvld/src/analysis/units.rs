@@ -1,8 +1,13 @@
 //! Units: the modules of a link, wherever they are stored.
 
-use std::{ops::Index, path::Path, sync::Arc};
+use std::{
+    ops::{Index, Range},
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+};
 
-use spvld_grammar::Instructions;
+use foldhash::HashMap;
+use spvld_grammar::{Instructions, Version};
 
 use crate::{
     Diagnostic, Input,
@@ -10,7 +15,7 @@ use crate::{
     graph::{Graph, NodeId, UnitId},
     input::{Content, Object},
     library::{CodeSet, Library, PREPARED},
-    object::{AtomId, Code, MARK, Malformed, Module, Scratch, Summary},
+    object::{AtomId, Code, MARK, Malformed, Module, Scratch, Summary, Symbol},
     quirks::mark::Mark,
 };
 
@@ -33,14 +38,17 @@ impl Unit {
         set: usize,
         members_are_optional: bool,
     ) -> impl Iterator<Item = Self> {
-        let is_optional = members_are_optional && matches!(input.content(), Content::Archive(_));
         (0..).map_while(move |member| {
-            let summary = match input.content() {
-                Content::Module(module) => (member == 0).then(|| module.summary())?,
-                Content::Archive(members) => members.get(member)?.1.summary(),
-                Content::Library(library) => library.code.get(set)?.modules.get(member)?.summary,
+            let (summary, is_member) = match input.content() {
+                Content::Module(module) => (member == 0).then(|| (module.summary(), false))?,
+                Content::Archive(members) => (members.get(member)?.1.summary(), true),
+                Content::Library(library) => {
+                    let row = library.code.get(set)?.modules.get(member)?;
+                    (row.summary, row.is_member)
+                }
                 Content::Dxil(..) => return None,
             };
+            let is_optional = is_member && members_are_optional && !input.is_whole();
             Some(Self { input: input.clone(), set, member, summary, is_optional })
         })
     }
@@ -66,14 +74,20 @@ impl Unit {
         }
     }
 
-    /// For the first unit of a library, the library and the code set in use.
-    pub fn leads_library(&self) -> Option<(&Library, &CodeSet)> {
-        match self.input.content() {
-            Content::Library(library) if self.member == 0 => {
-                Some((library, &library.code[self.set]))
+    /// What it exports, with any linkage.
+    pub fn exports(&self) -> Fatal<Vec<Symbol<'_>>> {
+        let mut symbols = Vec::new();
+        match self.module() {
+            Some(module) => symbols.extend(module.symbols()),
+            None => {
+                for atom in self.summary.all_atoms() {
+                    let head = self.object().head(atom).map_err(|what| self.malformed(what))?;
+                    symbols.extend(head.symbol);
+                }
             }
-            _ => None,
         }
+        symbols.retain(|symbol| symbol.linkage.is_exported());
+        Ok(symbols)
     }
 
     /// For precompiled code, its library.
@@ -86,7 +100,7 @@ impl Unit {
 
     /// Whether it is a library's prepared shader.
     pub fn is_prepared(&self) -> bool {
-        self.leads_library().is_some_and(|(_, set)| set.target == PREPARED)
+        self.precompiled_from().is_some_and(|library| library.code[self.set].target == PREPARED)
     }
 
     pub fn is_built(&self) -> bool {
@@ -139,33 +153,150 @@ impl Unit {
         })
     }
 
-    /// Whether a user who writes `file` means this unit.
-    pub fn is(&self, file: &str) -> bool {
-        let ends_path = !file.is_empty() && Path::new(self.input.name()).ends_with(file);
-        ends_path || self.member_name() == Some(file) || self.name() == file
-    }
-
     #[cold]
     pub fn malformed(&self, what: Malformed) -> Diagnostic {
         Diagnostic::bad_input(&self.name(), what)
     }
 }
 
+/// Those modules of one library that are in a link. They are neighbours, and in their own order.
+#[derive(Clone, Copy)]
+pub(crate) struct LibraryUnits<'a> {
+    pub first: UnitId,
+    pub library: &'a Library,
+    pub set: &'a CodeSet,
+    units: &'a [Unit],
+}
+
+impl LibraryUnits<'_> {
+    /// The unit of the library's module with this number, unless nothing has needed that member.
+    #[inline]
+    pub fn unit_of(&self, module: usize) -> Option<UnitId> {
+        let offset = match self.units.len() == self.set.modules.len() {
+            true => module,
+            false => self.units.binary_search_by_key(&module, |unit| unit.member).ok()?,
+        };
+        Some(UnitId(self.first.0 + offset as u32))
+    }
+}
+
+/// What holds for the units together. Each link of a split asks, and must not look at them all.
+#[derive(Default)]
+pub(crate) struct Totals {
+    pub words: usize,
+    /// Of the units that are in no library.
+    pub plain_words: usize,
+    pub plain_atoms: usize,
+    pub highest_version: Option<Version>,
+    pub has_marks: bool,
+    pub has_built: bool,
+    pub has_stored: bool,
+    /// The units whose preambles keep something.
+    pub with_roots: Vec<UnitId>,
+}
+
 /// In the order of the command line.
 #[derive(Clone)]
-pub(crate) struct Units(Arc<[Unit]>);
+pub(crate) struct Units(Arc<List>);
+
+struct List {
+    units: Vec<Unit>,
+    totals: Totals,
+    libraries: Vec<Range<usize>>,
+    /// By each name that a user may write for them.
+    by_file: OnceLock<HashMap<PathBuf, Vec<UnitId>>>,
+}
 
 impl Units {
     pub fn new(units: Vec<Unit>) -> Self {
-        Self(units.into())
+        let (mut totals, mut libraries) = (Totals::default(), Vec::<Range<usize>>::new());
+        for (at, unit) in units.iter().enumerate() {
+            let Summary { words, atoms, version, has_marks, has_roots, .. } = unit.summary;
+            totals.words += words as usize;
+            totals.highest_version = totals.highest_version.max(Some(version));
+            totals.has_marks |= has_marks;
+            totals.has_built |= unit.is_built();
+            totals.with_roots.extend(has_roots.then_some(UnitId(at as u32)));
+            if !unit.is_in_library() {
+                totals.plain_words += words as usize;
+                totals.plain_atoms += atoms as usize;
+                continue;
+            }
+            totals.has_stored = true;
+            let goes_on = |run: &&mut Range<usize>| {
+                let last = &units[run.end - 1];
+                run.end == at && last.input.is(&unit.input) && last.member < unit.member
+            };
+            match libraries.last_mut().filter(goes_on) {
+                Some(run) => run.end += 1,
+                None => libraries.push(at..at + 1),
+            }
+        }
+        Self(Arc::new(List { units, totals, libraries, by_file: OnceLock::new() }))
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.0.units.len()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (UnitId, &Unit)> + Clone {
-        (0..).map(UnitId).zip(self.0.iter())
+        (0..).map(UnitId).zip(self.0.units.iter())
+    }
+
+    #[inline]
+    pub fn totals(&self) -> &Totals {
+        &self.0.totals
+    }
+
+    pub fn libraries(&self) -> impl Iterator<Item = LibraryUnits<'_>> + Clone {
+        self.0.libraries.iter().filter_map(|run| {
+            let units = &self.0.units[run.clone()];
+            let Content::Library(library) = units[0].input.content() else { return None };
+            let (first, set) = (UnitId(run.start as u32), &library.code[units[0].set]);
+            Some(LibraryUnits { first, library, set, units })
+        })
+    }
+
+    /// The units that a user means by `file`, in order: by the end of a path, or by a member's name.
+    fn called(&self, file: &str) -> &[UnitId] {
+        let by_file = self.0.by_file.get_or_init(|| {
+            let mut all = HashMap::<PathBuf, Vec<UnitId>>::default();
+            for (id, unit) in self.iter() {
+                let mut rest = Path::new(unit.input.name()).components();
+                let ends = std::iter::from_fn(|| {
+                    let end = rest.as_path();
+                    rest.next().map(|_| end.to_owned())
+                });
+                let as_member =
+                    unit.member_name().map(|member| [member.into(), unit.name().into()]);
+                for name in ends.chain(as_member.into_iter().flatten()) {
+                    let units = all.entry(name).or_default();
+                    units.extend((units.last() != Some(&id)).then_some(id));
+                }
+            }
+            all
+        });
+        by_file.get(Path::new(file)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a user means `unit` by `file`.
+    pub fn is_called(&self, unit: UnitId, file: &str) -> bool {
+        self.called(file).binary_search(&unit).is_ok()
+    }
+
+    /// Those of `items`, which are sorted by unit, that are in what a user means by `file`.
+    pub fn among<T: Copy>(&self, file: &str, items: &[T], unit: impl Fn(&T) -> UnitId) -> Vec<T> {
+        let meant = self.called(file);
+        if items.len() < meant.len() {
+            let is_meant = |item: &&T| meant.binary_search(&unit(item)).is_ok();
+            return items.iter().filter(is_meant).copied().collect();
+        }
+        let unit = &unit;
+        let of = |&id: &UnitId| {
+            let start = items.partition_point(|item| unit(item) < id);
+            items[start..].iter().take_while(move |item| unit(item) == id)
+        };
+        meant.iter().flat_map(of).copied().collect()
     }
 
     /// Whether one compiler has seen all of `units` together, so that what it wrote is taken as
@@ -177,11 +308,6 @@ impl Units {
 
     pub fn ids(&self) -> impl Iterator<Item = UnitId> + use<> {
         (0..self.len() as u32).map(UnitId)
-    }
-
-    /// The size of them all.
-    pub fn words(&self) -> usize {
-        self.0.iter().map(|unit| unit.summary.words as usize).sum()
     }
 
     /// A node for a message: `` `scale` in lib.spv``, and `(lib.cl:12)` if the module says so.
@@ -200,6 +326,6 @@ impl Index<UnitId> for Units {
 
     #[inline]
     fn index(&self, unit: UnitId) -> &Unit {
-        &self.0[unit.0 as usize]
+        &self.0.units[unit.0 as usize]
     }
 }

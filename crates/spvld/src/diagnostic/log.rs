@@ -1,10 +1,10 @@
 //! Gathers the problems of one operation.
 
-use super::{Diagnostic, Error, Warning};
+use super::{Diagnostic, Error, Problem, Warning};
 
 /// Collects the problems after which work can go on, so that one run reports them all.
 /// A problem after which it cannot is returned as a [`Fatal`] error instead.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Log {
     diagnostics: Vec<Diagnostic>,
     has_errors: bool,
@@ -24,8 +24,23 @@ impl Log {
         Self { is_quiet: true, ..Self::default() }
     }
 
+    /// A log whose diagnostics get no details. See [`wants_detail`](Self::wants_detail).
+    pub fn brief(without: &[Warning]) -> Self {
+        Self { is_quiet: true, ..Self::without(without) }
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.is_quiet
+    }
+
     pub fn has_errors(&self) -> bool {
         self.has_errors
+    }
+
+    /// The symbols that this problem was reported for.
+    pub fn symbols_with(&self, problem: Problem) -> impl Iterator<Item = String> {
+        let found = self.diagnostics.iter().filter(move |one| one.problem() == problem);
+        found.filter_map(|one| one.symbol().map(str::to_owned))
     }
 
     pub fn into_diagnostics(self) -> Vec<Diagnostic> {
@@ -54,19 +69,27 @@ impl Log {
 
     /// The value and the warnings, or else everything that went wrong.
     pub fn finish<T>(
-        mut self,
+        self,
         outcome: Fatal<T>,
         fatal_warnings: bool,
     ) -> Result<(T, Vec<Diagnostic>), Error> {
-        if fatal_warnings {
-            self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.0.is_error = true);
-            self.has_errors = !self.diagnostics.is_empty();
-        }
         match outcome {
-            Ok(value) if !self.has_errors => return Ok((value, self.diagnostics)),
-            Ok(_) => {}
-            Err(fatal) => self.diagnostics.push(fatal),
+            Err(fatal) => Err(self.fail(fatal, fatal_warnings)),
+            Ok(_) if self.has_errors || fatal_warnings && !self.diagnostics.is_empty() => {
+                Err(self.into_error(fatal_warnings))
+            }
+            Ok(value) => Ok((value, self.diagnostics)),
         }
-        Err(Error { diagnostics: self.diagnostics })
+    }
+
+    /// Everything that went wrong, up to `fatal`.
+    pub fn fail(mut self, fatal: Diagnostic, fatal_warnings: bool) -> Error {
+        self.diagnostics.push(fatal);
+        self.into_error(fatal_warnings)
+    }
+
+    fn into_error(mut self, fatal_warnings: bool) -> Error {
+        self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.0.is_error |= fatal_warnings);
+        Error { diagnostics: self.diagnostics }
     }
 }

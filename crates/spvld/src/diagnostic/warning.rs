@@ -70,6 +70,8 @@ warnings! {
     UniversalLimit = "universal-limit", Limit;
     /// A value is given for a specialization constant that no input has.
     UnknownSpec = "unknown-spec", Specialization;
+    /// Two modules of a library export one name, which fails every link of it.
+    PackedDuplicate = "packed-duplicate", DuplicateSymbol;
     /// A header cannot tell whether a parameter is `in` or `inout`.
     GuessedDirection = "guessed-direction", TypeMismatch;
 }

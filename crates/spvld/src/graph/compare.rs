@@ -1,12 +1,14 @@
 //! Compares the shapes of two types, whatever their decorations and whether or not they are merged.
 
-use foldhash::HashSet;
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::{HashSet, quality::FixedState};
 use spvld_grammar::{
     Id, Inst, Op,
     enums::{Decoration, StorageClass},
 };
 
-use super::{Graph, NodeId};
+use super::{DEEPEST_TYPE, Graph, NodeId};
 use crate::{object::AtomKind, quirks};
 
 /// Two types that take more pairs than this to compare count as different.
@@ -65,6 +67,41 @@ impl Graph {
             }
         }
         None
+    }
+
+    /// A digest of the type's first parts. It is equal for any two types that have no
+    /// [`first_difference`](Self::first_difference) without leniency.
+    pub fn shape(&self, ty: NodeId) -> u64 {
+        const MOST_PARTS: usize = 128;
+        let (mut digest, mut pending) = (FixedState::default().build_hasher(), vec![ty]);
+        for _ in 0..MOST_PARTS {
+            let Some(part) = pending.pop() else { break };
+            // A struct of one member may match that member.
+            let inner = |&outer: &NodeId| match self.first(outer).inputs() {
+                &[member] if self.op(outer) == Op::TypeStruct => Some(self.resolve(Id(member))),
+                _ => None,
+            };
+            let layers = std::iter::successors(Some(part), inner).take(DEEPEST_TYPE);
+            let part = layers.last().unwrap_or(part);
+            let (inst, start) = (self.first(part), pending.len());
+            if self.kind(part) == AtomKind::Constant {
+                self.integer(part).hash(&mut digest);
+            } else if self.op(part) == Op::TypeStruct {
+                // It may go on in further instructions.
+                pending.extend(self.members(part).into_iter().take(MOST_PARTS));
+                (pending.len() - start).hash(&mut digest);
+            } else if self.pointer_class(part) != Some(StorageClass::PhysicalStorageBuffer) {
+                for (&word, at) in inst.words.iter().zip(inst.at..).take(MOST_PARTS) {
+                    match self.code.is_id(at) {
+                        true if Id(word).is_local() => {}
+                        true => pending.push(self.resolve(Id(word))),
+                        false => word.hash(&mut digest),
+                    }
+                }
+            }
+            pending[start..].reverse();
+        }
+        digest.finish()
     }
 
     /// The array in a struct that has nothing else.

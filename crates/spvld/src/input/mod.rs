@@ -27,7 +27,10 @@ use crate::{
 ///
 /// Open it once: a clone is cheap, and any number of links can use it at the same time.
 #[derive(Clone)]
-pub struct Input(Arc<Opened>);
+pub struct Input {
+    opened: Arc<Opened>,
+    is_whole: bool,
+}
 
 struct Opened {
     name: String,
@@ -77,17 +80,33 @@ impl Input {
     }
 
     pub(crate) fn from_content(name: String, content: Content) -> Self {
-        Self(Arc::new(Opened { name, content }))
+        Self { opened: Arc::new(Opened { name, content }), is_whole: false }
+    }
+
+    /// The same input, of which a link takes every member, as of all under
+    /// [`Options::whole_archive`](crate::Options::whole_archive).
+    #[must_use]
+    pub fn whole_archive(self) -> Self {
+        Self { is_whole: true, ..self }
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.is_whole
+    }
+
+    /// Whether one is a clone of the other.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.opened, &other.opened)
     }
 
     /// The name that it was given.
     pub fn name(&self) -> &str {
-        &self.0.name
+        &self.opened.name
     }
 
     #[inline]
     pub(crate) fn content(&self) -> &Content {
-        &self.0.content
+        &self.opened.content
     }
 
     pub(crate) fn malformed(&self, what: Malformed) -> Diagnostic {

@@ -7,7 +7,8 @@ mod refresh;
 mod write;
 
 pub(crate) use read::{CodeSet, Library, StoredModule};
-pub(crate) use write::{Blob, Contents, write};
+pub(crate) use records::Size;
+pub(crate) use write::{Blob, Contents, Packed};
 
 /// `\x89SPVLIB\n`
 pub(crate) const MAGIC: [u8; 8] = *b"\x89SPVLIB\n";
@@ -19,6 +20,9 @@ const FORMAT_VERSION: u32 = 1;
 const SECTION_CODE: u32 = 1;
 const SECTION_DXIL: u32 = 2;
 const SECTION_DECODER: u32 = 3;
+
+/// Among a module's flags: a link takes it only when it needs it.
+const MEMBER: u32 = 1 << 3;
 
 /// In an atom's record, the linkage of one that is no symbol.
 const NO_LINKAGE: u32 = 0xFF;

@@ -7,14 +7,15 @@ use spvld_grammar::{
 };
 
 use super::{
-    NO_LINKAGE, SECTION_CODE, SECTION_DECODER, SECTION_DXIL, bucket_of,
+    MEMBER, NO_LINKAGE, SECTION_CODE, SECTION_DECODER, SECTION_DXIL, bucket_of,
     records::{Fields, Reader, damaged, to_bytes},
     refresh,
 };
 use crate::{
     bytes::Bytes,
     object::{
-        AtomId, AtomKind, Code, DECODER_REVISION, Head, Linkage, Loaded, Malformed, Summary, Symbol,
+        AtomId, AtomKind, Code, DECODER_REVISION, Head, Linkage, Loaded, Malformed, Module,
+        Summary, Symbol,
     },
 };
 
@@ -39,6 +40,8 @@ pub(crate) struct CodeSet {
 pub(crate) struct ModuleRow {
     pub name: String,
     pub summary: Summary,
+    /// A link takes it only when it needs it, as from an archive.
+    pub is_member: bool,
     first_atom: u32,
     original: u32,
 }
@@ -102,24 +105,36 @@ impl Library {
         Ok(self.reader().record(row.original)?.0)
     }
 
+    /// The module as it was packed, indexed where it lies.
+    pub fn decode(&self, row: &ModuleRow) -> Result<Module, Malformed> {
+        let original = self.original(row)?;
+        let start = original.as_ptr().addr() - self.data.words().as_ptr().addr();
+        Module::new(self.data.slice(start..start + size_of_val(original)))
+            .map_err(|what| format!("{}: {what}", row.name))
+    }
+
     pub fn dxil_bytes(&self, blob: &DxilBlob) -> Result<Vec<u8>, Malformed> {
         let mut bytes = to_bytes(self.reader().record(blob.record)?.0);
         bytes.truncate(blob.bytes as usize);
         Ok(bytes)
     }
 
-    /// Calls `found` with the module and the symbol of each definition of `name`.
+    /// Calls `found` with the module and the symbol of each definition of `name`. Says how many
+    /// definitions it had to read, of any name.
     pub fn look_up<'a>(
         &'a self,
         set: &CodeSet,
         name: &[u32],
         mut found: impl FnMut(usize, Symbol<'a>),
-    ) -> Result<(), Malformed> {
+    ) -> Result<usize, Malformed> {
+        let mut read = 0;
         self.visit_bucket(set, bucket_of(name, set.buckets), |module, symbol| {
+            read += 1;
             if symbol.name == name {
                 found(module, symbol);
             }
-        })
+        })?;
+        Ok(read)
     }
 
     /// Calls `found` with the module and the symbol of every definition.
@@ -190,7 +205,13 @@ impl CodeSet {
                 words,
             };
             let name = string::decode(fields.string()?);
-            modules.push(ModuleRow { name, summary, first_atom, original });
+            modules.push(ModuleRow {
+                name,
+                summary,
+                is_member: flags & MEMBER != 0,
+                first_atom,
+                original,
+            });
         }
         Ok(Self { target, modules, symbols, first_bucket, buckets, contested })
     }

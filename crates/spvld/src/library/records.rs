@@ -1,5 +1,7 @@
 //! The container of a `.spvlib`: numbered records, each with its own checksum.
 
+use std::io;
+
 use spvld_grammar::string;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -29,14 +31,47 @@ pub(super) fn damaged(what: impl std::fmt::Display) -> Malformed {
     format!("the library is damaged ({what}); pack it again")
 }
 
-pub(super) struct Writer {
-    words: Vec<u32>,
+/// What the header says of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Size {
+    pub words: u32,
+    records: u32,
+}
+
+/// Writes records as they come, or only measures them.
+pub(super) struct Writer<'a> {
+    out: Option<&'a mut dyn io::Write>,
+    /// The first failure of `out`, which then gets no more.
+    failure: io::Result<()>,
+    words: usize,
     directory: Vec<u32>,
 }
 
-impl Writer {
-    pub fn new() -> Self {
-        Self { words: vec![0; HEADER_WORDS], directory: Vec::new() }
+impl<'a> Writer<'a> {
+    pub fn measuring() -> Self {
+        Self { out: None, failure: Ok(()), words: HEADER_WORDS, directory: Vec::new() }
+    }
+
+    /// `size` is what a [`measuring`](Self::measuring) writer has found.
+    pub fn new(out: &'a mut dyn io::Write, size: Size) -> Self {
+        let directory = Vec::with_capacity(size.records as usize);
+        let mut writer = Self { out: Some(out), failure: Ok(()), words: 0, directory };
+        let magic = MAGIC.as_chunks().0.iter().map(|&chunk| u32::from_le_bytes(chunk));
+        let fields = [FORMAT_VERSION, size.words, size.records, 0];
+        let mut header: Vec<u32> = magic.chain(fields).collect();
+        header.extend(checksum(&header, 0));
+        writer.put(&header);
+        writer
+    }
+
+    fn put(&mut self, words: &[u32]) {
+        self.words += words.len();
+        if let (Some(out), Ok(())) = (&mut self.out, &self.failure) {
+            self.failure = match cfg!(target_endian = "big") {
+                true => out.write_all(&to_bytes(words)),
+                false => out.write_all(bytemuck::cast_slice(words)),
+            };
+        }
     }
 
     pub fn next_number(&self) -> u32 {
@@ -45,24 +80,19 @@ impl Writer {
 
     pub fn add(&mut self, payload: &[u32]) -> u32 {
         let number = self.next_number();
-        self.directory.push(self.words.len() as u32);
-        self.words.push(payload.len() as u32);
-        self.words.extend(checksum(payload, number));
-        self.words.extend_from_slice(payload);
+        self.directory.push(self.words as u32);
+        let [low, high] = if self.out.is_some() { checksum(payload, number) } else { [0; 2] };
+        self.put(&[payload.len() as u32, low, high]);
+        self.put(payload);
         number
     }
 
-    /// The file, with `root` as its last record; `None` if its offsets would not fit.
-    pub fn finish(mut self, root: &[u32]) -> Option<Vec<u8>> {
-        self.add(root);
-        let records = self.next_number();
-        self.words.extend(self.directory);
-        let length = u32::try_from(self.words.len()).ok()?;
-        let magic = MAGIC.as_chunks().0.iter().map(|&chunk| u32::from_le_bytes(chunk));
-        let mut header: Vec<u32> = magic.chain([FORMAT_VERSION, length, records, 0]).collect();
-        header.extend(checksum(&header, 0));
-        self.words[..HEADER_WORDS].copy_from_slice(&header);
-        Some(to_bytes(&self.words))
+    /// Ends the file with `root` as its last record. It has no size if its offsets would not fit.
+    pub fn finish(mut self, root: &[u32]) -> io::Result<Option<Size>> {
+        let records = self.add(root) + 1;
+        let directory = std::mem::take(&mut self.directory);
+        self.put(&directory);
+        self.failure.map(|()| u32::try_from(self.words).ok().map(|words| Size { words, records }))
     }
 }
 

@@ -20,23 +20,18 @@ pub(super) fn take_needed_members(mut units: Vec<Unit>, options: &Options) -> Fa
     Ok(Units::new(units))
 }
 
-/// Tries the link with archive members as a last resort for undefined names. A member that it
-/// touches is taken, with its entry points and its other exports, which may need more.
 fn without_unneeded(mut list: Vec<Unit>, options: &Options) -> Fatal<Vec<Unit>> {
-    loop {
+    while list.iter().any(|unit| unit.is_optional) {
         // The real link finds these problems again.
         let mut log = Log::quiet();
         let units = Units::new(list.clone());
         let symbols = resolve::resolve(&units, options, &mut log)?;
         let roots = roots::roots(&units, &symbols, options, &mut log)?;
-        let (graph, program) = reach::reach(&units, &symbols, &roots, options, &mut log)?;
-        let mut took_one = false;
-        for &preamble in &program.preambles {
-            took_one |= std::mem::take(&mut list[graph.unit(preamble).0 as usize].is_optional);
-        }
-        if !took_one {
+        let needed = reach::needed_members(&symbols, &roots, options)?;
+        if needed.is_empty() {
             list.retain(|unit| !unit.is_optional);
-            return Ok(list);
         }
+        needed.into_iter().for_each(|member| list[member.0 as usize].is_optional = false);
     }
+    Ok(list)
 }

@@ -5,16 +5,20 @@ mod bindings;
 mod built;
 mod pipeline;
 mod prepared;
+mod split;
 mod steps;
 mod strict;
 mod verify;
 
 pub(crate) use self::prepared::describe as describe_constant;
-pub use self::prepared::{Prepared, SpecConstant, prepare};
 use self::steps::{Settled, Steps, Unfinished};
+pub use self::{
+    prepared::{Prepared, SpecConstant, prepare},
+    split::{Split, split},
+};
 use crate::{
     Error, Input, Linked, Options,
-    analysis::{program::Roots, timer::Timer, units::Units},
+    analysis::{timer::Timer, units::Units},
     diagnostic::{Fatal, Log},
     phases::{resolve, roots, select},
 };
@@ -26,7 +30,7 @@ use crate::{
 /// The error holds every problem that was found.
 pub fn link(inputs: &[Input], options: &Options) -> Result<Linked, Error> {
     if options.pipeline {
-        return pipeline::join(pipeline::split(inputs, options)?, options);
+        return pipeline::join(split(inputs, options)?, options);
     }
     let mut log = Log::without(&options.no_warnings);
     let mut steps = Steps { options, log: &mut log, timer: Timer::new(options.time) };
@@ -34,33 +38,6 @@ pub fn link(inputs: &[Input], options: &Options) -> Result<Linked, Error> {
         .and_then(|(unfinished, settled)| steps.finish(unfinished, &settled, &[]));
     let (linked, warnings) = log.finish(outcome, options.fatal_warnings)?;
     Ok(linked.with_warnings(warnings))
-}
-
-/// Links `inputs` into one minimal module for each entry point.
-///
-/// Kernels that are an `Initializer` or `Finalizer` go into every module, before its own entry
-/// point. The first module has the warnings of them all.
-pub fn split(inputs: &[Input], options: &Options) -> Result<Vec<Linked>, Error> {
-    if options.pipeline {
-        return pipeline::split(inputs, options);
-    }
-    let mut log = Log::without(&options.no_warnings);
-    let outcome = (|| {
-        let units = units(inputs, options)?;
-        let symbols = resolve::resolve(&units, options, &mut log)?;
-        let mut roots = roots::roots(&units, &symbols, options, &mut log)?;
-        strict::check(&units, &symbols, options, &mut log)?;
-        bindings::plan(&units, &symbols, &mut roots, options, &mut log)?;
-        let link_one = |roots: Roots| {
-            let mut steps = Steps { options, log: &mut log, timer: Timer::new(options.time) };
-            let (unfinished, settled) = steps.begin(&units, &symbols, &roots, false)?;
-            steps.finish(unfinished, &settled, &[])
-        };
-        roots::split(roots)?.map(link_one).collect::<Fatal<Vec<Linked>>>()
-    })();
-    log.forget_repeats();
-    let (modules, mut warnings) = log.finish(outcome, options.fatal_warnings)?;
-    Ok(modules.into_iter().map(|one| one.with_warnings(std::mem::take(&mut warnings))).collect())
 }
 
 fn units(inputs: &[Input], options: &Options) -> Fatal<Units> {

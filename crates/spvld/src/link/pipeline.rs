@@ -8,7 +8,7 @@ use super::{
     verify::{self, After},
 };
 use crate::{
-    Error, Input, Linked, Options,
+    EntryPoint, Error, Input, Linked, Options,
     analysis::{stages::stage_name, timer::Timer},
     diagnostic::{Fatal, Log},
     phases::{matching, optimise, resolve, roots, varyings},
@@ -25,15 +25,6 @@ struct Stage<'a> {
     unfinished: Unfinished,
     settled: &'a Settled,
     consulted: Option<Vec<u32>>,
-}
-
-/// One module for each stage. The first has the warnings of them all.
-pub(super) fn split(inputs: &[Input], options: &Options) -> Result<Vec<Linked>, Error> {
-    let mut log = Log::without(&options.no_warnings);
-    match Pipeline::begin(inputs, options, &mut log, false) {
-        Ok(pipeline) => pipeline.modules(options, log, &[]),
-        Err(fatal) => conclude(Err(fatal), log, options),
-    }
 }
 
 fn conclude(
@@ -96,7 +87,16 @@ impl Pipeline {
         conclude(self.finish(options, &mut log, more_specs), log, options)
     }
 
-    fn finish(
+    /// The stages' entry points.
+    pub fn entry_points(&self) -> Vec<EntryPoint> {
+        let describe = |(Unfinished { graph, program }, _): &(Unfinished, Settled)| {
+            let &entry = program.entries.last()?;
+            Some(EntryPoint { name: graph.entry_name(entry), model: graph.entry_model(entry) })
+        };
+        self.stages.iter().filter_map(describe).collect()
+    }
+
+    pub fn finish(
         &self,
         options: &Options,
         log: &mut Log,

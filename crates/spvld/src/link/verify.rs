@@ -36,7 +36,7 @@ pub(super) fn check(phase: After, graph: &Graph, program: &Program, units: &Unit
         return;
     }
     // A library's atoms are checked by their checksums alone, so a forged one can hold anything.
-    let are_decoded = units.iter().all(|(_, unit)| unit.module().is_some());
+    let are_decoded = !units.totals().has_stored;
     if let Err(broken) = find_broken(phase, graph, program, are_decoded) {
         panic!("after {phase:?}: {broken}");
     }

@@ -14,20 +14,24 @@ use crate::{
     phases::layout,
 };
 
+/// Why each node is in the output. One search serves any number of questions.
+pub(super) struct Reasons {
+    /// The nearest to a root; a root's is itself.
+    users: NodeMap<Option<NodeId>>,
+    /// The nearest first.
+    order: Vec<NodeId>,
+    /// The variables that no code uses.
+    only_listed: Vec<NodeId>,
+    by_name: HashMap<String, NodeId>,
+}
+
 impl Linked {
     /// A shortest chain from a root to the symbol, function, variable or capability `name`;
     /// `None` if the output has no such thing.
     pub fn why_live(&self, name: &str) -> Option<Vec<Step>> {
         let Parts { graph, layout, .. } = &*self.0;
-        let is_named = |node| {
-            let symbol = graph.linkage(node).map(|(symbol, _)| symbol);
-            let names = [symbol, graph.name(node), graph.label(node)];
-            names.iter().flatten().any(|own| names::is_called(own, name))
-        };
-        let is_code =
-            |node| graph.kind(node).is_linkable() || graph.kind(node) == AtomKind::EntryPoint;
-        if let Some(chain) = self.0.chain_to(|node| is_code(node) && is_named(node)) {
-            return Some(chain);
+        if let Some(&node) = self.0.reasons().by_name.get(name) {
+            return Some(self.0.chain(node));
         }
         let capability = Capability(Kind::Capability.enumerant_named(name)?.value());
         layout.capabilities.contains(&capability).then_some(())?;
@@ -125,45 +129,64 @@ impl Linked {
 
 impl Parts {
     /// Searches breadth first, from each root in turn so that entry points are preferred.
-    fn chain_to(&self, mut is_goal: impl FnMut(NodeId) -> bool) -> Option<Vec<Step>> {
-        let graph = &self.graph;
-        let mut users = NodeMap::new(graph, None);
-        let is_entry = |&root: &NodeId| graph.kind(root) == AtomKind::EntryPoint;
-        for roots in self.layout.roots.chunk_by(|a, b| is_entry(a) == is_entry(b)) {
-            let mut queue: Vec<NodeId> =
-                roots.iter().copied().filter(|&root| users[root].is_none()).collect();
-            queue.iter().for_each(|&root| users[root] = Some(root));
-            let mut done = 0;
-            while let Some(&node) = queue.get(done) {
-                if is_goal(node) {
-                    let chain = std::iter::successors(Some(node), |&node| {
-                        users[node].filter(|&user| user != node)
-                    });
-                    return Some(self.steps(chain.collect()));
+    fn reasons(&self) -> &Reasons {
+        self.reasons.get_or_init(|| {
+            let graph = &self.graph;
+            let (mut users, mut order) = (NodeMap::new(graph, None), Vec::new());
+            let is_entry = |&root: &NodeId| graph.kind(root) == AtomKind::EntryPoint;
+            for roots in self.layout.roots.chunk_by(|a, b| is_entry(a) == is_entry(b)) {
+                let mut done = order.len();
+                order.extend(roots.iter().filter(|&&root| users[root].is_none()));
+                order[done..].iter().for_each(|&root| users[root] = Some(root));
+                while let Some(&node) = order.get(done) {
+                    // What an entry point lists is best explained by the code that uses it.
+                    let listed = |used| is_entry(&node) && graph.kind(used) == AtomKind::Variable;
+                    for used in liveness::successors(graph, node).filter(|&used| !listed(used)) {
+                        if users[used].is_none() {
+                            users[used] = Some(node);
+                            order.push(used);
+                        }
+                    }
+                    done += 1;
                 }
-                // What an entry point lists is best explained by the code that uses it.
-                let listed = |used| {
-                    graph.kind(node) == AtomKind::EntryPoint
-                        && graph.kind(used) == AtomKind::Variable
-                };
-                for used in liveness::successors(graph, node).filter(|&used| !listed(used)) {
-                    if users[used].is_none() {
-                        users[used] = Some(node);
-                        queue.push(used);
+            }
+            let mut only_listed = Vec::new();
+            for &entry in &self.layout.entries {
+                for variable in graph.interface(entry) {
+                    if users[variable].is_none() {
+                        users[variable] = Some(entry);
+                        only_listed.push(variable);
                     }
                 }
-                done += 1;
             }
-        }
-        let mut listed = self
-            .layout
-            .entries
-            .iter()
-            .flat_map(|&entry| graph.interface(entry).map(move |variable| (entry, variable)));
-        let is_reason = |&(_, variable): &(NodeId, NodeId)| {
-            is_goal(variable) || is_goal(graph.scalar_type(graph.data_type(variable)))
-        };
-        listed.find(is_reason).map(|(entry, variable)| self.steps(vec![variable, entry]))
+            let mut by_name = HashMap::default();
+            let is_code = |node: &&NodeId| graph.kind(**node).is_linkable() || is_entry(node);
+            for &node in order.iter().chain(&only_listed).filter(is_code) {
+                let symbol = graph.linkage(node).map(|(symbol, _)| symbol);
+                for own in [symbol, graph.name(node), graph.label(node)].into_iter().flatten() {
+                    for name in names::demangled_forms(&own).into_iter().chain([own]) {
+                        by_name.entry(name).or_insert(node);
+                    }
+                }
+            }
+            Reasons { users, order, only_listed, by_name }
+        })
+    }
+
+    /// To the nearest node that `is_goal` picks.
+    fn chain_to(&self, mut is_goal: impl FnMut(NodeId) -> bool) -> Option<Vec<Step>> {
+        let (graph, Reasons { order, only_listed, .. }) = (&self.graph, self.reasons());
+        let goal = order.iter().find(|&&node| is_goal(node)).or_else(|| {
+            only_listed.iter().find(|&&variable| {
+                is_goal(variable) || is_goal(graph.scalar_type(graph.data_type(variable)))
+            })
+        });
+        goal.map(|&goal| self.chain(goal))
+    }
+
+    fn chain(&self, goal: NodeId) -> Vec<Step> {
+        let user = |&node: &NodeId| self.reasons().users[node].filter(|&user| user != node);
+        self.steps(std::iter::successors(Some(goal), user).collect())
     }
 
     /// `chain` starts at its goal.

@@ -5,7 +5,7 @@ mod explain;
 mod facts;
 mod stages;
 
-use std::{collections::BTreeSet, convert::Infallible, fmt, io};
+use std::{collections::BTreeSet, convert::Infallible, fmt, io, sync::OnceLock};
 
 use spvld_grammar::Version;
 
@@ -33,6 +33,7 @@ struct Parts {
     stages: Vec<Linked>,
     phases: Vec<Phase>,
     warnings: Vec<Diagnostic>,
+    reasons: OnceLock<explain::Reasons>,
 }
 
 impl Linked {
@@ -44,8 +45,8 @@ impl Linked {
         timer: Timer,
     ) -> Self {
         let phases = timer.finish().into_iter().map(|(name, time)| Phase { name, time }).collect();
-        let (stages, warnings) = Default::default();
-        Self(Box::new(Parts { units, graph, layout, consulted, stages, phases, warnings }))
+        let (stages, warnings, reasons) = Default::default();
+        Self(Box::new(Parts { units, graph, layout, consulted, stages, phases, warnings, reasons }))
     }
 
     pub(crate) fn with_warnings(mut self, warnings: Vec<Diagnostic>) -> Self {
@@ -123,13 +124,10 @@ impl Linked {
         if let Some(stage) = self.0.stages.first() {
             return stage.libraries();
         }
-        let libraries = self.0.units.iter().filter_map(|(_, unit)| {
-            let (_, set) = unit.leads_library()?;
-            Some(LibraryUse {
-                file: unit.input.name().to_owned(),
-                precompiled_for: set.target.parse().ok(),
-                is_prepared: unit.is_prepared(),
-            })
+        let libraries = self.0.units.libraries().map(|stored| LibraryUse {
+            file: self.0.units[stored.first].input.name().to_owned(),
+            precompiled_for: stored.set.target.parse().ok(),
+            is_prepared: self.0.units[stored.first].is_prepared(),
         });
         libraries.collect()
     }

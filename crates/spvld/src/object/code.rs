@@ -63,6 +63,12 @@ impl Code {
         self.id_bits[at / 64] >> (at % 64) & 1 != 0
     }
 
+    /// The bits of all its words, from the lowest up.
+    pub fn id_bits(&self) -> impl Iterator<Item = u32> {
+        let halves = self.id_bits.iter().flat_map(|&bits| [bits as u32, (bits >> 32) as u32]);
+        halves.take(self.len().div_ceil(32))
+    }
+
     /// Replaces each global id of the last atom, which lies from `start` on.
     #[inline]
     pub fn map_globals(&mut self, start: usize, notes_start: usize, globals: &mut impl Globals) {

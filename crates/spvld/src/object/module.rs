@@ -1,19 +1,22 @@
 //! A SPIR-V module, split into atoms where it lies.
 
+use std::sync::Arc;
+
 use spvld_grammar::{Id, Inst, Instructions, SetOperands, enums::Capability, string, view};
 
 use super::{
     AtomId, AtomKind, Code, Globals, Head, Linkage, Loaded, Malformed, Scratch, Summary, Symbol,
-    annotate, decode, marks, scan,
+    annotate, decode, marks, scan, translate::SpareTables,
 };
 use crate::{bytes::Bytes, quirks};
 
 /// A module's words and an index into them. Function bodies are not decoded until they are loaded.
+#[derive(Clone)]
 pub(crate) struct Module {
     data: Bytes,
     /// What the index is of, if marks had to be applied to `data`.
     edited: Option<Vec<u32>>,
-    pub(super) index: Index,
+    index: Arc<Index>,
     /// It comes from the builder, so its capabilities are still to be inferred.
     pub is_built: bool,
 }
@@ -37,6 +40,7 @@ pub(super) struct Index {
     pub extra: Vec<u32>,
     pub symbols: Vec<SymbolRow>,
     pub sets: Vec<SetOperands>,
+    pub spare_tables: SpareTables,
 }
 
 pub(super) struct Atom {
@@ -146,10 +150,10 @@ impl Module {
         let (mut index, loose) = scan::scan(data.words())?;
         if marks::are_in(data.words(), &index, &loose) {
             let (edited, index) = marks::apply(data.words(), &index, &loose)?;
-            return Ok(Self { data, edited: Some(edited), index, is_built: false });
+            return Ok(Self { data, edited: Some(edited), index: index.into(), is_built: false });
         }
         annotate::attach(&mut index, data.words(), loose)?;
-        Ok(Self { data, edited: None, index, is_built: false })
+        Ok(Self { data, edited: None, index: index.into(), is_built: false })
     }
 
     /// Indexes the builder's words. The types with the ids in `distinct` are never merged.
@@ -157,7 +161,9 @@ impl Module {
         let mut module = Self::new(Bytes::from_words(words))?;
         module.is_built = true;
         let words = module.edited.as_deref().unwrap_or(module.data.words());
-        distinct.iter().for_each(|&id| module.index.make_distinct(words, Id(id)));
+        if let Some(index) = Arc::get_mut(&mut module.index) {
+            distinct.iter().for_each(|&id| index.make_distinct(words, Id(id)));
+        }
         Ok(module)
     }
 

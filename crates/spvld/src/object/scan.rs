@@ -12,6 +12,7 @@ use spvld_grammar::{
 use super::{
     AtomId, AtomKind, Malformed, Summary,
     module::{Atom, IdEntry, IdSpace, Index, Note},
+    translate::SpareTables,
 };
 
 /// Positions within a module are 32-bit, with room for the notes that indexing adds.
@@ -96,6 +97,7 @@ fn empty_index(words: &[u32]) -> Result<Index, Malformed> {
         extra: Vec::new(),
         symbols: Vec::new(),
         sets: Vec::new(),
+        spare_tables: SpareTables::for_ids(id_entries),
     })
 }
 

@@ -1,6 +1,9 @@
 //! Turns a module's ids into the local and global ones of the atom that is being loaded.
 
-use std::cell::Cell;
+use std::{
+    cell::Cell,
+    sync::{Arc, Mutex},
+};
 
 use spvld_grammar::Id;
 
@@ -18,6 +21,49 @@ pub(super) struct Tables {
     stamp: u32,
     /// The first note of each local id that has any, last first.
     note_lists: Vec<u32>,
+    /// Where `known` goes when these tables are dropped.
+    home: SpareTables,
+}
+
+/// Tables that have served a large module. Clearing new ones for every few atoms, as for each link
+/// of a split, would take quadratic time.
+#[derive(Clone, Default)]
+pub(super) struct SpareTables(Option<Arc<Mutex<Vec<SpareTable>>>>);
+
+struct SpareTable {
+    known: Vec<Known>,
+    stamp: u32,
+}
+
+impl SpareTables {
+    pub fn for_ids(ids: usize) -> Self {
+        const WORTHWHILE_FROM: usize = 1 << 9;
+        Self((ids >= WORTHWHILE_FROM).then(Arc::default))
+    }
+
+    fn take(&self) -> Option<SpareTable> {
+        self.0.as_ref()?.lock().ok()?.pop()
+    }
+}
+
+impl Tables {
+    #[cold]
+    fn renew_for(&mut self, index: &Index) {
+        let least = index.id_entries.len().max(2 * self.known.len());
+        let spare = index.spare_tables.take().filter(|spare| spare.stamp != u32::MAX);
+        // A new allocation, so that the pages of ids that are never reached stay untouched.
+        let SpareTable { known, stamp } =
+            spare.unwrap_or_else(|| SpareTable { known: vec![[0; 2]; least], stamp: 0 });
+        *self = Self { known, stamp, note_lists: Vec::new(), home: index.spare_tables.clone() };
+    }
+}
+
+impl Drop for Tables {
+    fn drop(&mut self) {
+        if let Some(Ok(mut home)) = self.home.0.as_deref().map(Mutex::lock) {
+            home.push(SpareTable { known: std::mem::take(&mut self.known), stamp: self.stamp });
+        }
+    }
 }
 
 /// The stamp of the last atom that had an id, and its translation there.
@@ -40,11 +86,11 @@ pub(super) struct Translator<'a, G> {
 impl<'a, G: Globals> Translator<'a, G> {
     #[inline(always)]
     pub fn new(index: &'a Index, atom: AtomId, tables: &'a mut Tables, globals: &'a mut G) -> Self {
-        let (Tables { known, stamp, note_lists }, ids) = (tables, index.id_entries.len());
-        if known.len() < ids || *stamp == u32::MAX {
-            // A new allocation, so that the pages of ids that are never reached stay untouched.
-            (*known, *stamp) = (vec![[0; 2]; ids.max(2 * known.len())], 0);
+        let ids = index.id_entries.len();
+        if tables.known.len() < ids || tables.stamp == u32::MAX {
+            tables.renew_for(index);
         }
+        let Tables { known, stamp, note_lists, .. } = tables;
         *stamp += 1;
         note_lists.clear();
         Self {

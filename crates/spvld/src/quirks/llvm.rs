@@ -21,6 +21,11 @@ pub(crate) fn called_kernel(symbol: &str) -> &str {
     symbol.strip_prefix(CLANG_KERNEL_BODY).unwrap_or(symbol)
 }
 
+/// SYCL names a kernel by a type, and gives it the symbol of that type's name for `typeid`.
+pub(crate) fn sycl_kernel_type(demangled: &str) -> Option<&str> {
+    demangled.strip_prefix("typeinfo name for ")
+}
+
 /// The translator writes a kernel's argument types as `OpString "kernel_arg_type.NAME.TYPES"`.
 /// Names and types may hold dots, so this gives each reading as `(prefix, name, types)`.
 pub(crate) fn argument_string_readings(text: &str) -> impl Iterator<Item = (&str, &str, &str)> {

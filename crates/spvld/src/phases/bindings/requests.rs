@@ -11,19 +11,21 @@ use crate::{
             agreement,
             resources::{Place, Resource},
         },
-        units::Unit,
+        units::Units,
     },
     diagnostic::{Budget, Fatal, Log},
+    graph::UnitId,
     names,
 };
 
 /// `request` is `NAME` or `FILE:NAME`, with the name of the variable or of its block.
-fn is_meant(request: &str, resource: &Resource, unit: &Unit) -> bool {
+fn is_meant(request: &str, resource: &Resource, units: &Units, unit: UnitId) -> bool {
     let mut names = resource.name.as_deref().into_iter().chain(resource.ty.struct_name());
     names.any(|name| {
         let file = request.strip_suffix(name);
         file.is_some_and(|file| {
-            file.is_empty() || file.strip_suffix(':').is_some_and(|file| unit.is(file))
+            file.is_empty()
+                || file.strip_suffix(':').is_some_and(|file| units.is_called(unit, file))
         })
     })
 }
@@ -37,7 +39,7 @@ impl Planner<'_> {
             for holder in self
                 .holders
                 .iter_mut()
-                .filter(|own| is_meant(request, &own.resource, &units[own.unit]))
+                .filter(|own| is_meant(request, &own.resource, units, own.unit))
             {
                 let space = holder.resource.space(self.graph, self.is_opengl);
                 holder.place = Some(Place { set: *set, binding: *binding, space });
@@ -50,7 +52,7 @@ impl Planner<'_> {
                 Some(declared) => declared,
                 None => &*all_declared.insert(Declarations::of(units, units.ids())?),
             };
-            if !declared.resources.iter().any(|(unit, own)| is_meant(request, own, &units[*unit])) {
+            if !declared.resources.iter().any(|(unit, own)| is_meant(request, own, units, *unit)) {
                 log.report(unknown(request, declared, log));
             }
         }

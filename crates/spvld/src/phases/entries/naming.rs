@@ -1,13 +1,16 @@
 //! The names of entry points.
 
-use foldhash::HashMap;
-use spvld_grammar::{Id, Op, view};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashMapExt, HashSet};
+use spvld_grammar::{Id, Op, enums::ExecutionModel, view};
 
 use crate::{
     Diagnostic, Problem,
     analysis::{job::Job, program::Program, wrappers::wrapped_body},
     diagnostic::Log,
     graph::{Graph, Instruction, NodeId},
+    names,
     object::AtomKind,
     quirks,
 };
@@ -71,7 +74,7 @@ fn rename_in_reflection(graph: &mut Graph, entry: NodeId, old: &str, new: &str) 
 }
 
 /// Two entry points with one stage and name must be one kernel: declared in one module and defined
-/// in another, or a template in both. Their modes are joined.
+/// in another, or two wrappers of one body. Their modes are joined.
 pub(super) fn merge_repeats(graph: &mut Graph, program: &mut Program, job: Job<'_>, log: &mut Log) {
     let is_declared = |graph: &Graph, entry: NodeId| {
         graph.kind(graph.named_function(entry)) != AtomKind::Function
@@ -80,10 +83,17 @@ pub(super) fn merge_repeats(graph: &mut Graph, program: &mut Program, job: Job<'
         let function = graph.entry_function(entry);
         wrapped_body(graph, function).unwrap_or(function)
     };
-    let (mut positions, mut kept) = (HashMap::default(), Vec::<NodeId>::new());
-    for &entry in &program.entries {
-        let key = (graph.entry_model(entry), graph.entry_name(entry));
-        let position = *positions.entry(key).or_insert(kept.len());
+    // Where a kernel's body is a duplicate symbol, that error says it all.
+    let duplicates: HashSet<String> = log.symbols_with(Problem::DuplicateSymbol).collect();
+    let mut firsts = HashMap::with_capacity(program.entries.len());
+    let position = |&entry: &NodeId| {
+        let (key, next) = ((graph.entry_model(entry), graph.entry_name_words(entry)), firsts.len());
+        *firsts.entry(key).or_insert(next)
+    };
+    let positions: Vec<usize> = program.entries.iter().map(position).collect();
+    let (mut kept, mut rivals) = (Vec::<NodeId>::new(), BTreeMap::<usize, Vec<NodeId>>::new());
+    let mut joined = BTreeMap::<usize, Vec<Instruction>>::new();
+    for (&entry, position) in program.entries.iter().zip(positions) {
         let Some(first) = kept.get_mut(position) else {
             kept.push(entry);
             continue;
@@ -92,27 +102,41 @@ pub(super) fn merge_repeats(graph: &mut Graph, program: &mut Program, job: Job<'
             || is_declared(graph, entry)
             || body(graph, *first) == body(graph, entry);
         if !are_one || job.options.strict {
-            log.report(clash(graph, job, [*first, entry]));
+            rivals.entry(position).or_insert_with(|| vec![*first]).push(entry);
             continue;
         }
         let dropped =
             if is_declared(graph, *first) { std::mem::replace(first, entry) } else { entry };
-        let modes: Vec<Instruction> =
-            graph.modes(dropped).map(|mode| graph.instruction(mode.inst)).collect();
-        graph.edit(*first, |draft| draft.notes.extend(modes));
+        let modes = graph.modes(dropped).map(|mode| graph.instruction(mode.inst));
+        joined.entry(position).or_default().extend(modes);
+    }
+    for (position, modes) in joined {
+        graph.edit(kept[position], |draft| draft.notes.extend(modes));
+    }
+    for entries in rivals.into_values() {
+        let bodies = quirks::llvm::kernel_body_names(&graph.entry_name(entries[0]));
+        if !bodies.iter().any(|body| duplicates.contains(body)) {
+            log.report(clash(graph, job, &entries));
+        }
     }
     program.entries = kept;
 }
 
-fn clash(graph: &Graph, job: Job<'_>, entries: [NodeId; 2]) -> Diagnostic {
+fn clash(graph: &Graph, job: Job<'_>, entries: &[NodeId]) -> Diagnostic {
+    const MOST_LISTED: usize = 8;
     let (name, model) = (graph.entry_name(entries[0]), graph.entry_model(entries[0]));
-    let [a, b] = entries.map(|entry| job.file(graph, entry));
-    Diagnostic::error(
-        Problem::EntryPoint,
-        format!("{a} and {b} both have a {model} entry point `{name}`"),
-    )
-    .with_help(format!("rename one with --rename-entry {b}:{name}=NEW"))
-    .in_file(&a)
-    .in_file(&b)
-    .about(name)
+    let [a, b] = [entries[0], entries[1]].map(|entry| job.file(graph, entry));
+    let message = format!("{a} and {b} both have a {model} entry point {}", names::quoted(&name));
+    let mut error = Diagnostic::error(Problem::EntryPoint, message).in_file(&a).in_file(&b);
+    for file in entries.iter().take(MOST_LISTED).skip(2).map(|&entry| job.file(graph, entry)) {
+        error = error.with_note(format!("so has {file}")).in_file(&file);
+    }
+    if let Some(more @ 1..) = entries.len().checked_sub(MOST_LISTED) {
+        error = error.with_note(format!("and so have {more} more"));
+    }
+    let mut help = format!("rename one with --rename-entry {b}:{name}=NEW");
+    if model == ExecutionModel::Kernel && !job.options.allow_multiple_definition {
+        help += "; if they are copies of one template, --allow-multiple-definition takes the first";
+    }
+    error.with_help(help).about(name)
 }

@@ -17,7 +17,7 @@ const HELP: &str = "keep it a function: with DXC it needs `[noinline]`, and with
      (GL_EXT_function_control_attributes); or optimise after the link instead of before";
 
 pub(super) fn report(graph: &Graph, units: &Units, log: &mut Log) {
-    if !units.iter().any(|(_, unit)| unit.summary.has_marks) {
+    if !units.totals().has_marks {
         return;
     }
     // The decoder has removed every mark that stood in its own function.

@@ -2,11 +2,14 @@
 
 mod forgotten;
 mod inlined;
+mod members;
 mod overloads;
 mod stale;
 mod undefined;
 
-use foldhash::HashSet;
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
     Id, Op,
     enums::MemoryModel,
@@ -14,19 +17,19 @@ use spvld_grammar::{
     view::{self, Ids},
 };
 
-use self::overloads::{Candidate, Choice, Overloaded};
-pub(crate) use self::undefined::report_deferred;
+use self::overloads::{Candidate, Choice, Overloaded, Overloads};
+pub(crate) use self::{members::needed_members, undefined::report_deferred};
 use crate::{
     Options,
     analysis::{
         loader::Loader,
         program::{Program, Roots},
-        symbols::{Definition, Symbols},
+        symbols::{Definition, Name, Symbols},
         units::Units,
     },
-    diagnostic::{Fatal, Log},
+    diagnostic::{Budget, Fatal, Log},
     graph::{Graph, Instruction, NodeId, UnitId},
-    object::{AtomId, AtomKind, Head, Linkage, Loaded},
+    object::{AtomId, AtomKind, Head, Linkage, Loaded, Symbol},
 };
 
 struct Reacher<'a> {
@@ -39,6 +42,45 @@ struct Reacher<'a> {
     found: Vec<Definition>,
     /// Whether the decorations of a function's declaration will be looked at.
     loads_declarations: bool,
+    /// Each question with several answers, since thousands of declarations may ask it.
+    definitions: HashMap<Question<'a>, Rc<Overloads<Definition>>>,
+    /// The placeholders that a module has for a name, where there are several.
+    siblings: HashMap<(UnitId, &'a str), Rc<Overloads<AtomId>>>,
+    choosing: Budget,
+    /// The symbols that were looked up, if anyone wants to know.
+    asked: Option<HashSet<Name<'a>>>,
+}
+
+/// What a reference asks of the symbol table.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Question<'a> {
+    Placeholder(&'a str),
+    Import {
+        name: Name<'a>,
+        is_marked: bool,
+    },
+    /// What replaces an export.
+    Winner(Name<'a>),
+    /// What replaces a hook's default, among the functions of Slang.
+    InSlang(Name<'a>),
+}
+
+enum Answer {
+    One(Definition),
+    Several(Vec<Definition>),
+    /// Several, whose types are requested.
+    Known(Rc<Overloads<Definition>>),
+}
+
+impl Question<'_> {
+    fn name(self) -> String {
+        match self {
+            Self::Placeholder(name) => name.to_owned(),
+            Self::Import { name, .. } | Self::Winner(name) | Self::InSlang(name) => {
+                string::decode(name)
+            }
+        }
+    }
 }
 
 pub(crate) fn reach(
@@ -48,30 +90,9 @@ pub(crate) fn reach(
     options: &Options,
     log: &mut Log,
 ) -> Fatal<(Graph, Program)> {
-    let mut reacher = Reacher {
-        loader: Loader::new(units, roots.is_split),
-        symbols,
-        program: Program {
-            is_whole: roots.is_whole,
-            keeps_imports: options.allow_partial_linkage,
-            is_stripped: options.strip_debug,
-            is_split: roots.is_split,
-            ..Program::default()
-        },
-        overloaded: Vec::new(),
-        unfilled: Vec::new(),
-        found: Vec::new(),
-        loads_declarations: options.strict,
-    };
+    let mut reacher = Reacher::new(symbols, roots, options);
     reacher.request_roots(units, roots)?;
-    // An overload is chosen by its signature, whose types must be loaded first.
-    while let Some(overloaded) = reacher.drain()?.pop() {
-        match overloaded.choose(&reacher.loader.graph, units, log)? {
-            Choice::Definition(chosen) => reacher.bind(overloaded.reference, chosen)?,
-            Choice::OwnBody => reacher.loader.load(overloaded.reference, AtomKind::Function)?,
-            Choice::Nothing => {}
-        }
-    }
+    reacher.settle(log)?;
     let Reacher { mut loader, mut program, unfilled, .. } = reacher;
     loader.graph.loaded = loader.nodes();
     for (placeholder, name) in unfilled {
@@ -122,6 +143,29 @@ fn name_graph_entries(graph: &mut Graph, program: &Program, roots: &Roots) {
 }
 
 impl<'a> Reacher<'a> {
+    fn new(symbols: &'a Symbols<'a>, roots: &Roots, options: &Options) -> Self {
+        let comparisons = (1 << 22) + symbols.units.totals().words;
+        Self {
+            loader: Loader::new(symbols.units, roots.is_split),
+            symbols,
+            program: Program {
+                is_whole: roots.is_whole,
+                keeps_imports: options.allow_partial_linkage,
+                is_stripped: options.strip_debug,
+                is_split: roots.is_split,
+                ..Program::default()
+            },
+            overloaded: Vec::new(),
+            unfilled: Vec::new(),
+            found: Vec::new(),
+            loads_declarations: options.strict,
+            definitions: HashMap::default(),
+            siblings: HashMap::default(),
+            choosing: Budget::new(comparisons, "choosing among overloads of one shape"),
+            asked: None,
+        }
+    }
+
     fn request_roots(&mut self, units: &Units, roots: &Roots) -> Fatal<()> {
         for entry in &roots.entries {
             let node = self.loader.request(entry.unit, entry.atom, None)?;
@@ -137,21 +181,38 @@ impl<'a> Reacher<'a> {
             // One at a time, so that a module is read from its start to its end.
             self.drain()?;
         }
-        for (id, unit) in units.iter().filter(|(_, unit)| !unit.is_optional) {
-            let summary = unit.summary;
-            let has_roots = roots.is_library || summary.has_roots;
-            let atoms = if roots.is_whole {
-                summary.atoms - summary.entry_points
-            } else {
-                has_roots.into()
-            };
-            for atom in 0..atoms {
-                self.loader.request(id, AtomId(atom), None)?;
-                self.drain()?;
+        let all = units.ids().take_while(|_| roots.is_library || roots.is_whole);
+        for unit in all.chain(units.totals().with_roots.iter().copied()) {
+            if !units[unit].is_optional {
+                self.request_unit(unit, roots)?;
             }
         }
         if self.loader.preambles.is_empty() && !units[UnitId(0)].is_optional {
             self.loader.request(UnitId(0), AtomId::PREAMBLE, None)?;
+        }
+        Ok(())
+    }
+
+    /// Its preamble, or all that it has.
+    fn request_unit(&mut self, unit: UnitId, roots: &Roots) -> Fatal<()> {
+        let summary = self.symbols.units[unit].summary;
+        for atom in 0..if roots.is_whole { summary.atoms - summary.entry_points } else { 1 } {
+            self.loader.request(unit, AtomId(atom), None)?;
+            self.drain()?;
+        }
+        Ok(())
+    }
+
+    /// Takes in all that is requested, overloads too.
+    fn settle(&mut self, log: &mut Log) -> Fatal<()> {
+        // An overload is chosen by its signature, whose types must be loaded first.
+        while let Some(overloaded) = self.drain()?.pop() {
+            let (graph, units) = (&self.loader.graph, self.symbols.units);
+            match overloaded.choose(graph, units, &mut self.choosing, log)? {
+                Choice::Definition(chosen) => self.bind(overloaded.reference, chosen)?,
+                Choice::OwnBody => self.loader.load(overloaded.reference, AtomKind::Function)?,
+                Choice::Nothing => {}
+            }
         }
         Ok(())
     }
@@ -172,55 +233,75 @@ impl<'a> Reacher<'a> {
     fn take_symbol(&mut self, node: NodeId, head: Head<'a>) -> Fatal<()> {
         let (unit, atom) = (self.loader.graph.unit(node), self.loader.graph.node(node).atom);
         if let Some(name) = self.symbols.placeholder(unit, atom) {
-            self.found = self.symbols.called(name)?;
-            if self.found.is_empty() {
+            let question = Question::Placeholder(name);
+            let Some(answer) = self.ask(question)? else {
                 self.unfilled.push((node, name));
-            }
+                return self.keep_only_type(node, head);
+            };
             self.keep_only_type(node, head)?;
-            let siblings = self.symbols.placeholders_beside(unit, atom, name);
-            return self.bind_to_found(node, &siblings, || name.to_owned());
+            return self.bind_to(node, question, answer);
         }
         let Some(symbol) = head.symbol else { return self.loader.load(node, head.kind) };
-        if symbol.linkage == Linkage::Import {
-            self.symbols.for_import(symbol.name, &mut self.found)?;
-            if self.found.is_empty() && self.symbols.units[unit].mark(atom)?.is_some() {
-                self.symbols.in_slang(symbol.name, &mut self.found)?;
-            }
-            if self.found.is_empty() {
-                self.program.undefined.push(node);
-                return self.loader.load(node, head.kind);
-            }
-        } else if self.wins(unit, symbol.name, symbol.linkage)? {
+        self.asked.iter_mut().for_each(|asked| _ = asked.insert(symbol.name));
+        let is_import = symbol.linkage == Linkage::Import;
+        let question = if is_import {
+            let is_marked = self.symbols.units[unit].mark(atom)?.is_some();
+            Question::Import { name: symbol.name, is_marked }
+        } else if let Some(question) = self.rival(unit, symbol)? {
+            question
+        } else {
             return self.loader.load(node, head.kind);
-        }
-        match symbol.linkage == Linkage::Import
-            && (head.kind == AtomKind::Variable || self.loads_declarations)
-        {
+        };
+        let Some(answer) = self.ask(question)? else {
+            self.program.undefined.push(node);
+            return self.loader.load(node, head.kind);
+        };
+        match is_import && (head.kind == AtomKind::Variable || self.loads_declarations) {
             true => self.loader.load(node, AtomKind::Reference)?,
             false => self.keep_only_type(node, head)?,
         }
-        self.bind_to_found(node, &[], || string::decode(symbol.name))
+        self.bind_to(node, question, answer)
     }
 
-    /// If not, `found` has what does.
-    fn wins(&mut self, unit: UnitId, name: &[u32], linkage: Linkage) -> Fatal<bool> {
+    /// How to find what replaces an export, if anything does.
+    fn rival(&mut self, unit: UnitId, export: Symbol<'a>) -> Fatal<Option<Question<'a>>> {
+        let Symbol { name, linkage, atom } = export;
         if !self.symbols.can_lose(unit, name, linkage) {
-            return Ok(true);
+            return Ok(None);
         }
-        self.symbols.winners(name, &mut self.found)?;
+        let Some(best) = self.symbols.winner(name, &mut self.found)? else { return Ok(None) };
         // In a shader, a weak function is a hook's default.
-        let is_default = |one: &Definition| one.linkage == Linkage::Weak;
-        if self.found.first().is_some_and(is_default)
+        if best.linkage == Linkage::Weak
             && self.symbols.units[unit].summary.memory != MemoryModel::OpenCL
+            && self.ask(Question::InSlang(name))?.is_some()
         {
-            let defaults = std::mem::take(&mut self.found);
-            self.symbols.in_slang(name, &mut self.found)?;
-            if !self.found.is_empty() {
-                return Ok(false);
-            }
-            self.found = defaults;
+            return Ok(Some(Question::InSlang(name)));
         }
-        Ok(self.found.first().is_none_or(|best| (best.unit, best.linkage) == (unit, linkage)))
+        let wins = best.stands_beside(Definition { linkage, unit, atom });
+        Ok((!wins).then_some(Question::Winner(name)))
+    }
+
+    fn ask(&mut self, question: Question<'a>) -> Fatal<Option<Answer>> {
+        if let Some(known) = self.definitions.get(&question) {
+            return Ok(Some(Answer::Known(known.clone())));
+        }
+        let Self { symbols, found, .. } = self;
+        match question {
+            Question::Placeholder(name) => *found = symbols.called(name)?,
+            Question::Import { name, is_marked } => {
+                symbols.for_import(name, found)?;
+                if found.is_empty() && is_marked {
+                    symbols.in_slang(name, found)?;
+                }
+            }
+            Question::Winner(name) => symbols.winners(name, found)?,
+            Question::InSlang(name) => symbols.in_slang(name, found)?,
+        }
+        Ok(match found[..] {
+            [] => None,
+            [only] => Some(Answer::One(only)),
+            _ => Some(Answer::Several(std::mem::take(found))),
+        })
     }
 
     /// Makes the node a reference, without loading the body that it will not need.
@@ -234,33 +315,57 @@ impl<'a> Reacher<'a> {
         Ok(())
     }
 
-    /// `siblings` are the other placeholders of that name in the reference's module.
-    fn bind_to_found(
-        &mut self,
-        reference: NodeId,
-        siblings: &[AtomId],
-        name: impl FnOnce() -> String,
-    ) -> Fatal<()> {
-        match (&self.found[..], siblings) {
-            ([], _) => Ok(()),
-            (&[only], []) => self.bind(reference, only),
-            _ => {
-                let (unit, found) =
-                    (self.loader.graph.unit(reference), std::mem::take(&mut self.found));
-                let mut candidate = |unit, atom| {
-                    let signature = self.loader.head(unit, atom)?.signature;
-                    let ty = self.loader.request(unit, signature, Some(reference))?;
-                    Candidate::new(self.symbols.units, unit, atom, ty)
-                };
-                let definitions =
-                    found.into_iter().map(|one| Ok((one, candidate(one.unit, one.atom)?)));
-                let definitions = definitions.collect::<Fatal<_>>()?;
-                let siblings =
-                    siblings.iter().map(|&atom| candidate(unit, atom)).collect::<Fatal<_>>()?;
-                self.overloaded.push(Overloaded { reference, name: name(), definitions, siblings });
-                Ok(())
+    fn bind_to(&mut self, reference: NodeId, question: Question<'a>, answer: Answer) -> Fatal<()> {
+        let siblings = match question {
+            Question::Placeholder(name) => self.siblings_of(reference, name)?,
+            _ => None,
+        };
+        let mut gather = |found: Vec<Definition>| {
+            let all = found
+                .into_iter()
+                .map(|one| Ok((one, self.candidate(one.unit, one.atom, reference)?)));
+            all.collect::<Fatal<_>>().map(Overloads::new).map(Rc::new)
+        };
+        let definitions = match answer {
+            Answer::One(only) if siblings.is_none() => return self.bind(reference, only),
+            Answer::One(only) => gather(vec![only])?,
+            Answer::Several(found) => {
+                let definitions = gather(found)?;
+                self.definitions.insert(question, definitions.clone());
+                definitions
             }
+            Answer::Known(definitions) => definitions,
+        };
+        self.overloaded.push(Overloaded {
+            reference,
+            name: question.name(),
+            definitions,
+            siblings,
+        });
+        Ok(())
+    }
+
+    /// The placeholder and its overloads, if it has any.
+    fn siblings_of(
+        &mut self,
+        placeholder: NodeId,
+        name: &'a str,
+    ) -> Fatal<Option<Rc<Overloads<AtomId>>>> {
+        let unit = self.loader.graph.unit(placeholder);
+        let atoms = self.symbols.placeholders_for(unit, name);
+        if atoms.len() > 1 && !self.siblings.contains_key(&(unit, name)) {
+            let all =
+                atoms.iter().map(|&atom| Ok((atom, self.candidate(unit, atom, placeholder)?)));
+            let all = Rc::new(Overloads::new(all.collect::<Fatal<_>>()?));
+            self.siblings.insert((unit, name), all);
         }
+        Ok(self.siblings.get(&(unit, name)).cloned())
+    }
+
+    fn candidate(&mut self, unit: UnitId, atom: AtomId, user: NodeId) -> Fatal<Candidate> {
+        let signature = self.loader.head(unit, atom)?.signature;
+        let ty = self.loader.request(unit, signature, Some(user))?;
+        Candidate::new(self.symbols.units, unit, atom, ty)
     }
 
     fn bind(&mut self, reference: NodeId, to: Definition) -> Fatal<()> {

@@ -1,12 +1,15 @@
 //! Pairs a declaration with one of the functions that a module exports under one name, as glslang
 //! does. A module may have several placeholders of that name too, and no two get one definition.
 
+use std::{cell::OnceCell, rc::Rc};
+
+use foldhash::HashMap;
 use spvld_grammar::{Id, string, view};
 
 use crate::{
     Diagnostic, Problem, Warning,
     analysis::{marked, placeholders, signature, symbols::Definition, units::Units},
-    diagnostic::{Fatal, Log},
+    diagnostic::{Budget, Fatal, Log},
     graph::{Graph, Leniency, NodeId, UnitId},
     names,
     object::AtomId,
@@ -34,12 +37,64 @@ impl Candidate {
     }
 }
 
+/// Functions of one name. `T` says which each is.
+pub(super) struct Overloads<T> {
+    all: Vec<(T, Candidate)>,
+    /// Positions in `all`, once the types are loaded. Each is there with and without its names.
+    index: OnceCell<HashMap<Likeness, Vec<usize>>>,
+}
+
+/// What two functions must share to be worth comparing.
+#[derive(PartialEq, Eq, Hash)]
+struct Likeness {
+    shape: u64,
+    struct_names: Option<Vec<Option<String>>>,
+}
+
+impl Likeness {
+    fn of(graph: &Graph, candidate: &Candidate, with_names: bool) -> Self {
+        let struct_names = with_names.then(|| struct_names(graph, candidate.ty));
+        Self { shape: signature::shape(graph, candidate.ty), struct_names }
+    }
+}
+
+impl<T> Overloads<T> {
+    pub fn new(all: Vec<(T, Candidate)>) -> Self {
+        Self { all, index: OnceCell::new() }
+    }
+
+    fn like(
+        &self,
+        graph: &Graph,
+        likeness: &Likeness,
+    ) -> impl ExactSizeIterator<Item = &(T, Candidate)> + use<'_, T> {
+        let index = self.index.get_or_init(|| {
+            let mut index = HashMap::<Likeness, Vec<usize>>::default();
+            for (at, (_, one)) in self.all.iter().enumerate() {
+                for with_names in [false, true] {
+                    index.entry(Likeness::of(graph, one, with_names)).or_default().push(at);
+                }
+            }
+            index
+        });
+        index.get(likeness).map_or(&[][..], Vec::as_slice).iter().map(|&at| &self.all[at])
+    }
+}
+
 pub(super) struct Overloaded {
     pub reference: NodeId,
     pub name: String,
-    pub definitions: Vec<(Definition, Candidate)>,
-    /// The other placeholders of that name in the reference's module.
-    pub siblings: Vec<Candidate>,
+    pub definitions: Rc<Overloads<Definition>>,
+    /// The placeholders of that name in the reference's module, if it is one of several.
+    pub siblings: Option<Rc<Overloads<AtomId>>>,
+}
+
+/// The definitions that fit a declaration, the best first.
+#[derive(Default)]
+struct Fitting {
+    definitions: Vec<(Distance, Definition)>,
+    /// One that fits has gone to a sibling.
+    is_outbid: bool,
 }
 
 pub(super) enum Choice {
@@ -59,21 +114,23 @@ struct Distance {
 }
 
 impl Overloaded {
-    pub fn choose(&self, graph: &Graph, units: &Units, log: &mut Log) -> Fatal<Choice> {
+    pub fn choose(
+        &self,
+        graph: &Graph,
+        units: &Units,
+        budget: &mut Budget,
+        log: &mut Log,
+    ) -> Fatal<Choice> {
         let (unit, atom) = (graph.unit(self.reference), graph.node(self.reference).atom);
         let own = Candidate::new(units, unit, atom, graph.type_of(self.reference))?;
-        let (mut fitting, mut is_outbid) = (Vec::new(), false);
-        for (definition, candidate) in &self.definitions {
-            let Some(own) = distance(graph, &own, candidate) else { continue };
-            let mut rivals = self.siblings.iter().filter_map(|one| distance(graph, one, candidate));
-            match rivals.any(|rival| rival <= own) {
-                true => is_outbid = true,
-                false => fitting.push((own, *definition)),
-            }
+        // Nothing with other names can beat or equal a definition that has the same parameters too.
+        let mut fitting = self.fitting(graph, &own, true, budget)?;
+        if fitting.definitions.first().is_none_or(|(best, _)| best.parameters_differ) {
+            fitting = self.fitting(graph, &own, false, budget)?;
         }
-        fitting.sort_unstable();
-        let trouble = match fitting[..] {
-            [] if !self.siblings.is_empty()
+        let Fitting { definitions, is_outbid } = fitting;
+        let trouble = match definitions[..] {
+            [] if self.siblings.is_some()
                 && !placeholders::computes_nothing(&units[unit], atom)? =>
             {
                 if is_outbid {
@@ -100,10 +157,41 @@ impl Overloaded {
         Ok(Choice::Nothing)
     }
 
+    fn fitting(
+        &self,
+        graph: &Graph,
+        own: &Candidate,
+        with_names: bool,
+        budget: &mut Budget,
+    ) -> Fatal<Fitting> {
+        let (likeness, atom) =
+            (Likeness::of(graph, own, with_names), graph.node(self.reference).atom);
+        let mut fitting = Fitting::default();
+        for (definition, candidate) in self.definitions.like(graph, &likeness) {
+            let siblings = self.siblings.as_ref().map(|all| all.like(graph, &likeness));
+            budget.spend(1 + siblings.as_ref().map_or(0, ExactSizeIterator::len))?;
+            let Some(own) = distance(graph, own, candidate) else { continue };
+            let others = siblings.into_iter().flatten().filter(|(other, _)| *other != atom);
+            let mut rivals = others.filter_map(|(_, one)| distance(graph, one, candidate));
+            match rivals.any(|rival| rival <= own) {
+                true => fitting.is_outbid = true,
+                false => fitting.definitions.push((own, *definition)),
+            }
+        }
+        fitting.definitions.sort_unstable();
+        Ok(fitting)
+    }
+
     fn with_types(&self, diagnostic: Diagnostic, graph: &Graph, units: &Units) -> Diagnostic {
-        let declared = ("declares", graph.unit(self.reference), graph.type_of(self.reference));
-        let defined =
-            self.definitions.iter().take(MOST_LISTED).map(|(_, one)| ("defines", one.unit, one.ty));
+        let is_defined = signature::is_losing_definition(graph, units, self.reference);
+        let verb = if is_defined { "defines" } else { "declares" };
+        let declared = (verb, graph.unit(self.reference), graph.type_of(self.reference));
+        let defined = self
+            .definitions
+            .all
+            .iter()
+            .take(MOST_LISTED)
+            .map(|(_, one)| ("defines", one.unit, one.ty));
         [declared].into_iter().chain(defined).fold(
             diagnostic.about(&self.name),
             |diagnostic, (verb, unit, ty)| {
@@ -116,19 +204,20 @@ impl Overloaded {
     }
 }
 
+fn struct_names(graph: &Graph, signature: NodeId) -> Vec<Option<String>> {
+    let value = |ty| graph.element_type(graph.pointee(ty).unwrap_or(ty));
+    graph.members(signature).into_iter().map(|ty| graph.name(value(ty))).collect()
+}
+
 fn distance(graph: &Graph, declared: &Candidate, defined: &Candidate) -> Option<Distance> {
     if signature::signature_difference(graph, declared.ty, defined.ty, Leniency::default())
         .is_some()
     {
         return None;
     }
-    let struct_names = |signature| -> Vec<Option<String>> {
-        let value = |ty| graph.element_type(graph.pointee(ty).unwrap_or(ty));
-        graph.members(signature).into_iter().map(|ty| graph.name(value(ty))).collect()
-    };
     Some(Distance {
         parameters_differ: declared.parameters.zip(defined.parameters).is_some_and(|(a, b)| a != b),
-        struct_names_differ: struct_names(declared.ty) != struct_names(defined.ty),
+        struct_names_differ: struct_names(graph, declared.ty) != struct_names(graph, defined.ty),
         needs_bridge: graph
             .first_difference(declared.ty, defined.ty, Leniency::default())
             .is_some(),

@@ -6,7 +6,7 @@ use crate::{
     Diagnostic, Problem,
     analysis::{
         loader, placeholders,
-        symbols::{Definition, Symbols},
+        symbols::{Definition, Name, Symbols},
     },
     diagnostic::{Fatal, Log},
     names,
@@ -16,7 +16,33 @@ use crate::{
 
 const MOST_FILES_LISTED: usize = 8;
 
+/// A name, with its definitions.
+type Clash<'a> = (Vec<Definition>, Name<'a>);
+
 pub(super) fn report(symbols: &Symbols<'_>, log: &mut Log) -> Fatal<()> {
+    for (found, name) in clashes(symbols)? {
+        log.report(clash(symbols, name, &found, log.wants_detail())?);
+    }
+    Ok(())
+}
+
+/// Those that no `--import` can cure.
+pub(crate) fn certain_clashes<'a>(symbols: &Symbols<'a>) -> Fatal<Vec<Clash<'a>>> {
+    let mut all = clashes(symbols)?;
+    all.retain(|(found, _)| real_count(symbols, found) > 1);
+    Ok(all)
+}
+
+/// How many of them are no placeholders, which only the compilers of shaders write.
+fn real_count(symbols: &Symbols<'_>, found: &[Definition]) -> usize {
+    let is_placeholder = |one: &Definition| {
+        symbols.units[one.unit].summary.memory != MemoryModel::OpenCL
+            && placeholders::computes_nothing(&symbols.units[one.unit], one.atom).unwrap_or(false)
+    };
+    found.iter().filter(|one| !is_placeholder(one)).count()
+}
+
+fn clashes<'a>(symbols: &Symbols<'a>) -> Fatal<Vec<Clash<'a>>> {
     let (mut found, mut clashes) = (Vec::new(), Vec::new());
     for name in symbols.contested_names()? {
         // spirv-link lets an export replace only a weak symbol, and knows no overloads.
@@ -32,13 +58,15 @@ pub(super) fn report(symbols: &Symbols<'_>, log: &mut Log) -> Fatal<()> {
         }
     }
     clashes.sort_unstable();
-    for (found, name) in clashes {
-        log.report(clash(symbols, name, &found, log.wants_detail()));
-    }
-    Ok(())
+    Ok(clashes)
 }
 
-fn clash(symbols: &Symbols<'_>, name: &[u32], found: &[Definition], has_lines: bool) -> Diagnostic {
+fn clash(
+    symbols: &Symbols<'_>,
+    name: &[u32],
+    found: &[Definition],
+    has_lines: bool,
+) -> Fatal<Diagnostic> {
     let name = string::decode(name);
     let message = format!("duplicate symbol {}", names::spelled_out(&name));
     let mut error = Diagnostic::error(Problem::DuplicateSymbol, message).about(&name);
@@ -54,19 +82,20 @@ fn clash(symbols: &Symbols<'_>, name: &[u32], found: &[Definition], has_lines: b
     if let Some(more @ 1..) = found.len().checked_sub(MOST_FILES_LISTED) {
         error = error.with_note(format!("and by {more} more"));
     }
-    // Only the compilers of shaders write placeholders.
-    let is_placeholder = |&one: &Definition| {
-        symbols.units[one.unit].summary.memory != MemoryModel::OpenCL
-            && placeholders::computes_nothing(&symbols.units[one.unit], one.atom).unwrap_or(false)
-    };
-    if found.len() <= MOST_FILES_LISTED
-        && found.iter().filter(|one| !is_placeholder(one)).count() == 1
-    {
+    if found.len() <= MOST_FILES_LISTED && real_count(symbols, found) == 1 {
         let name = quirks::glslang::without_parameters(&name);
-        return error.with_help(format!("if all but one are placeholders, add --import {name}"));
+        return Ok(error.with_help(format!("if all but one are placeholders, add --import {name}")));
     }
-    error.with_help(
-        "--allow-multiple-definition takes the first, which suits weak symbols and templates \
-         that a compiler wrote as plain exports",
-    )
+    let (kernel, mut kernels) = (quirks::llvm::called_kernel(&name), Vec::new());
+    symbols.look_up(&string::words(kernel), |linkage| linkage == Linkage::Kernel, &mut kernels)?;
+    Ok(error.with_help(match kernels[..] {
+        [_, second, ..] => format!(
+            "if these kernels are copies of one template, --allow-multiple-definition takes the \
+             first; if not, rename one with --rename-entry {}:{kernel}=NEW",
+            symbols.units[second.unit].name()
+        ),
+        _ => "--allow-multiple-definition takes the first, which suits weak symbols and templates \
+              that a compiler wrote as plain exports"
+            .to_owned(),
+    }))
 }

@@ -1,10 +1,12 @@
 //! Finds the definition that each name means. No code is loaded for this.
 
+mod callers;
 mod duplicates;
 mod patterns;
 mod placeholders;
 mod renamed;
 
+pub(crate) use self::duplicates::certain_clashes;
 use crate::{
     Options,
     analysis::{symbols::Symbols, units::Units},
@@ -17,9 +19,9 @@ pub(crate) fn resolve<'a>(
     log: &mut Log,
 ) -> Fatal<Symbols<'a>> {
     let mut symbols = Symbols::new(units, options)?;
-    symbols.placeholders = placeholders::find(&symbols, options, log)?;
-    symbols.withdrawn = renamed::withdrawn_exports(&symbols, options)?;
-    if !options.allow_multiple_definition {
+    symbols.set_placeholders(placeholders::find(&symbols, options, log)?);
+    symbols.withdraw(renamed::withdrawn_exports(&symbols, options)?);
+    if !options.allow_multiple_definition && !log.is_quiet() {
         duplicates::report(&symbols, log)?;
     }
     Ok(symbols)

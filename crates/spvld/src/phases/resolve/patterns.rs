@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use spvld_grammar::{string, view};
+use spvld_grammar::string;
 
-use super::placeholders::{Locals, is_called_at_home};
+use super::{callers::Callers, placeholders::Locals};
 use crate::{
     analysis::{
         placeholders,
@@ -23,8 +23,10 @@ pub(super) fn expand(
     symbols: &Symbols<'_>,
     patterns: &[&String],
     locals: &Locals,
+    callers: &mut Callers<'_>,
 ) -> Fatal<Vec<String>> {
-    let matches = |name: &str| patterns.iter().any(|pattern| names::matches(pattern, name));
+    let patterns = names::Patterns::new(patterns.iter().map(|pattern| pattern.as_str()));
+    let matches = |name: &str| patterns.any_matches(name);
     let mut all: BTreeMap<String, Vec<Definition>> = BTreeMap::new();
     for (name, found) in locals.iter().filter(|(name, _)| matches(name)) {
         all.insert(name.clone(), found.clone());
@@ -37,38 +39,30 @@ pub(super) fn expand(
     })?;
     let mut names = Vec::new();
     for (name, found) in all {
-        if has_placeholder(symbols, &name, &found)? {
+        if has_placeholder(symbols, &name, &found, callers)? {
             names.push(name);
         }
     }
     Ok(names)
 }
 
-fn has_placeholder(symbols: &Symbols<'_>, name: &str, found: &[Definition]) -> Fatal<bool> {
+fn has_placeholder(
+    symbols: &Symbols<'_>,
+    name: &str,
+    found: &[Definition],
+    callers: &mut Callers<'_>,
+) -> Fatal<bool> {
     let mut exports = Vec::new();
     symbols.look_up(&string::words(name), Linkage::is_exported, &mut exports)?;
     for &one in found {
         let is_empty = placeholders::computes_nothing(&symbols.units[one.unit], one.atom)?;
         let has_rival = exports.iter().any(|export| export.unit != one.unit);
         let is_placeholder = match one.linkage {
-            Linkage::Local => (is_empty || has_rival) && !is_entry_point(symbols, one)?,
+            Linkage::Local => (is_empty || has_rival) && !callers.is_entry_point(one)?,
             // A definition may be as simple as `return 1;`.
-            _ => is_empty && (has_rival || is_called_at_home(symbols, one)?),
+            _ => is_empty && (has_rival || callers.is_called_at_home(one)?),
         };
         if is_placeholder {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
-fn is_entry_point(symbols: &Symbols<'_>, function: Definition) -> Fatal<bool> {
-    let unit = &symbols.units[function.unit];
-    for entry in unit.summary.entry_atoms() {
-        let own = unit.read_atom(entry, |mut code, _| {
-            code.find_map(view::EntryPoint::of).map(|entry| entry.function.0)
-        })?;
-        if own == Some(function.atom.0) {
             return Ok(true);
         }
     }

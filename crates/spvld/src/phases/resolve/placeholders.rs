@@ -6,9 +6,9 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use spvld_grammar::{Instructions, enums::MemoryModel, string, view};
+use spvld_grammar::{enums::MemoryModel, string};
 
-use super::patterns;
+use super::{callers::Callers, patterns};
 use crate::{
     Diagnostic, Options, Warning,
     analysis::{
@@ -18,7 +18,7 @@ use crate::{
     diagnostic::{Fatal, Log},
     graph::UnitId,
     names,
-    object::{AtomId, Code, Linkage, Scratch},
+    object::{AtomId, Linkage},
 };
 
 /// The functions without linkage in plain modules, by name. A library has its own in its index.
@@ -42,17 +42,20 @@ pub(super) fn find(
     }
     let (patterns, names): (Vec<&String>, Vec<&String>) =
         options.imports.iter().partition(|name| name.contains('*'));
-    let mut matched = Vec::new();
+    let (mut matched, mut callers) = (Vec::new(), Callers::new(symbols.units));
     if !patterns.is_empty() {
-        matched = patterns::expand(symbols, &patterns, &locals)?;
-        matched.retain(|name| !names.contains(&name));
+        matched = patterns::expand(symbols, &patterns, &locals, &mut callers)?;
+        let spelled_out: HashSet<&String> = names.iter().copied().collect();
+        matched.retain(|name| !spelled_out.contains(name));
     }
     let marked = marked_names(symbols)?;
     for (number, name) in names.iter().copied().chain(&matched).enumerate() {
         let is_marked = marked.contains(&string::words(name)[..]);
-        let Some(found) = find_one(symbols, name, is_marked, &locals, log)? else { continue };
+        let Some(found) = find_one(symbols, name, is_marked, &locals, &mut callers, log)? else {
+            continue;
+        };
         if found.is_empty() && number < names.len() && !is_marked {
-            log.report(unmatched(name, &locals));
+            log.report(unmatched(name, &locals, log));
         }
         placeholders.extend(found.iter().map(|one| ((one.unit, one.atom), name.clone())));
     }
@@ -65,6 +68,7 @@ fn find_one(
     name: &str,
     is_marked: bool,
     locals: &Locals,
+    callers: &mut Callers<'_>,
     log: &mut Log,
 ) -> Fatal<Option<Vec<Definition>>> {
     let (symbol, mut found, mut exports) = (string::words(name), Vec::new(), Vec::new());
@@ -89,14 +93,14 @@ fn find_one(
     if real.is_empty() && (has_default || empty.iter().any(|one| one.unit != empty[0].unit)) {
         // A definition may be as simple as `return 1;`, but only a placeholder is called at home.
         for export in std::mem::take(&mut empty) {
-            if is_called_at_home(symbols, export)? { &mut empty } else { &mut real }.push(export);
+            if callers.is_called_at_home(export)? { &mut empty } else { &mut real }.push(export);
         }
     }
     let lacks_definition = real.is_empty() && !has_default;
     if lacks_definition && (is_marked || !found.is_empty()) {
         real = std::mem::take(&mut empty);
         if let Some(&taken) = real.first().filter(|_| !found.is_empty())
-            && is_called_at_home(symbols, taken)?
+            && callers.is_called_at_home(taken)?
         {
             log.report(may_be_placeholder(name, &symbols.units[taken.unit].name()));
         }
@@ -105,7 +109,8 @@ fn find_one(
         return Ok(None);
     }
     found.extend(empty);
-    found.retain(|one| real.iter().all(|definition| definition.unit != one.unit));
+    let defining: HashSet<UnitId> = real.iter().map(|definition| definition.unit).collect();
+    found.retain(|one| !defining.contains(&one.unit));
     Ok(Some(found))
 }
 
@@ -125,9 +130,10 @@ fn marked_names<'a>(symbols: &Symbols<'a>) -> Fatal<HashSet<&'a [u32]>> {
     Ok(names)
 }
 
-fn unmatched(name: &str, locals: &Locals) -> Diagnostic {
+fn unmatched(name: &str, locals: &Locals, log: &Log) -> Diagnostic {
     let message = format!("--import names `{name}`, but no input has such a placeholder");
-    let mut others: Vec<&String> = locals.keys().filter(|&other| other != name).collect();
+    let others = locals.keys().take_while(|_| log.wants_detail());
+    let mut others: Vec<&String> = others.filter(|&other| other != name).collect();
     others.sort_unstable();
     let help = match names::nearest(name, others.into_iter().cloned()) {
         Some(near) => format!("did you mean `{near}`?"),
@@ -142,19 +148,4 @@ fn may_be_placeholder(name: &str, file: &str) -> Diagnostic {
         format!("`{name}` in {file} is taken for the definition, but looks like a placeholder too");
     let warning = Diagnostic::warn(Warning::EmptyDefinition, message).about(name).in_file(file);
     warning.with_help("add the input that defines it")
-}
-
-/// A library has no reason to hold a placeholder that it does not call.
-pub(super) fn is_called_at_home(symbols: &Symbols<'_>, definition: Definition) -> Fatal<bool> {
-    let (unit, mut code) = (&symbols.units[definition.unit], Code::default());
-    let mut scratch = Scratch::default();
-    for atom in unit.summary.all_atoms() {
-        code.clear();
-        unit.object().load(atom, &mut code, &mut scratch).map_err(|what| unit.malformed(what))?;
-        let mut calls = Instructions::new(&code.words, 0).filter_map(view::FunctionCall::of);
-        if calls.any(|call| call.callee.0 == definition.atom.0) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }

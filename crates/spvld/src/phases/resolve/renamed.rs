@@ -1,7 +1,7 @@
 //! Compilers export a kernel's body under the kernel's name, so two kernels with one name are
 //! duplicate symbols too. The one that `--rename-entry FILE:OLD=NEW` picks gives up that export.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use spvld_grammar::string;
 
 use crate::{
@@ -13,15 +13,22 @@ pub(super) fn withdrawn_exports(
     symbols: &Symbols<'_>,
     options: &Options,
 ) -> Fatal<HashSet<(UnitId, Vec<u32>)>> {
+    let mut files_by_kernel: HashMap<&str, HashSet<&str>> = HashMap::default();
+    for (file, kernel) in options.rename_entries.iter().filter_map(|(old, _)| old.rsplit_once(':'))
+    {
+        files_by_kernel.entry(kernel).or_default().insert(file);
+    }
     let (mut withdrawn, mut found) = (HashSet::default(), Vec::new());
-    let qualified = options.rename_entries.iter().filter_map(|(old, _)| old.rsplit_once(':'));
-    for (file, kernel) in qualified {
+    for (kernel, files) in files_by_kernel {
         for name in quirks::llvm::kernel_body_names(kernel).map(|name| string::words(&name)) {
             symbols.look_up(&name, |linkage| linkage == Linkage::Export, &mut found)?;
-            let (meant, others): (Vec<_>, Vec<_>) =
-                found.iter().map(|one| one.unit).partition(|&unit| symbols.units[unit].is(file));
-            if !others.is_empty() {
-                withdrawn.extend(meant.into_iter().map(|unit| (unit, name.clone())));
+            found.sort_unstable();
+            found.dedup_by_key(|one| one.unit);
+            for file in &files {
+                let meant = symbols.units.among(file, &found, |one| one.unit);
+                if meant.len() < found.len() {
+                    withdrawn.extend(meant.into_iter().map(|one| (one.unit, name.clone())));
+                }
             }
         }
     }

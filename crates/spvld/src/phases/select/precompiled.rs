@@ -41,12 +41,15 @@ pub(super) fn choose(inputs: &[Input], position: usize, options: &Options) -> Fa
             .map_err(|what| input.malformed(what))?;
         Fatal::Ok(found)
     };
-    for name in &options.imports {
-        let is_replaced = match name.contains('*') {
-            true => has_local_like(library, name).map_err(|what| input.malformed(what))?,
-            false => defines(&string::words(name), &|linkage| linkage == Linkage::Local)?,
-        };
-        if is_replaced {
+    let (patterns, names): (Vec<&str>, Vec<&str>) =
+        options.imports.iter().map(String::as_str).partition(|name| name.contains('*'));
+    if !patterns.is_empty()
+        && has_local_like(library, &patterns).map_err(|what| input.malformed(what))?
+    {
+        return Ok(PORTABLE);
+    }
+    for name in names {
+        if defines(&string::words(name), &|linkage| linkage == Linkage::Local)? {
             return Ok(PORTABLE);
         }
     }
@@ -66,15 +69,15 @@ fn is_whole_program(options: &Options) -> bool {
     let mut rest = options.clone();
     (rest.optimise, rest.freeze_specs, rest.specs, rest.cache) = Default::default();
     (rest.target_env, rest.strip_debug, rest.verify_ids, rest.time) = Default::default();
-    (rest.fatal_warnings, rest.no_warnings) = Default::default();
+    (rest.fatal_warnings, rest.no_warnings, rest.threads) = Default::default();
     options.optimise && rest == Options::default()
 }
 
-fn has_local_like(library: &Library, pattern: &str) -> Result<bool, Malformed> {
-    let mut found = false;
+fn has_local_like(library: &Library, patterns: &[&str]) -> Result<bool, Malformed> {
+    let (patterns, mut found) = (names::Patterns::new(patterns.iter().copied()), false);
     library.visit_symbols(&library.code[PORTABLE], |_, symbol| {
-        found |= symbol.linkage == Linkage::Local
-            && names::matches(pattern, &string::decode(symbol.name));
+        found |=
+            symbol.linkage == Linkage::Local && patterns.any_matches(&string::decode(symbol.name));
     })?;
     Ok(found)
 }

@@ -13,6 +13,7 @@ mod payloads;
 mod stale_blocks;
 mod unite;
 mod unsized_arrays;
+mod users;
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
@@ -20,7 +21,10 @@ use spvld_grammar::{
     string,
 };
 
-use self::claims::{Claim, Seat, claims};
+use self::{
+    claims::{Claim, Seat, claims},
+    users::Users,
+};
 use crate::{
     Diagnostic, Problem, Warning,
     analysis::{
@@ -44,7 +48,8 @@ struct Merger<'a> {
     widened: HashSet<NodeId>,
     /// The pairs that could not be united.
     failed: HashSet<(NodeId, NodeId)>,
-    /// Each change of a variable's type searches the whole graph for its users.
+    users: Users,
+    /// A block that grows with every module has all its users mended each time.
     budget: Budget,
 }
 
@@ -72,9 +77,10 @@ pub(crate) fn merge(
     if variables.len() + payloads.len() < 2 {
         return Ok(());
     }
-    let (widened, failed) = Default::default();
-    let budget = Budget::new(1 << 28, "merging variables that are declared differently");
-    let mut merger = Merger { graph, job, log, widened, failed, budget };
+    let (widened, failed, users) = Default::default();
+    let steps = graph.code.len().saturating_mul(16).saturating_add(1 << 26);
+    let budget = Budget::new(steps, "merging variables that are declared differently");
+    let mut merger = Merger { graph, job, log, widened, failed, users, budget };
     if job.target.is_kernel() {
         merger.merge_host_variables(&variables);
         return merger.merge_kernel_built_ins(&variables);

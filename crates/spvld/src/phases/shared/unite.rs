@@ -129,21 +129,29 @@ impl Merger<'_> {
             return Ok(false);
         };
         let graph = &mut *self.graph;
-        let others = graph.notes(first).filter(|note| note.decoration().is_none());
-        let notes = others.map(|note| graph.instruction(note)).chain(decorations).collect();
-        graph.edit(first, |draft| draft.notes = notes);
-        let mut retyper = Retyper::new(self.job);
+        if !graph
+            .decorations(first)
+            .map(|note| graph.instruction(note.inst))
+            .eq(decorations.clone())
+        {
+            let others = graph.notes(first).filter(|note| note.decoration().is_none());
+            let notes = others.map(|note| graph.instruction(note)).chain(decorations).collect();
+            graph.edit(first, |draft| draft.notes = notes);
+        }
+        let (mut retyper, mut users) = (Retyper::new(self.job), Vec::new());
         if data != graph.data_type(first) {
+            users.extend(self.users.of(graph, first));
             let pointer = graph.pointer_to(graph.unit(first), graph.storage_class(first), data);
             retyper.change(graph, first, pointer, first_moves);
         }
         if graph.type_of(first) != graph.type_of(other) {
+            users.extend(self.users.of(graph, other));
             retyper.replace(graph, other, first, other_moves);
         }
-        if retyper.has_changes() {
-            self.budget.spend(graph.len())?;
-        }
-        retyper.finish(graph, Vec::new(), self.log)?;
+        let mut users = graph.in_input_order(users.into_iter());
+        users.dedup();
+        self.budget.spend(users.iter().map(|&user| graph.code_range(user).len()).sum())?;
+        retyper.finish_in(graph, &users, self.log)?;
         self.absorb(first, other);
         Ok(true)
     }
@@ -164,6 +172,7 @@ impl Merger<'_> {
         if self.graph.unit(first) != self.graph.unit(other) {
             self.widened.insert(first);
         }
+        self.users.join(first, other);
         self.graph.forward(other, first);
     }
 

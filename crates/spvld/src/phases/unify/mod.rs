@@ -48,7 +48,7 @@ pub(crate) fn unify(
             _ => cycles.merge(graph, group),
         }
     }
-    if units.iter().any(|(_, unit)| unit.summary.version >= Version::V1_4) {
+    if units.totals().highest_version >= Some(Version::V1_4) {
         mend_logical_copies(graph);
     }
     report_decorated_twins(graph, &nodes, units, log);

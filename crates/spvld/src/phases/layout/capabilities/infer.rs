@@ -7,7 +7,7 @@ use spvld_grammar::{Item, Kind, Version, enums::Capability as C};
 
 use super::{Declarations, Layout, droppable::NON_SEMANTIC_INFO, prose::Prose, with_implied};
 use crate::{
-    analysis::{job::Job, needs::Needs},
+    analysis::{job::Job, needs::Needs, units::Totals},
     graph::Graph,
 };
 
@@ -17,8 +17,7 @@ pub(super) fn add_missing(
     job: Job<'_>,
     declared: &mut Declarations,
 ) {
-    let is_built: Vec<bool> = job.units.iter().map(|(_, unit)| unit.is_built()).collect();
-    let has_marks = job.units.iter().any(|(_, unit)| unit.summary.has_marks);
+    let Totals { has_marks, has_built, .. } = *job.units.totals();
     let mut needs = Needs::for_models(layout.target);
     let mut prose = Prose::new(graph, job);
     layout
@@ -32,9 +31,8 @@ pub(super) fn add_missing(
         layout.decorations(graph, node).for_each(|note| needs.add_instruction(graph, note));
     }
     // A merged type may stand under another unit's name, which then has declared what it needs.
-    let has_built = is_built.contains(&true);
     let nodes = layout.nodes().chain(layout.entries.iter().copied()).take_while(|_| has_built);
-    for node in nodes.filter(|&node| is_built[graph.unit(node).0 as usize]) {
+    for node in nodes.filter(|&node| job.units[graph.unit(node)].is_built()) {
         needs.add_node(graph, node, |note| layout.keeps_decoration(node, note));
         prose.add_node(node);
     }
