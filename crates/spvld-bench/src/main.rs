@@ -57,7 +57,7 @@ fn main() -> Result<()> {
     }
     println!("\n{}", optimising::HEADER);
     for job in optimising {
-        let row = (job.run)(&bench).with_context(|| format!("in the job {}", job.name))?;
+        let row = job.run(&bench).with_context(|| format!("in the job {}", job.name))?;
         println!("{}", row.markdown(job.name));
     }
     Ok(())

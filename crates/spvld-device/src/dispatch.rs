@@ -242,7 +242,7 @@ pub(crate) enum BufferKind {
 }
 
 /// The result of a dispatch.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Output {
     /// Each buffer's final words, in the order in which they were added.
@@ -253,4 +253,6 @@ pub struct Output {
     pub attachments: Vec<Vec<u32>>,
     /// The work-group size that the OpenCL driver says the kernel requires, if any.
     pub required_work_group_size: Option<[u32; 3]>,
+    /// On Vulkan, the time to create the pipeline and run it, since some drivers compile only then.
+    pub pipeline_time: std::time::Duration,
 }

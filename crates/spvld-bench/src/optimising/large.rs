@@ -61,7 +61,7 @@ pub fn beside_peer(bench: &Bench) -> Result<Row> {
     let peer = format!("spirv-opt, on {}", size(bench.size(&[module])?));
     Ok(Row {
         ours: Side::judged(bench, own, &["ours".into()])?,
-        peer: (peer, Side::unjudged(bench, its, &["theirs".into()])?),
+        peers: vec![(peer, Side::unjudged(bench, its, &["theirs".into()])?)],
     })
 }
 
@@ -73,10 +73,10 @@ pub fn growth(bench: &Bench) -> Result<Row> {
     // spirv-val takes many minutes over one function of this size.
     Ok(Row {
         ours: Side::unjudged(bench, own, &["large".into()])?,
-        peer: (
+        peers: vec![(
             format!("a megabyte, in {least} of memory against {most}"),
             Side::judged(bench, its, &["small".into()])?,
-        ),
+        )],
     })
 }
 
@@ -101,9 +101,9 @@ pub fn callers(bench: &Bench) -> Result<Row> {
     let outputs = |side| (0..CALLERS).map(|n| format!("{n}.{side}")).collect::<Vec<_>>();
     Ok(Row {
         ours: Side::judged(bench, own, &outputs("shared"))?,
-        peer: (
+        peers: vec![(
             "a copy of the library for each".into(),
             Side::unjudged(bench, its, &outputs("apart"))?,
-        ),
+        )],
     })
 }

@@ -2,6 +2,7 @@
 
 mod large;
 mod pbr;
+mod pipelines;
 mod shaders;
 
 use std::fs;
@@ -34,37 +35,41 @@ pub struct Folders {
     shaders: Option<PathBuf>,
 }
 
+type InFolder = fn(&Bench, &Path) -> Result<Row>;
+
 pub struct Job<'a> {
     pub name: &'static str,
-    pub run: Box<dyn Fn(&Bench) -> Result<Row> + 'a>,
+    folder: &'a Path,
+    run: InFolder,
 }
 
 pub fn jobs(folders: &Folders) -> Vec<Job<'_>> {
-    type InFolder = fn(&Bench, &Path) -> Result<Row>;
     let here = Some(Path::new("."));
-    let all: [(&str, Option<&Path>, InFolder); 9] = [
+    let all: [(&str, Option<&Path>, InFolder); 10] = [
         ("optimise-pbr-by-spec", folders.pbr.as_deref(), pbr::by_spec),
         ("optimise-pbr-by-functions", folders.pbr.as_deref(), pbr::by_functions),
         ("optimise-pbr-prepared", folders.pbr.as_deref(), pbr::prepared),
         ("optimise-pbr-batch-job", folders.pbr.as_deref(), pbr::batch_job),
         ("optimise-pbr-from-source", folders.pbr.as_deref(), pbr::from_source),
+        ("optimise-pbr-pipelines", folders.pbr.as_deref(), pbr::pipelines),
         ("optimise-real-shaders", folders.shaders.as_deref(), shaders::all),
         ("optimise-callers-batch-job", here, |bench, _| large::callers(bench)),
         ("optimise-a-megabyte", here, |bench, _| large::beside_peer(bench)),
         ("optimise-ten-megabytes", here, |bench, _| large::growth(bench)),
     ];
-    let with_folder = all.into_iter().filter_map(|(name, folder, run)| Some((name, folder?, run)));
-    with_folder
-        .map(|(name, folder, run)| Job {
-            name,
-            run: Box::new(move |bench| run(bench, &folder.canonicalize()?)),
-        })
-        .collect()
+    let job = |(name, folder, run): (_, Option<_>, _)| Some(Job { name, folder: folder?, run });
+    all.into_iter().filter_map(job).collect()
+}
+
+impl Job<'_> {
+    pub fn run(&self, bench: &Bench) -> Result<Row> {
+        (self.run)(bench, &self.folder.canonicalize()?)
+    }
 }
 
 pub struct Row {
     ours: Side,
-    peer: (String, Side),
+    peers: Vec<(String, Side)>,
 }
 
 /// Both are means over the job's modules.
@@ -90,14 +95,22 @@ impl Side {
     }
 }
 
+fn words(module: &[u8]) -> Vec<u32> {
+    module.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+}
+
 fn instructions_in_functions(module: &[u8]) -> usize {
-    let words: Vec<u32> = module.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-    Instructions::new(&words, 5).skip_while(|inst| inst.op() != Op::Function).count()
+    Instructions::new(&words(module), 5).skip_while(|inst| inst.op() != Op::Function).count()
 }
 
 impl Row {
     pub fn markdown(&self, job: &str) -> String {
-        let (ours, (name, peer)) = (self.ours, &self.peer);
+        let lines = self.peers.iter().map(|(name, peer)| self.line(job, name, peer));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    fn line(&self, job: &str, name: &str, peer: &Side) -> String {
+        let ours = self.ours;
         let ratio = match peer.time.div_duration_f64(ours.time) {
             faster @ 1.0.. => format!("{}× faster", rounded(faster)),
             slower => format!("{}× as long", rounded(1.0 / slower)),

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::hint::black_box;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::pipelines::Stage;
 use super::{Row, Side, cpu_times};
 use crate::bench::Bench;
 use crate::measure::Process;
@@ -63,7 +65,10 @@ impl<'a> Workload<'a> {
         let [own, its] = cpu_times([ours, &|| self.by_spirv_opt()])?;
         Ok(Row {
             ours: Side::judged(self.bench, own / rounds, &self.outputs("ours"))?,
-            peer: ("spirv-opt".into(), Side::unjudged(self.bench, its, &self.outputs("theirs"))?),
+            peers: vec![(
+                "spirv-opt".into(),
+                Side::unjudged(self.bench, its, &self.outputs("theirs"))?,
+            )],
         })
     }
 }
@@ -152,9 +157,40 @@ pub fn from_source(bench: &Bench, folder: &Path) -> Result<Row> {
     let [own, its] = cpu_times([&ours, &theirs])?;
     Ok(Row {
         ours: Side::judged(bench, own, &work.outputs("ours"))?,
-        peer: (
+        peers: vec![(
             "glslang and spirv-opt".into(),
             Side::unjudged(bench, its, &work.outputs("theirs"))?,
-        ),
+        )],
+    })
+}
+
+/// The time that the driver takes for each variant. Each is compiled once, since drivers have caches.
+pub fn pipelines(bench: &Bench, folder: &Path) -> Result<Row> {
+    let work = Workload::open(bench, folder)?;
+    bench.write("uber.spv", fs::read(work.file("uber.spv"))?)?;
+    write_jobs(bench, &work.variants)?;
+    bench.run_quietly(&bench.spvld().args(["batch", "jobs"]))?;
+    work.by_spirv_opt()?;
+    let stage = Stage::new(bench, "uber.spv")?;
+    // The first pipeline also starts the driver's compiler.
+    stage.time(bench, "uber.spv", &[])?;
+    let open = vec!["uber.spv".to_owned(); work.variants.len()];
+    let (sides, mut times) =
+        ([work.outputs("ours"), work.outputs("theirs"), open], [Duration::ZERO; 3]);
+    for (n, specs) in work.variants.iter().enumerate() {
+        let number = |value: &str| value.parse().or_else(|_| value.parse::<bool>().map(u32::from));
+        let pair = |(id, value): &(String, String)| Ok((id.parse()?, number(value)?));
+        let constants = specs.iter().map(pair).collect::<Result<Vec<_>>>()?;
+        for side in (n..n + sides.len()).map(|turn| turn % sides.len()) {
+            times[side] += stage.time(bench, &sides[side][n], &constants)?;
+        }
+    }
+    let peer = |name: &str, side: usize| -> Result<_> {
+        let name = format!("{name}, on {}", stage.device.name());
+        Ok((name, Side::unjudged(bench, times[side], &sides[side])?))
+    };
+    Ok(Row {
+        ours: Side::judged(bench, times[0], &sides[0])?,
+        peers: vec![peer("spirv-opt's variant", 1)?, peer("VkSpecializationInfo", 2)?],
     })
 }

@@ -31,6 +31,6 @@ pub fn all(bench: &Bench, folder: &Path) -> Result<Row> {
     let peer = format!("spirv-opt, on {} shaders", modules.len());
     Ok(Row {
         ours: Side::judged(bench, own, &ours)?,
-        peer: (peer, Side::unjudged(bench, its, &theirs)?),
+        peers: vec![(peer, Side::unjudged(bench, its, &theirs)?)],
     })
 }

@@ -1,5 +1,7 @@
 //! The steps of one dispatch or draw, from its resources to its results.
 
+use std::time::Instant;
+
 use ash::vk;
 
 use super::descriptors::Bound;
@@ -34,6 +36,7 @@ impl Session<'_> {
         }
         let canvas = dispatch.drawing.as_ref().map(|drawing| self.canvas(drawing, &inputs));
         let canvas = canvas.transpose()?;
+        let start = Instant::now();
         let pipeline = match &canvas {
             Some(canvas) => self.graphics_pipeline(dispatch, canvas, layout)?,
             None => self.compute_pipeline(dispatch, layout)?,
@@ -75,6 +78,7 @@ impl Session<'_> {
             }
         })?;
         Ok(Output {
+            pipeline_time: start.elapsed(),
             buffers: buffers.iter().map(Bound::read).collect(),
             storage_images: storage_images().map(Bound::read).collect(),
             attachments: attachments().map(|image| image.staging.read()).collect(),
