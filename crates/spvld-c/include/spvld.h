@@ -9,8 +9,8 @@
 //
 // Threads: any number of threads may use one object at once through `const` pointers.
 //
-// Strings are UTF-8 and end with a NUL. Later versions add functions, option names, statuses and
-// last fields of `spvld_diagnostic`, and change nothing that is here.
+// Strings are UTF-8 and end with a NUL. Later versions add functions, option names, statuses, kinds
+// and last fields of structs, and change nothing that is here. So structs come only by pointer.
 
 #ifndef SPVLD_H
 #define SPVLD_H
@@ -20,6 +20,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+// Stands for a 32-bit number that does not apply.
+#define SPVLD_NONE 4294967295
+
+// The bytes of a library, or a text.
+typedef struct spvld_blob spvld_blob;
 
 // The errors and warnings of one call, in the order found. NULL counts as an empty list.
 typedef struct spvld_diagnostics spvld_diagnostics;
@@ -32,12 +38,24 @@ typedef struct spvld_input spvld_input;
 // A linked SPIR-V module.
 typedef struct spvld_module spvld_module;
 
+// The modules of a split.
+typedef struct spvld_modules spvld_modules;
+
 // The options of a link.
 typedef struct spvld_options spvld_options;
+
+// A .spvlib in the making. The same parts give the same bytes as `spvld pack`.
+typedef struct spvld_pack spvld_pack;
+
+// Copies of parts of an input.
+typedef struct spvld_parts spvld_parts;
 
 // A program that is linked, and optimised if its options say so, with its specialization constants
 // open. Any number of threads can specialise it at once.
 typedef struct spvld_prepared spvld_prepared;
+
+// How a call ended. Treat a value that is not listed here as a failure.
+typedef int32_t spvld_status;
 
 // One error or warning. Its strings belong to its list, and may quote any text of an input.
 typedef struct spvld_diagnostic {
@@ -55,10 +73,205 @@ typedef struct spvld_diagnostic {
   const char *const *notes;
   // The names of the inputs involved, followed by a NULL.
   const char *const *files;
+  // For a warning, also one that was made fatal, its name for the option no-warn. Otherwise NULL.
+  const char *warning;
 } spvld_diagnostic;
 
-// How a call ended. Treat a value that is not listed here as a failure.
-typedef int32_t spvld_status;
+// An array's length or a workgroup's side, which specialization constants may decide.
+typedef struct spvld_count {
+  // Its value while every constant has its default, or 0 if only a driver can compute that.
+  uint64_t value;
+  // The `SpecId`s that it depends on.
+  const uint32_t *constants;
+  size_t constant_count;
+} spvld_count;
+
+// What a type is. Treat a value that is not listed here as `SPVLD_TYPE_OTHER`.
+typedef int32_t spvld_type_kind;
+
+// A member of a struct.
+typedef struct spvld_member {
+  const char *name;
+  // In a block, the bytes from the start of its struct. Otherwise `SPVLD_NONE`.
+  uint32_t offset;
+  const struct spvld_type *type;
+} spvld_member;
+
+// The type of a variable or a member. A field that does not apply to it is 0, false or NULL.
+typedef struct spvld_type {
+  spvld_type_kind kind;
+  // As in messages, such as "f32x4" and "Light[8]".
+  const char *name;
+  // The bytes from its start to the end of its last member. A runtime array counts as empty.
+  uint64_t size;
+  // The scalar of a vector, a matrix or a texel, the element of an array, or a pointee.
+  const struct spvld_type *element;
+  // The components of a vector or of a matrix's column, and the columns of a matrix.
+  uint32_t rows;
+  uint32_t columns;
+  // In a block, the bytes between the elements of an array, or a matrix's stored columns or rows.
+  uint32_t stride;
+  bool is_row_major;
+  // That of an array. NULL for a runtime array.
+  const struct spvld_count *length;
+  const struct spvld_member *const *members;
+  size_t member_count;
+  // An image's `SpvDim` and `SpvImageFormat`.
+  uint32_t dim;
+  uint32_t format;
+  bool is_arrayed;
+  bool is_multisampled;
+} spvld_type;
+
+// An input or an output. Each member of a block is one.
+typedef struct spvld_varying {
+  const char *name;
+  // Its first location, how many it takes, and its first component.
+  uint32_t location;
+  uint32_t location_count;
+  uint32_t component;
+  // 1 for the second source of dual-source blending, and otherwise 0.
+  uint32_t index;
+  // The `VkFormat` that gives it, or each of its columns or elements, unconverted. 0 if none does.
+  uint32_t format;
+  // Whether the stage's code reads or writes it.
+  bool is_used;
+  // Without the array over vertices or primitives that some stages have.
+  const struct spvld_type *type;
+} spvld_varying;
+
+// An entry point, with its interface.
+typedef struct spvld_stage {
+  const char *name;
+  // Its `SpvExecutionModel`.
+  uint32_t model;
+  // Its `VkShaderStageFlagBits`, or 0 for a kernel.
+  uint32_t stage;
+  // The three sides of its workgroups, or three NULLs.
+  const struct spvld_count *workgroup_size[3];
+  // Its inputs by location, without built-ins. Those of a vertex shader are the attributes.
+  const struct spvld_varying *const *inputs;
+  size_t input_count;
+  // Likewise its outputs. Those of a fragment shader go to the attachments.
+  const struct spvld_varying *const *outputs;
+  size_t output_count;
+} spvld_stage;
+
+// `SPVLD_ACCESS_READ`, `SPVLD_ACCESS_WRITE`, both or neither.
+typedef uint32_t spvld_access;
+
+// A resource or a block, as a shader declares it.
+typedef struct spvld_variable {
+  // Its name, or else that of its block.
+  const char *name;
+  const struct spvld_type *type;
+  // The bytes of a block from its first member to its end: a `VkPushConstantRange`. Otherwise 0.
+  uint64_t offset;
+  uint64_t size;
+  // The `VkShaderStageFlags` of the stages whose code uses it.
+  uint32_t stages;
+  // What the code may do with it, and what its decorations allow.
+  spvld_access access;
+  spvld_access declared_access;
+  // Its `InputAttachmentIndex`, or `SPVLD_NONE`.
+  uint32_t input_attachment_index;
+  // The positions of its users in the reflection's `stages`.
+  const size_t *users;
+  size_t user_count;
+} spvld_variable;
+
+// One binding of a descriptor set layout. A place has several only where variables of different
+// descriptor types share it.
+typedef struct spvld_binding {
+  uint32_t set;
+  // `SPVLD_NONE` if the shader gives none.
+  uint32_t binding;
+  // The `VkDescriptorType` that serves all its variables, or `SPVLD_NONE` for one of a vendor.
+  uint32_t descriptor_type;
+  // The `VkShaderStageFlags` of the stages whose code uses it.
+  uint32_t stages;
+  // What the code may do with it.
+  spvld_access access;
+  // How many descriptors the longest variable takes. NULL for a runtime array.
+  const struct spvld_count *count;
+  // Each different declaration of it. There is at least one.
+  const struct spvld_variable *const *variables;
+  size_t variable_count;
+} spvld_binding;
+
+// A specialization constant.
+typedef struct spvld_spec_constant {
+  // Its `SpecId`.
+  uint32_t id;
+  const char *name;
+  const struct spvld_type *type;
+  // Its default, as the option spec takes it.
+  const char *default_value;
+} spvld_spec_constant;
+
+// What a host must know to make a pipeline. All that it points to belongs to its module or list of
+// modules. Names are the inputs' own text, and NULL where there is none. Each list of pointers has a
+// count, and also ends with a NULL.
+typedef struct spvld_reflection {
+  // The SPIR-V version that the device needs, as in a module's header: 0x00010300 is 1.3.
+  uint32_t version;
+  // Each `SpvCapability` that it needs.
+  const uint32_t *capabilities;
+  size_t capability_count;
+  // The SPIR-V extensions that it needs.
+  const char *const *extensions;
+  size_t extension_count;
+  // The entry points. Those of a pipeline are in the order in which they run.
+  const struct spvld_stage *const *stages;
+  size_t stage_count;
+  // The descriptors, by set and binding.
+  const struct spvld_binding *const *bindings;
+  size_t binding_count;
+  // The blocks of push constants. A stage has at most one.
+  const struct spvld_variable *const *push_constants;
+  size_t push_constant_count;
+  // The blocks that ray-tracing shaders find in their shader records.
+  const struct spvld_variable *const *shader_records;
+  size_t shader_record_count;
+  // The specialization constants that are still open, by id.
+  const struct spvld_spec_constant *const *constants;
+  size_t constant_count;
+} spvld_reflection;
+
+// An entry point of a module.
+typedef struct spvld_entry_point {
+  // Its name: Vulkan's `pName`, or the name of an OpenCL kernel.
+  const char *name;
+  // Its `SpvExecutionModel`.
+  uint32_t model;
+  // Its `VkShaderStageFlagBits`, or 0 for a kernel.
+  uint32_t stage;
+} spvld_entry_point;
+
+// One phase of a link.
+typedef struct spvld_phase {
+  // Its name, such as "resolve". Versions differ in their phases.
+  const char *name;
+  // How long it took.
+  double seconds;
+} spvld_phase;
+
+// What a part is.
+typedef int32_t spvld_part_kind;
+
+// A module or a precompiled blob that an input holds.
+typedef struct spvld_part {
+  // The name under which it was packed. It comes from the file: check it before use as a path.
+  const char *name;
+  // What it is.
+  spvld_part_kind kind;
+  // What a blob was compiled for, such as "vulkan1.3", "prepared" or "lib_6_3". Otherwise NULL.
+  const char *target;
+  // Its content, aligned for words. SPIR-V is little-endian.
+  const void *bytes;
+  // How many bytes it has.
+  size_t size;
+} spvld_part;
 
 // The call succeeded. It may have left warnings.
 #define SPVLD_OK 0
@@ -72,12 +285,72 @@ typedef int32_t spvld_status;
 // spvld has a bug. All objects are still usable.
 #define SPVLD_INTERNAL_ERROR 3
 
+// A kind that this header has no name for.
+#define SPVLD_PART_OTHER 0
+
+// A portable SPIR-V module.
+#define SPVLD_PART_MODULE 1
+
+// All the modules of a library, linked and optimised for the part's target.
+#define SPVLD_PART_PRECOMPILED_SPIRV 2
+
+// A DXIL container.
+#define SPVLD_PART_DXIL 3
+
+#define SPVLD_ACCESS_READ 1
+
+#define SPVLD_ACCESS_WRITE 2
+
+// Such as a sampler.
+#define SPVLD_TYPE_OTHER 0
+
+#define SPVLD_TYPE_BOOL 1
+
+#define SPVLD_TYPE_INT 2
+
+#define SPVLD_TYPE_UINT 3
+
+#define SPVLD_TYPE_FLOAT 4
+
+#define SPVLD_TYPE_VECTOR 5
+
+#define SPVLD_TYPE_MATRIX 6
+
+#define SPVLD_TYPE_ARRAY 7
+
+#define SPVLD_TYPE_STRUCT 8
+
+// A buffer address.
+#define SPVLD_TYPE_POINTER 9
+
+// An image, a texel buffer or an input attachment.
+#define SPVLD_TYPE_IMAGE 10
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
 
 // The library's version, such as "1.2.3". The string is static.
 const char *spvld_version(void);
+
+// Its bytes. A NUL follows them, so a text is a string. NULL for a NULL blob.
+const void *spvld_blob_data(const struct spvld_blob *blob);
+
+// How many bytes it has, without that NUL. 0 for a NULL blob.
+size_t spvld_blob_size(const struct spvld_blob *blob);
+
+// Releases the blob and its bytes. NULL is allowed.
+void spvld_blob_free(struct spvld_blob *blob);
+
+// Prints a module as spirv-dis does. `spvld_input_open` takes the text back. `name` is only for
+// messages.
+//
+// Safety: `name` is a string, and `words` points to `count` words.
+spvld_status spvld_disassemble(const char *name,
+                               const uint32_t *words,
+                               size_t count,
+                               struct spvld_blob **text,
+                               struct spvld_diagnostics **diagnostics);
 
 // The whole list as lines to print, with control characters escaped. Never NULL.
 const char *spvld_diagnostics_text(const struct spvld_diagnostics *diagnostics);
@@ -100,7 +373,8 @@ spvld_status spvld_input_open(const char *name,
 
 // As `spvld_input_open`, but without the copy: for a mapped file or data in the executable.
 //
-// Safety: the bytes remain the caller's, and stay unchanged until the input is released.
+// Safety: the bytes remain the caller's, and stay unchanged until the input is released, and with
+// it each `spvld_prepared` and `spvld_pack` that it went into.
 spvld_status spvld_input_open_borrowed(const char *name,
                                        const void *bytes,
                                        size_t size,
@@ -119,6 +393,28 @@ spvld_status spvld_link(const struct spvld_input *const *inputs,
                         struct spvld_module **module,
                         struct spvld_diagnostics **diagnostics);
 
+// Links the inputs into one minimal module for each entry point. With the option pipeline, they are
+// in the order in which the stages run.
+//
+// Safety: `inputs` points to `count` inputs.
+spvld_status spvld_split(const struct spvld_input *const *inputs,
+                         size_t count,
+                         const struct spvld_options *options,
+                         struct spvld_modules **modules,
+                         struct spvld_diagnostics **diagnostics);
+
+// How many modules there are. 0 for NULL.
+size_t spvld_modules_count(const struct spvld_modules *modules);
+
+// The module at `index`, or NULL past the end. It belongs to the list.
+const struct spvld_module *spvld_modules_get(const struct spvld_modules *modules, size_t index);
+
+// The reflection of all the modules together, or NULL without the option reflect.
+const struct spvld_reflection *spvld_modules_reflection(const struct spvld_modules *modules);
+
+// Releases the list and its modules. NULL is allowed.
+void spvld_modules_free(struct spvld_modules *modules);
+
 // The module's words, in this machine's byte order: Vulkan's `pCode`. NULL for a NULL module.
 const uint32_t *spvld_module_words(const struct spvld_module *module);
 
@@ -129,7 +425,17 @@ size_t spvld_module_word_count(const struct spvld_module *module);
 // they are. A link that differs only in the values of others gives the same words.
 const uint32_t *spvld_module_affecting_constants(const struct spvld_module *module, size_t *count);
 
-// Releases the module and its words. NULL is allowed.
+// The entry point at `index`, or NULL past the last.
+const struct spvld_entry_point *spvld_module_entry_point(const struct spvld_module *module,
+                                                         size_t index);
+
+// What a pipeline needs to know of the module, or NULL without the option reflect.
+const struct spvld_reflection *spvld_module_reflection(const struct spvld_module *module);
+
+// The phase at `index`, or NULL past the last. There are none without the option time.
+const struct spvld_phase *spvld_module_phase(const struct spvld_module *module, size_t index);
+
+// Releases the module and all that it has shown. NULL is allowed.
 void spvld_module_free(struct spvld_module *module);
 
 // The default options, for the caller to release. Never NULL.
@@ -138,12 +444,12 @@ struct spvld_options *spvld_options_new(void);
 // Sets the option that has the command's flag `--name`. Both strings are copied.
 //
 // With a NULL value: allow-multiple-definition, allow-partial-linkage, allow-pointer-mismatch,
-// create-library, fatal-warnings, fold-wrappers, freeze-specs, keep-bindings, no-gc,
-// no-precompiled, optimise, strict, strip-debug, stub-entry, use-highest-version, verify-ids,
-// whole-archive.
+// assign-bindings, create-library, fatal-warnings, fold-wrappers, freeze-specs, keep-bindings,
+// no-gc, no-precompiled, optimise, pipeline, reflect, relocatable, strict, strip-debug, stub-entry,
+// time, use-highest-version, verify-ids, whole-archive.
 //
-// With a value: target-env and threads; and entry, export, import, no-warn, rename-entry and spec,
-// which add to a list.
+// With a value: target-env and threads; and bind, entry, export, import, no-warn, rename-entry and
+// spec, which add to a list.
 //
 // Safety: `name` is a string, and `value` a string or NULL.
 spvld_status spvld_options_set(struct spvld_options *options,
@@ -158,8 +464,52 @@ void spvld_options_enable_cache(struct spvld_options *options);
 // Releases the options. NULL is allowed.
 void spvld_options_free(struct spvld_options *options);
 
+// An empty library, for the caller to release. Never NULL.
+struct spvld_pack *spvld_pack_new(void);
+
+// Adds a module or a DXIL library, or all of those that an archive or a library holds. The input may
+// be released afterwards, but not the bytes of a borrowed one.
+spvld_status spvld_pack_add(struct spvld_pack *pack,
+                            const struct spvld_input *input,
+                            struct spvld_diagnostics **diagnostics);
+
+// Embeds a copy of `module`, which links then use in place of all the added modules.
+//
+// `target` is a value of the option target-env, and `module` their link with that, relocatable and
+// optimise. Or it is "prepared", and `module` their link with optimise alone.
+//
+// Safety: `target` is a string.
+spvld_status spvld_pack_embed(struct spvld_pack *pack,
+                              const char *target,
+                              const struct spvld_module *module,
+                              struct spvld_diagnostics **diagnostics);
+
+// Writes the library. The pack can go on growing afterwards.
+spvld_status spvld_pack_finish(const struct spvld_pack *pack,
+                               struct spvld_blob **library,
+                               struct spvld_diagnostics **diagnostics);
+
+// Releases the pack. NULL is allowed.
+void spvld_pack_free(struct spvld_pack *pack);
+
+// Copies all the modules and blobs that the input holds. Assembly gives its module.
+spvld_status spvld_input_parts(const struct spvld_input *input,
+                               struct spvld_parts **parts,
+                               struct spvld_diagnostics **diagnostics);
+
+// Copies only its DXIL containers, each for `IDxcLinker::RegisterLibrary`.
+spvld_status spvld_input_dxil_parts(const struct spvld_input *input,
+                                    struct spvld_parts **parts,
+                                    struct spvld_diagnostics **diagnostics);
+
+// The part at `index`, or NULL past the end of the list.
+const struct spvld_part *spvld_parts_get(const struct spvld_parts *parts, size_t index);
+
+// Releases the list, its parts and their contents. NULL is allowed.
+void spvld_parts_free(struct spvld_parts *parts);
+
 // Does all of `spvld_link` that does not depend on the constants' values. The inputs and the
-// options may be released afterwards.
+// options may be released afterwards, but not the bytes of a borrowed input.
 //
 // Safety: `inputs` points to `count` inputs.
 spvld_status spvld_prepare(const struct spvld_input *const *inputs,

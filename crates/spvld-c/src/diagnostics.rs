@@ -5,14 +5,14 @@ use std::{
     ptr,
 };
 
-use spvld::Printable;
+use spvld::{Printable, Warning};
+
+use crate::store::{Store, c_string};
 
 /// The errors and warnings of one call, in the order found. NULL counts as an empty list.
 pub struct Diagnostics {
     text: CString,
-    items: Vec<Diagnostic>,
-    /// What the items point into.
-    _messages: Vec<Message>,
+    messages: Vec<Message>,
 }
 
 /// One error or warning. Its strings belong to its list, and may quote any text of an input.
@@ -32,96 +32,58 @@ pub struct Diagnostic {
     pub notes: *const *const c_char,
     /// The names of the inputs involved, followed by a NULL.
     pub files: *const *const c_char,
+    /// For a warning, also one that was made fatal, its name for the option no-warn. Otherwise NULL.
+    pub warning: *const c_char,
 }
 
-/// Owns the strings of a [`Diagnostic`]. They are on the heap, so it may move.
-#[derive(Default)]
+/// A [`Diagnostic`] with its strings.
 pub(crate) struct Message {
-    is_error: bool,
     printable: String,
-    code: CString,
-    message: CString,
-    help: Option<CString>,
-    symbol: Option<CString>,
-    notes: StringList,
-    files: StringList,
-}
-
-struct StringList {
-    pointers: Vec<*const c_char>,
-    _strings: Vec<CString>,
-}
-
-impl StringList {
-    fn new(texts: &[String]) -> Self {
-        let strings: Vec<CString> = texts.iter().map(|text| c_string(text)).collect();
-        let pointers = strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect();
-        Self { pointers, _strings: strings }
-    }
-}
-
-impl Default for StringList {
-    fn default() -> Self {
-        Self::new(&[])
-    }
-}
-
-/// A quoted line of an input can hold a NUL, which would end the string early.
-fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', "\\0")).unwrap_or_default()
+    view: Diagnostic,
+    _strings: Store,
 }
 
 impl Message {
     pub fn error(code: &str, message: String) -> Self {
-        Self {
+        let mut strings = Store::default();
+        let view = Diagnostic {
             is_error: true,
-            printable: Printable(&message).to_string(),
-            code: c_string(code),
-            message: c_string(&message),
-            ..Self::default()
-        }
-    }
-
-    fn view(&self) -> Diagnostic {
-        let or_null = |text: &Option<CString>| text.as_ref().map_or(ptr::null(), |t| t.as_ptr());
-        Diagnostic {
-            is_error: self.is_error,
-            code: self.code.as_ptr(),
-            message: self.message.as_ptr(),
-            help: or_null(&self.help),
-            symbol: or_null(&self.symbol),
-            notes: self.notes.pointers.as_ptr(),
-            files: self.files.pointers.as_ptr(),
-        }
+            code: strings.text(code),
+            message: strings.text(&message),
+            help: ptr::null(),
+            symbol: ptr::null(),
+            notes: strings.texts(&[]),
+            files: strings.texts(&[]),
+            warning: ptr::null(),
+        };
+        Self { printable: Printable(&message).to_string(), view, _strings: strings }
     }
 }
 
 impl From<&spvld::Diagnostic> for Message {
     fn from(diagnostic: &spvld::Diagnostic) -> Self {
-        Self {
+        let mut strings = Store::default();
+        let view = Diagnostic {
             is_error: diagnostic.is_error(),
-            printable: diagnostic.to_string(),
-            code: c_string(diagnostic.problem().code()),
-            message: c_string(diagnostic.message()),
-            help: diagnostic.help().map(c_string),
-            symbol: diagnostic.symbol().map(c_string),
-            notes: StringList::new(diagnostic.notes()),
-            files: StringList::new(diagnostic.files()),
-        }
+            code: strings.text(diagnostic.problem().code()),
+            message: strings.text(diagnostic.message()),
+            help: strings.text_or_null(diagnostic.help()),
+            symbol: strings.text_or_null(diagnostic.symbol()),
+            notes: strings.texts(diagnostic.notes()),
+            files: strings.texts(diagnostic.files()),
+            warning: strings.text_or_null(diagnostic.warning().map(Warning::name)),
+        };
+        Self { printable: diagnostic.to_string(), view, _strings: strings }
     }
 }
 
 impl Diagnostics {
     pub(crate) fn new(messages: Vec<Message>) -> Self {
         let lines = |message: &Message| {
-            let severity = if message.is_error { "error" } else { "warning" };
+            let severity = if message.view.is_error { "error" } else { "warning" };
             format!("{severity}: {}\n", message.printable)
         };
-        Self {
-            text: c_string(&messages.iter().map(lines).collect::<String>()),
-            items: messages.iter().map(Message::view).collect(),
-            _messages: messages,
-        }
+        Self { text: c_string(&messages.iter().map(lines).collect::<String>()), messages }
     }
 }
 
@@ -137,7 +99,7 @@ pub extern "C" fn spvld_diagnostics_get(
     diagnostics: Option<&Diagnostics>,
     index: usize,
 ) -> Option<&Diagnostic> {
-    diagnostics?.items.get(index)
+    Some(&diagnostics?.messages.get(index)?.view)
 }
 
 /// Releases the list, its items and their strings. NULL is allowed.

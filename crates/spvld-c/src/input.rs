@@ -17,7 +17,7 @@ use crate::{
 /// it in any number of links. Assembly without a `; Version:` line takes the version of each link's
 /// target-env, or else 1.6.
 pub struct Input {
-    opened: spvld::Input,
+    pub(crate) opened: spvld::Input,
     /// Kept only if it may be assembly.
     text: Option<SharedBytes>,
     assembled: Mutex<Vec<(Version, spvld::Input)>>,
@@ -74,7 +74,8 @@ pub unsafe extern "C" fn spvld_input_open(
 
 /// As `spvld_input_open`, but without the copy: for a mapped file or data in the executable.
 ///
-/// Safety: the bytes remain the caller's, and stay unchanged until the input is released.
+/// Safety: the bytes remain the caller's, and stay unchanged until the input is released, and with
+/// it each `spvld_prepared` and `spvld_pack` that it went into.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn spvld_input_open_borrowed(
     name: *const c_char,
@@ -83,7 +84,7 @@ pub unsafe extern "C" fn spvld_input_open_borrowed(
     input: Option<&mut MaybeUninit<Option<Box<Input>>>>,
     diagnostics: Option<&mut MaybeUninit<Option<Box<Diagnostics>>>>,
 ) -> Status {
-    // SAFETY: the caller's promise. Only the input keeps the bytes: a module owns its words.
+    // SAFETY: the caller's promise. A module owns its words, and keeps none of the bytes.
     unsafe { open(name, bytes, size, input, diagnostics, |bytes| bytes) }
 }
 
@@ -118,19 +119,19 @@ pub extern "C" fn spvld_input_free(input: Option<Box<Input>>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{boundary::SPVLD_OK, link, options::Options};
+    use crate::{boundary::SPVLD_OK, link, module, options::Options};
 
     /// The version of the link of one input.
     fn version(input: &Input, target: Option<&str>) -> String {
         let (mut options, mut module) = (Options::default(), MaybeUninit::uninit());
-        options.0.target_env = target.map(|name| name.parse().unwrap());
-        options.0.create_library = true;
+        options.link.target_env = target.map(|name| name.parse().unwrap());
+        options.link.create_library = true;
         // SAFETY: there is one input, and a link that succeeds stores a module with a header.
         unsafe {
             let status = link::spvld_link(&Some(input), 1, Some(&options), Some(&mut module), None);
             assert_eq!(status, SPVLD_OK);
             let module = module.assume_init();
-            let words = link::spvld_module_words(module.as_deref());
+            let words = module::spvld_module_words(module.as_deref());
             Version::from_word(*words.add(1)).unwrap().to_string()
         }
     }

@@ -6,14 +6,20 @@
 
 #![allow(unsafe_code)]
 
+mod blob;
 mod boundary;
 mod diagnostics;
 mod input;
 mod link;
+mod module;
 mod options;
+mod pack;
+mod parts;
 mod prepared;
+mod reflection;
 #[cfg(test)]
 mod released;
+mod store;
 
 use std::ffi::c_char;
 

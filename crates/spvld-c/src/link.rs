@@ -1,24 +1,20 @@
-//! Linking, and its result.
+//! Linking, into one module or several.
 
-use std::{mem::MaybeUninit, ptr};
+use std::mem::MaybeUninit;
 
 use crate::{
     boundary::{self, Failure, Status},
     diagnostics::{Diagnostics, Message},
     input::Input,
-    options::Options,
+    module::Module,
+    options::{Options, asks_to_reflect},
+    reflection::{Reflected, Reflection},
 };
 
-/// A linked SPIR-V module.
-pub struct Module {
-    words: Vec<u32>,
-    affecting_constants: Vec<u32>,
-}
-
-impl From<spvld::Linked> for Module {
-    fn from(linked: spvld::Linked) -> Self {
-        Self { words: linked.to_words(), affecting_constants: linked.affecting_constants() }
-    }
+/// The modules of a split.
+pub struct Modules {
+    modules: Vec<Module>,
+    reflection: Option<Reflected>,
 }
 
 /// Calls `work` with the inputs and options as Rust has them.
@@ -28,7 +24,7 @@ pub(crate) fn with_inputs<T>(
     work: impl FnOnce(&[spvld::Input], &spvld::Options) -> Result<T, spvld::Error>,
 ) -> Result<T, Failure> {
     let defaults = Options::default();
-    let options = &options.unwrap_or(&defaults).0;
+    let options = &options.unwrap_or(&defaults).link;
     let share = |(index, input): (usize, &Option<&Input>)| match input {
         Some(input) => Ok(input.for_target(options.target_env)?),
         None => Err(Failure::null(&format!("inputs[{index}]"))),
@@ -54,37 +50,58 @@ pub unsafe extern "C" fn spvld_link(
         let inputs = unsafe { boundary::array(inputs, count, "inputs") }?;
         let linked = with_inputs(inputs, options, spvld::link)?;
         let warnings = linked.warnings().iter().map(Message::from).collect();
-        *module = Some(Box::new(Module::from(linked)));
+        *module = Some(Box::new(Module::new(&linked, asks_to_reflect(options))?));
         Ok(warnings)
     })
 }
 
-/// The module's words, in this machine's byte order: Vulkan's `pCode`. NULL for a NULL module.
+/// Links the inputs into one minimal module for each entry point. With the option pipeline, they are
+/// in the order in which the stages run.
+///
+/// Safety: `inputs` points to `count` inputs.
 #[unsafe(no_mangle)]
-pub extern "C" fn spvld_module_words(module: Option<&Module>) -> *const u32 {
-    module.map_or(ptr::null(), |module| module.words.as_ptr())
+pub unsafe extern "C" fn spvld_split(
+    inputs: *const Option<&Input>,
+    count: usize,
+    options: Option<&Options>,
+    modules: Option<&mut MaybeUninit<Option<Box<Modules>>>>,
+    diagnostics: Option<&mut MaybeUninit<Option<Box<Diagnostics>>>>,
+) -> Status {
+    boundary::guard(diagnostics, || {
+        let place = boundary::output(modules, "modules")?;
+        // SAFETY: the caller's promise.
+        let inputs = unsafe { boundary::array(inputs, count, "inputs") }?;
+        let (all, reflects) =
+            (with_inputs(inputs, options, spvld::split)?, asks_to_reflect(options));
+        let modules = all.iter().map(|one| Module::new(one, reflects)).collect::<Result<_, _>>()?;
+        let whole =
+            reflects.then(|| all.iter().map(spvld::Linked::reflect).collect()).transpose()?;
+        *place =
+            Some(Box::new(Modules { modules, reflection: whole.as_ref().map(Reflected::new) }));
+        Ok(all.iter().flat_map(spvld::Linked::warnings).map(Message::from).collect())
+    })
 }
 
-/// How many words the module has; Vulkan's `codeSize` is four times that. 0 for a NULL module.
+/// How many modules there are. 0 for NULL.
 #[unsafe(no_mangle)]
-pub extern "C" fn spvld_module_word_count(module: Option<&Module>) -> usize {
-    module.map_or(0, |module| module.words.len())
+pub extern "C" fn spvld_modules_count(modules: Option<&Modules>) -> usize {
+    modules.map_or(0, |all| all.modules.len())
 }
 
-/// The ids of the specialization constants that made a difference, in order, and in `count` how many
-/// they are. A link that differs only in the values of others gives the same words.
+/// The module at `index`, or NULL past the end. It belongs to the list.
 #[unsafe(no_mangle)]
-pub extern "C" fn spvld_module_affecting_constants(
-    module: Option<&Module>,
-    count: Option<&mut MaybeUninit<usize>>,
-) -> *const u32 {
-    let ids = module.map_or(&[][..], |module| &module.affecting_constants);
-    count.map(|count| count.write(ids.len()));
-    ids.as_ptr()
+pub extern "C" fn spvld_modules_get(modules: Option<&Modules>, index: usize) -> Option<&Module> {
+    modules?.modules.get(index)
 }
 
-/// Releases the module and its words. NULL is allowed.
+/// The reflection of all the modules together, or NULL without the option reflect.
 #[unsafe(no_mangle)]
-pub extern "C" fn spvld_module_free(module: Option<Box<Module>>) {
-    drop(module);
+pub extern "C" fn spvld_modules_reflection(modules: Option<&Modules>) -> Option<&Reflection> {
+    Some(&modules?.reflection.as_ref()?.view)
+}
+
+/// Releases the list and its modules. NULL is allowed.
+#[unsafe(no_mangle)]
+pub extern "C" fn spvld_modules_free(modules: Option<Box<Modules>>) {
+    drop(modules);
 }

@@ -12,7 +12,15 @@ use crate::{
 
 /// The options of a link.
 #[derive(Default)]
-pub struct Options(pub(crate) spvld::Options);
+pub struct Options {
+    pub(crate) link: spvld::Options,
+    /// A module owns no graph to reflect later, since that would keep borrowed inputs in use.
+    reflects: bool,
+}
+
+pub(crate) fn asks_to_reflect(options: Option<&Options>) -> bool {
+    options.is_some_and(|options| options.reflects)
+}
 
 /// The default options, for the caller to release. Never NULL.
 #[unsafe(no_mangle)]
@@ -23,14 +31,12 @@ pub extern "C" fn spvld_options_new() -> Box<Options> {
 /// Sets the option that has the command's flag `--name`. Both strings are copied.
 ///
 /// With a NULL value: allow-multiple-definition, allow-partial-linkage, allow-pointer-mismatch,
-/// create-library, fatal-warnings, fold-wrappers, freeze-specs, keep-bindings, no-gc,
-/// no-precompiled, optimise, strict, strip-debug, stub-entry, use-highest-version, verify-ids,
-/// whole-archive.
+/// assign-bindings, create-library, fatal-warnings, fold-wrappers, freeze-specs, keep-bindings,
+/// no-gc, no-precompiled, optimise, pipeline, reflect, relocatable, strict, strip-debug, stub-entry,
+/// time, use-highest-version, verify-ids, whole-archive.
 ///
-/// With a value: target-env and threads; and entry, export, import, no-warn, rename-entry and spec,
-/// which add to a list.
-///
-/// For pipelines: assign-bindings and pipeline with a NULL value, and bind, which adds to a list.
+/// With a value: target-env and threads; and bind, entry, export, import, no-warn, rename-entry and
+/// spec, which add to a list.
 ///
 /// Safety: `name` is a string, and `value` a string or NULL.
 #[unsafe(no_mangle)]
@@ -46,7 +52,7 @@ pub unsafe extern "C" fn spvld_options_set(
         let (name, value) = unsafe { (boundary::string(name), boundary::string(value)) };
         let name = name.ok_or_else(|| Failure::null("name"))?.to_string_lossy();
         let value = value.map(CStr::to_string_lossy);
-        set(&mut options.0, &name, value.as_deref()).map_err(Failure::invalid)?;
+        set(options, &name, value.as_deref()).map_err(Failure::invalid)?;
         Ok(Vec::new())
     })
 }
@@ -56,7 +62,7 @@ pub unsafe extern "C" fn spvld_options_set(
 #[unsafe(no_mangle)]
 pub extern "C" fn spvld_options_enable_cache(options: Option<&mut Options>) {
     if let Some(options) = options {
-        options.0.cache.get_or_insert_default();
+        options.link.cache.get_or_insert_default();
     }
 }
 
@@ -66,12 +72,18 @@ pub extern "C" fn spvld_options_free(options: Option<Box<Options>>) {
     drop(options);
 }
 
-fn set(options: &mut spvld::Options, name: &str, value: Option<&str>) -> Result<(), String> {
-    if let Some(switch) = switch(options, name) {
+fn set(all: &mut Options, name: &str, value: Option<&str>) -> Result<(), String> {
+    let Options { link: options, reflects } = all;
+    let switches = match name {
+        "reflect" => vec![reflects],
+        "relocatable" => vec![&mut options.create_library, &mut options.allow_partial_linkage],
+        _ => Vec::from_iter(switch(options, name)),
+    };
+    if !switches.is_empty() {
         if value.is_some() {
             return Err(format!("the option `{name}` takes no value; pass NULL"));
         }
-        *switch = true;
+        switches.into_iter().for_each(|switch| *switch = true);
         return Ok(());
     }
     let value = value.ok_or_else(|| format!("the option `{name}` needs a value"));
@@ -105,14 +117,14 @@ fn set(options: &mut spvld::Options, name: &str, value: Option<&str>) -> Result<
         "threads" => {
             options.threads = value?.parse().map_err(|_| "the option `threads` takes a number")?;
         }
-        "target-env" => {
-            let value = value?;
-            let unknown = |_| format!("unknown target environment `{value}`");
-            options.target_env = Some(value.parse().map_err(unknown)?);
-        }
+        "target-env" => options.target_env = Some(target_env(value?)?),
         _ => return Err(format!("unknown option `{name}`")),
     }
     Ok(())
+}
+
+pub(crate) fn target_env(name: &str) -> Result<spvld::TargetEnv, String> {
+    name.parse().map_err(|_| format!("unknown target environment `{name}`"))
 }
 
 fn switch<'a>(options: &'a mut spvld::Options, name: &str) -> Option<&'a mut bool> {
@@ -133,6 +145,7 @@ fn switch<'a>(options: &'a mut spvld::Options, name: &str) -> Option<&'a mut boo
         "strict" => &mut options.strict,
         "strip-debug" => &mut options.strip_debug,
         "stub-entry" => &mut options.stub_entry,
+        "time" => &mut options.time,
         "use-highest-version" => &mut options.use_highest_version,
         "verify-ids" => &mut options.verify_ids,
         "whole-archive" => &mut options.whole_archive,
@@ -149,27 +162,31 @@ mod tests {
     fn each_switch_of_the_library_is_set_by_its_name_and_listed_in_the_header() {
         let defaults = format!("{:#?}", spvld::Options::default());
         let fields = defaults.lines().filter_map(|line| line.trim().strip_suffix(": false,"));
-        // C has no way to read the timings.
-        let fields: Vec<&str> = fields.filter(|&field| field != "time").collect();
+        let fields: Vec<&str> = fields.collect();
         assert!(fields.contains(&"strip_debug"));
         for field in fields {
-            let (mut options, name) = (spvld::Options::default(), field.replace('_', "-"));
+            let (mut options, name) = (Options::default(), field.replace('_', "-"));
             set(&mut options, &name, None).unwrap();
             let expected =
                 defaults.replace(&format!(" {field}: false"), &format!(" {field}: true"));
-            assert_eq!(format!("{options:#?}"), expected);
+            assert_eq!(format!("{:#?}", options.link), expected);
             assert!(include_str!("../include/spvld.h").contains(&name), "{name}");
         }
     }
 
     #[test]
     fn values_reach_their_fields() {
-        let mut options = spvld::Options::default();
+        let mut options = Options::default();
         let settings = [("entry", "a"), ("entry", "b"), ("export", "c"), ("import", "d")];
         let more = [("rename-entry", "x=1.spv:main=e"), ("target-env", "vulkan1.2")];
         for (name, value) in settings.into_iter().chain(more) {
             set(&mut options, name, Some(value)).unwrap();
         }
+        set(&mut options, "bind", Some("a=b.spv:map=1:2")).unwrap();
+        set(&mut options, "relocatable", None).unwrap();
+        let options = options.link;
+        assert_eq!(options.bindings, [("a=b.spv:map".into(), 1, 2)]);
+        assert!(options.create_library && options.allow_partial_linkage);
         assert_eq!(options.entries, ["a", "b"]);
         assert_eq!((options.exports, options.imports), (vec!["c".into()], vec!["d".into()]));
         assert_eq!(options.rename_entries, [("x=1.spv:main".into(), "e".into())]);

@@ -10,8 +10,9 @@ use crate::{
     boundary::{self, Failure, Status},
     diagnostics::{Diagnostics, Message},
     input::Input,
-    link::{Module, with_inputs},
-    options::Options,
+    link::with_inputs,
+    module::Module,
+    options::{Options, asks_to_reflect},
 };
 
 /// A program that is linked, and optimised if its options say so, with its specialization constants
@@ -19,6 +20,7 @@ use crate::{
 pub struct Prepared {
     program: spvld::Prepared,
     constants: Vec<Constant>,
+    reflects: bool,
 }
 
 struct Constant {
@@ -29,7 +31,7 @@ struct Constant {
 }
 
 /// Does all of `spvld_link` that does not depend on the constants' values. The inputs and the
-/// options may be released afterwards.
+/// options may be released afterwards, but not the bytes of a borrowed input.
 ///
 /// Safety: `inputs` points to `count` inputs.
 #[unsafe(no_mangle)]
@@ -55,7 +57,8 @@ pub unsafe extern "C" fn spvld_prepare(
         };
         let constants = program.constants().iter().map(describe).collect();
         let warnings = program.warnings().iter().map(Message::from).collect();
-        *prepared = Some(Box::new(Prepared { program, constants }));
+        *prepared =
+            Some(Box::new(Prepared { program, constants, reflects: asks_to_reflect(options) }));
         Ok(warnings)
     })
 }
@@ -87,7 +90,7 @@ pub unsafe extern "C" fn spvld_specialise(
         let specs = specs.iter().enumerate().map(split).collect::<Result<Vec<_>, _>>()?;
         let linked = prepared.program.specialise(specs)?;
         let warnings = linked.warnings().iter().map(Message::from).collect();
-        *module = Some(Box::new(Module::from(linked)));
+        *module = Some(Box::new(Module::new(&linked, prepared.reflects)?));
         Ok(warnings)
     })
 }

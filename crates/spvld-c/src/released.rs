@@ -73,7 +73,7 @@ fn each_released_option_is_accepted() {
         assert!(switches.contains(&"whole-archive") && valued.contains(&"rename-entry"));
         switches.iter().for_each(|name| assert_eq!(set(name, None), None, "{name}"));
         for name in valued {
-            let samples = [c"vulkan1.2", c"old=new", c"1"];
+            let samples = [c"vulkan1.2", c"old=new", c"1", c"map=0:1", c"no-entry-point"];
             assert!(samples.iter().any(|&value| set(name, Some(value)).is_none()), "{name}");
         }
     }

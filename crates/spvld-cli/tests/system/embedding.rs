@@ -16,6 +16,8 @@ pub fn tests() -> Vec<Test> {
         pkg_config_serves_a_static_link: Cc PkgConfig,
         programs_of_each_release_run_with_the_shared_library: Cc,
         c_in_the_manual_links_as_c_and_cpp: Clang22 PkgConfig,
+        cpp_program_gives_the_files_of_the_command: Clang22 PkgConfig Valgrind Glslang SpirvTools,
+        cpp_in_the_manual_replaces_spirv_tools: Clang22 PkgConfig SpirvTools Lavapipe,
         cmake_in_the_manual_is_the_examples,
         example_links_variants_and_rebuilds_what_changed: CMake Glslang SpirvTools Lavapipe,
         example_specialises_a_shader_that_draws: CMake Glslang SpirvTools Lavapipe,
@@ -135,6 +137,58 @@ fn c_in_the_manual_links_as_c_and_cpp() {
         let ran = Command::new(program).env("LD_LIBRARY_PATH", prefix.join("lib")).run().ok();
         assert_eq!(ran.stderr, "error: `inputs[0]` is NULL\n");
     }
+}
+
+/// Compiles `source` to `./program`.
+fn compile_cpp(scratch: &Scratch, source: &Path) {
+    let prefix = install(scratch);
+    let mut clang = Command::new("clang++-22");
+    clang.args(["-std=c++17", "-fno-exceptions", "-fno-rtti", "-Wshadow"]).args(&STRICT_C[1..]);
+    clang.arg(source).args(pkg_config(&prefix, &["--cflags", "--libs"]));
+    clang.arg(format!("-Wl,-rpath,{}", prefix.join("lib").display()));
+    clang.arg("-o").arg(scratch.path("program")).run().ok();
+}
+
+fn cpp_program_gives_the_files_of_the_command() {
+    let (scratch, fixtures) = (Scratch::new(), repository("tests/fixtures"));
+    compile_cpp(&scratch, &fixtures.join("c/api.cpp"));
+    scratch.copy("examples/hello");
+    let script = format!(
+        "cp '{0}/dxil/lib.dxil' .
+        for stage in vert frag; do glslang -V '{0}'/c/reflected.$stage; done
+        valgrind --error-exitcode=1 --leak-check=full ./program
+        spvld --pipeline --assign-bindings --strip-debug vert.spv frag.spv --split stages
+        cmp fragment.spv stages/main.fragment.spv
+        spirv-val --target-env vulkan1.2 fragment.spv
+        spvld pack scale.spvasm --embed-dxil lib.dxil --embed-spirv vulkan1.2
+        cmp scale.spvlib out.spvlib
+        cmp taken.dxil lib.dxil
+        spvld pack main.spvasm scale.spvasm --prepare
+        cmp prepared.spvlib out.spvlib
+        spirv-as --target-env vulkan1.1 hello.spvasm -o hello.spv
+        spirv-val hello.spv",
+        fixtures.display()
+    );
+    scratch.sh(&script).ok();
+}
+
+fn cpp_in_the_manual_replaces_spirv_tools() {
+    let scratch = Scratch::new();
+    let words = |name| {
+        let text = fs::read_to_string(sample(name)).unwrap();
+        format!("{:?}", spvld::assemble(name, &text, None).unwrap()).replace('[', "{").replace(']', "}")
+    };
+    let (main, scale) = (words("main"), words("scale"));
+    let caller = format!(
+        "int main() {{
+          std::vector<uint32_t> linked;
+          if (link_modules({{{main}}}, &linked) || !link_modules({{{main}, {scale}}}, &linked)) return 1;
+          std::fwrite(linked.data(), 4, linked.size(), stdout);
+        }}\n"
+    );
+    compile_cpp(&scratch, &scratch.write("manual.cpp", code_in_the_manual("cpp") + &caller));
+    scratch.sh("./program >out.spv").ok().says(&["undefined symbol `scale`"]);
+    assert_eq!(run_shader(&scratch.path("out.spv"), "main", vec![14]), [42]);
 }
 
 fn cmake_in_the_manual_is_the_examples() {
