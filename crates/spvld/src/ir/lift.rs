@@ -9,7 +9,10 @@ use super::{
     BlockId, Case, Construct, Effect, Exit, Form, Function, IdMask, Local, LocationId, NotesId,
     Operation, Run, Tables, Unfit, effects, locations::Location,
 };
-use crate::graph::{Graph, NodeId, Topics};
+use crate::{
+    graph::{Graph, NodeId, Topics},
+    object::KEEP,
+};
 
 /// A kernel's merge instructions are only hints, and its blocks need not keep their rules. So
 /// without `is_structured` they are dropped, unless they carry a control.
@@ -35,7 +38,8 @@ pub(crate) fn lift(
         splits: Vec::new(),
     };
     let mut code = graph.instructions(node);
-    code.next().and_then(view::Function::of).ok_or(Unfit)?;
+    let head = code.next().filter(|&head| !names_inner_id(graph, head));
+    head.and_then(view::Function::of).ok_or(Unfit)?;
     let entry = code.clone().find_map(view::Label::of).ok_or(Unfit)?;
     let entry = lifter.block(entry.result)?;
     if let Some(line) = graph.notes_on(node, Topics::LINE).next() {
@@ -46,6 +50,12 @@ pub(crate) fn lift(
     lifter.order_phis()?;
     lifter.take_notes(node)?;
     Ok(lifter.function)
+}
+
+/// An instruction that is written back as it was must not, since the ids inside a function change.
+fn names_inner_id(graph: &Graph, inst: Inst<'_>) -> bool {
+    let ids = (inst.at..inst.end()).filter(|&at| graph.code.is_id(at));
+    ids.map(|at| Id(graph.code.words[at])).any(|id| id.is_local() && id != Id::OWN)
 }
 
 struct Lifter<'a> {
@@ -321,6 +331,12 @@ impl Lifter<'_> {
                     let target = self.value(target).ok().filter(|_| !names_local).ok_or(Unfit)?;
                     let form = &mut self.function[target].form;
                     form.notes = self.tables.notes.with(graph, form.notes, own);
+                }
+                _ if (!is_inner || matches!(note.op(), Op::Line | KEEP))
+                    && note.op() != Op::Nop
+                    && names_inner_id(graph, note) =>
+                {
+                    return Err(Unfit);
                 }
                 _ => {}
             }

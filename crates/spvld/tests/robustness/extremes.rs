@@ -127,6 +127,28 @@ fn link(inputs: &[Input]) -> Result<Linked, Error> {
     spvld::link(inputs, &options)
 }
 
+fn optimise(input: Input) -> Linked {
+    let mut options = Options::default();
+    (options.verify_ids, options.optimise) = (true, true);
+    spvld::link(&[input], &options).unwrap()
+}
+
+/// An exported `%f0` with one parameter `%p`, a Boolean `%c` and a variable `%v`. `body` ends in a
+/// block that is still open.
+fn long_function(body: &str) -> Input {
+    let start = "%bool = OpTypeBool  %pointer = OpTypePointer Function %uint
+        %type = OpTypeFunction %uint %uint  %f0 = OpFunction %uint None %type
+        %p = OpFunctionParameter %uint  %start = OpLabel  %v = OpVariable %pointer Function %one
+        %c = OpIEqual %bool %p %one\n";
+    let end = "%last = OpLoad %uint %v  OpReturnValue %last  OpFunctionEnd";
+    module(&[SHADER, &linkage(1, "f", "Export"), TYPES, start, body, end])
+}
+
+/// Adds `%p` to `%v`.
+fn step(at: usize) -> String {
+    format!("%x{at} = OpLoad %uint %v  %y{at} = OpIAdd %uint %x{at} %p  OpStore %v %y{at}")
+}
+
 fn count(linked: &Linked, op: &str) -> usize {
     spvld::disassemble("out", &linked.to_words()).unwrap().matches(op).count()
 }
@@ -154,6 +176,38 @@ on_small_stack! {
         let linked = link(&[chain(1, None)]).unwrap();
         assert_eq!(linked.call_graph().functions.len(), MANY);
         assert_eq!(linked.why_live("last").unwrap().len(), MANY);
+    }
+
+    fn a_deep_call_chain_to_inline() {
+        assert!(count(&optimise(chain(1, None)), "OpFunctionCall") < MANY / 1000);
+    }
+
+    fn many_branches_to_optimise() {
+        let branch = |at| {
+            let head = format!("OpSelectionMerge %m{at} DontFlatten OpBranchConditional %c %t{at} %m{at}");
+            format!("{head} %t{at} = OpLabel {} OpBranch %m{at} %m{at} = OpLabel", step(at))
+        };
+        assert_eq!(count(&optimise(long_function(&repeat(MANY / 10, branch))), "OpPhi"), MANY / 10);
+    }
+
+    fn deep_loops_to_optimise() {
+        let enter = |at| {
+            let head = format!("OpBranch %h{at} %h{at} = OpLabel OpLoopMerge %m{at} %n{at} None");
+            format!("{head} OpBranch %b{at} %b{at} = OpLabel {}", step(at))
+        };
+        let leave = |at| {
+            let at = 999 - at;
+            format!("OpBranch %n{at} %n{at} = OpLabel OpBranchConditional %c %h{at} %m{at} %m{at} = OpLabel")
+        };
+        let linked = optimise(long_function(&(repeat(1000, enter) + &repeat(1000, leave))));
+        assert_eq!([count(&linked, "OpLoopMerge"), count(&linked, "OpLoad")], [1000, 0]);
+    }
+
+    fn a_function_whose_type_is_one_of_its_values() {
+        let code = "%f0 = OpFunction %uint None %late  %start = OpLabel  %dead = OpIAdd %uint %one %one
+            %late = OpIAdd %uint %dead %one  OpReturnValue %one  OpFunctionEnd";
+        let input = module(&[SHADER, &linkage(1, "f", "Export"), TYPES, code]);
+        assert_eq!(count(&optimise(input), "OpIAdd"), 2);
     }
 
     fn a_long_recursion() {

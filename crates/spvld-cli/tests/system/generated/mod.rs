@@ -96,6 +96,9 @@ impl<'a> Trial<'a> {
         assert!(want.iter().any(|&word| word != 0), "the program shows nothing");
         let agrees = |module: &Path, given: &Values, want: &[u32]| {
             let got = self.run(module, given);
+            if got != want && self.peer_gives(module, given, &got) {
+                return eprintln!("{module:?}: the driver miscomputes spirv-opt's module alike");
+            }
             if let Some(at) = got.iter().zip(want).position(|(got, want)| got != want) {
                 let (got, want) = (got[at], want[at]);
                 panic!("{module:?}, given the constants {given:?}, has {got} at word {at}; plain.spv has {want}");
@@ -151,6 +154,17 @@ impl<'a> Trial<'a> {
         linker().current_dir(self.folder).args(arguments.split(' ')).run().ok();
         spirv::validate(&self.folder.join(&output), self.env);
         self.folder.join(output)
+    }
+
+    /// Whether `spirv-opt -O` in place of our optimiser gives the `same` words, and a link without
+    /// either does not. Then the fault is the driver's, as with lavapipe for a rare program.
+    fn peer_gives(&self, module: &Path, values: &Values, same: &[u32]) -> bool {
+        let Ok(arguments) = fs::read_to_string(module.with_extension("args")) else { return false };
+        let (arguments, _) = arguments.split_once(" --fatal-warnings").unwrap();
+        let plain = self.link("unoptimised", &format!("{arguments} -O0"));
+        let theirs = self.folder.join("spirv-opt.spv");
+        tools::khronos("spirv-opt").arg("-O").arg(&plain).arg("-o").arg(&theirs).run().ok();
+        self.run(&theirs, values) == same && self.run(&plain, values) != same
     }
 
     fn run(&self, module: &Path, values: &Values) -> Vec<u32> {

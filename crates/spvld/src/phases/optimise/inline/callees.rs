@@ -33,6 +33,8 @@ const WORDS_FOR_EACH_COPY: usize = 2;
 const COPIES_AT_LEAST: usize = 1 << 14;
 /// Each level of deferred functions takes stack.
 const MOST_DEFERRED_LEVELS: u32 = 32;
+/// A body lists all that was inlined into it, which along a chain of calls would grow as the square.
+const MOST_INLINED: usize = 1024;
 /// SPIR-V allows 1023.
 const DEEPEST_NESTING: u32 = 256;
 
@@ -158,6 +160,7 @@ impl Callees {
         let size = body.function.size();
         let is_worth = size <= TINY
             || size <= self.allowance && (!facts.target.is_kernel() || self.is_single[node]);
+        let is_worth = is_worth && body.inlined.len() <= MOST_INLINED;
         if let Some(callee) =
             is_worth.then(|| Callee::new(graph, facts, node, body.clone())).flatten()
         {
