@@ -12,6 +12,8 @@ pub fn tests() -> Vec<Test> {
         a_kernel_takes_values: SpirvTools Pocl,
         a_value_that_does_not_fit_is_an_error: Glslang,
         a_value_that_breaks_the_module_is_an_error: Glslang,
+        a_guarded_index_may_become_negative: Glslang SpirvTools Lavapipe,
+        types_that_become_equal_are_one: Glslang SpirvTools,
         an_unknown_name_gets_a_near_one: Glslang,
         a_library_test_takes_values: Glslang Lavapipe,
     ]
@@ -53,6 +55,17 @@ const SIZED: &str = "#version 460
         uint own = gl_LocalInvocationIndex;
         words[own] = sum + window[own] - GAIN + 100 * gl_WorkGroupSize.x;
     }";
+
+const MATRICES: &str = "#version 460
+    #pragma use_vulkan_memory_model
+    #extension GL_KHR_cooperative_matrix : require
+    #extension GL_KHR_memory_scope_semantics : require
+    #define MATRIX(rows) coopmat<float, gl_ScopeSubgroup, rows, 16, gl_MatrixUseAccumulator>
+    layout(constant_id = 0) const uint ROWS = 8;
+    layout(binding = 0) buffer Data { float values[]; };
+    void open(const MATRIX(ROWS) m) { coopMatStore(m, values, 0, 16, 0); }
+    void given(const MATRIX(16) m) { coopMatStore(m, values, 512, 16, 0); }
+    void main() { open(MATRIX(ROWS)(1.0)); given(MATRIX(16)(2.0)); }";
 
 fn with_shader(env: &str, source: &str) -> Scratch {
     let scratch = Scratch::new();
@@ -98,13 +111,16 @@ fn lengths_and_workgroup_sizes_follow() {
     }
 }
 
+/// Its copies are of no bytes, which is no valid size for a constant.
 fn a_kernel_takes_values() {
     let kernel = r#"OpCapability Addresses  OpCapability Kernel  OpMemoryModel Physical64 OpenCL
         OpEntryPoint Kernel %main "fill"  OpName %side "SIDE"  OpDecorate %side SpecId 9
         %void = OpTypeVoid  %uint = OpTypeInt 32 0  %pointer = OpTypePointer CrossWorkgroup %uint
         %side = OpSpecConstant %uint 1  %area = OpSpecConstantOp %uint IMul %side %side
+        %twelve = OpConstant %uint 12  %rest = OpSpecConstantOp %uint ISub %twelve %side
         %type = OpTypeFunction %void %pointer
         %main = OpFunction %void None %type  %to = OpFunctionParameter %pointer  %start = OpLabel
+        %none = OpISub %uint %area %area  OpCopyMemorySized %to %to %rest  OpCopyMemorySized %to %to %none
         OpStore %to %area  OpReturn  OpFunctionEnd"#;
     let scratch = Scratch::new();
     scratch.assemble("kernel.spv", "spv1.0", kernel);
@@ -133,14 +149,42 @@ fn a_value_that_breaks_the_module_is_an_error() {
         layout(binding = 0) buffer Data { uint first[N]; uint last; };
         void main() { last = first[0]; }";
     scratch.glsl("block.comp", &[], block);
+    let quads = "#version 460\n#extension GL_KHR_compute_shader_derivatives : require
+        layout(local_size_x_id = 0, local_size_y = 2, derivative_group_quadsKHR) in;
+        layout(binding = 0) buffer Data { float x; };\nvoid main() { x = dFdx(x); }";
+    scratch.glsl("quads.comp", &["--target-env", "vulkan1.3"], quads);
+    scratch.glsl("matrices.comp", &["--target-env", "vulkan1.3"], MATRICES);
     for way in BOTH_WAYS {
         for (arguments, words) in [
+            ("quads.comp.spv --spec 0=3", "an even width and height"),
+            ("matrices.comp.spv --spec ROWS=0", "a vector or matrix 0"),
             ("main.comp.spv --spec TAPS=0", "an array's length -1"),
             ("main.comp.spv --spec 0=0", "a workgroup's size 0"),
             ("block.comp.spv --spec N=3", "overlap the member at offset 8"),
         ] {
             scratch.sh(&format!("spvld {arguments} {way}")).exits(1).says(&[words]);
         }
+    }
+}
+
+fn a_guarded_index_may_become_negative() {
+    let source = "#version 460\nlayout(constant_id = 0) const int N = 2;
+        layout(binding = 0) buffer Data { int count, total, items[2]; };
+        int at(int index) { return items[index]; }
+        void main() { total = count > 0 ? items[N - 1] + at(N - 2) : N - 1; }";
+    let scratch = with_shader("vulkan1.2", source);
+    for way in BOTH_WAYS {
+        scratch.sh(&format!("spvld main.comp.spv {way} --spec N=0")).ok();
+        assert_eq!(scratch.dispatch("out.spv", &[0; 4]), [0, u32::MAX, 0, 0]);
+    }
+}
+
+fn types_that_become_equal_are_one() {
+    let scratch = with_shader("vulkan1.3", MATRICES);
+    for way in BOTH_WAYS {
+        let link = format!("spvld main.comp.spv {way} --spec ROWS=16 --validate");
+        let listing = scratch.sh(&format!("{link}; spirv-dis out.spv")).ok().text();
+        assert_eq!(listing.matches("OpTypeCooperativeMatrixKHR").count(), 1);
     }
 }
 

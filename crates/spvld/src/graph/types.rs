@@ -138,6 +138,19 @@ impl Graph {
         }
     }
 
+    /// Whether a module may declare an equal type too: only aggregates and pointers.
+    pub fn may_repeat(&self, ty: NodeId) -> bool {
+        matches!(
+            self.op(ty),
+            Op::TypeStruct
+                | Op::TypeArray
+                | Op::TypeRuntimeArray
+                | Op::TypePointer
+                | Op::TypeUntypedPointerKHR
+                | Op::TypeNodePayloadArrayAMDX
+        )
+    }
+
     /// Whether `is_wanted` picks `ty` or a type inside it. A huge type is taken to hold one.
     pub fn any_part(&self, ty: NodeId, is_wanted: impl Fn(NodeId) -> bool) -> bool {
         const MOST_STEPS: usize = 4096;

@@ -18,7 +18,7 @@ use crate::{
     diagnostic::{Fatal, Log},
     graph::Graph,
     phases::{
-        adapt, bindings, entries, layout,
+        adapt, bindings, entries, layout, operands,
         optimise::{self, Optimised},
         reach, shared,
         specialise::{self, Catalogue},
@@ -118,6 +118,9 @@ impl Steps<'_> {
         let (units, job) = (&settled.units, settled.job(self.options));
         let Self { options, log, mut timer } = self;
         reach::report_deferred(&graph, &mut program, log);
+        if options.optimise || consulted.is_some() {
+            operands::mend(&mut graph, job.target.is_kernel());
+        }
         let job =
             timer.time("entries", || entries::complete(&mut graph, &mut program, job, log))?;
         verify::check(After::Entries, &graph, &program, units, log);

@@ -15,6 +15,7 @@
 //! | [`specialise`] | Which specialization constants have become constants? |
 //! | [`matching`] | Do the stages of a pipeline fit together? |
 //! | [`varyings`] | What need they not pass on? |
+//! | [`operands`] | Which operands have become constants that they may not be? |
 //! | [`entries`] | Which interface, modes and wrapper does each entry point need? |
 //! | [`strip`] | What is only for debugging? |
 //! | [`layout`] | What is live, in which order, with which ids and capabilities? |
@@ -26,6 +27,7 @@ pub(crate) mod bindings;
 pub(crate) mod entries;
 pub(crate) mod layout;
 pub(crate) mod matching;
+pub(crate) mod operands;
 pub(crate) mod optimise;
 pub(crate) mod reach;
 pub(crate) mod resolve;

@@ -69,9 +69,8 @@ pub(super) fn add(
         if job.units[graph.unit(entry)].is_built() && program.undefined.is_empty() {
             notes.extend(workgroup::default_size(graph, entry, notes));
         }
-        if notes.len() > own {
-            workgroup::check_derivative_group(graph, entry, notes, job, log);
-        }
+        // The size may also be new, if specialization constants gave it.
+        workgroup::check_derivative_group(graph, entry, notes, job, log);
     } else if model == ExecutionModel::Fragment {
         INTERLOCK.make(graph, reached, program, notes, log);
     }

@@ -43,6 +43,7 @@ pub(super) fn check(
                     arrays.insert(node);
                 }
             }
+            AtomKind::Type => checker.dimensions(node),
             AtomKind::Constant
                 if fixed.contains(&node)
                     && graph.built_in(node) == Some(BuiltIn::WorkgroupSize) =>
@@ -91,6 +92,26 @@ impl Checker<'_> {
         if value < 1 {
             let place = self.job.place(graph, holder);
             self.report(format!("specializing makes {what} {value}, through {place}"), holder);
+        }
+    }
+
+    fn dimensions(&mut self, ty: NodeId) {
+        let (graph, first) = (self.graph, self.graph.first(ty));
+        let sizes = match (first.op(), first.inputs()) {
+            (Op::TypeVectorIdEXT, &[_, count]) => [count; 2],
+            (
+                Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV,
+                &[_, _, rows, columns, ..],
+            ) => [rows, columns],
+            _ => return,
+        };
+        let sizes = sizes.map(Id).into_iter().filter(|id| !id.is_local());
+        let mut sizes: Vec<NodeId> = sizes.map(|id| graph.named_by(id)).collect();
+        sizes.dedup();
+        for size in sizes {
+            if let Some(constant) = self.fixed_among(&[size]) {
+                self.positive(constant, "the size of a vector or matrix");
+            }
         }
     }
 

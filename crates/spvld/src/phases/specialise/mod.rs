@@ -3,6 +3,7 @@
 
 mod catalogue;
 mod checks;
+mod twins;
 
 use foldhash::HashSet;
 use spvld_grammar::{Op, enums::Decoration};
@@ -17,6 +18,7 @@ use crate::{
     },
     diagnostic::Log,
     graph::{Graph, NodeId},
+    object::AtomKind,
 };
 
 /// Replaces each live specialization constant whose value is known.
@@ -49,5 +51,7 @@ pub(crate) fn fix(
     if !fixed.is_empty() {
         is_live.grow(graph, false);
         checks::check(graph, job, &is_live, &fixed, log);
+        let types = graph.select(|node| is_live[node] && graph.kind(node) == AtomKind::Type);
+        twins::merge(graph, &types, &fixed);
     }
 }

@@ -76,19 +76,10 @@ fn mend_logical_copies(graph: &mut Graph) {
     }
 }
 
-/// Only aggregates and pointers may be declared twice, so others cannot differ in decorations.
+/// A type that may be declared only once cannot differ in its decorations.
 fn report_decorated_twins(graph: &Graph, nodes: &[NodeId], units: &Units, log: &mut Log) {
     let must_be_unique = |&node: &NodeId| {
-        let may_repeat = matches!(
-            graph.op(node),
-            Op::TypeStruct
-                | Op::TypeArray
-                | Op::TypeRuntimeArray
-                | Op::TypePointer
-                | Op::TypeUntypedPointerKHR
-                | Op::TypeNodePayloadArrayAMDX
-        );
-        graph.is_canon(node) && graph.kind(node) == AtomKind::Type && !may_repeat
+        graph.is_canon(node) && graph.kind(node) == AtomKind::Type && !graph.may_repeat(node)
     };
     let is_decorated = |&node: &NodeId| graph.decorations(node).next().is_some();
     if !nodes.iter().any(|node| is_decorated(node) && must_be_unique(node)) {

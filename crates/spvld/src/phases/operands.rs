@@ -1,0 +1,73 @@
+//! Optimising and specialising can turn a computed operand into a constant that SPIR-V forbids there.
+
+use foldhash::HashMap;
+use spvld_grammar::{Id, Inst, Op, View};
+
+use crate::graph::{Graph, NodeId, Type, sign_extend};
+
+fn indices(inst: Inst<'_>) -> &[u32] {
+    match inst.view() {
+        View::AccessChain(own) => own.indices.0,
+        View::PtrAccessChain(own) => own.indices.0,
+        View::UntypedAccessChainKHR(own) => own.indices.0,
+        View::UntypedPtrAccessChainKHR(own) => own.indices.0,
+        _ => &[],
+    }
+}
+
+/// Its bits and its width.
+fn negative(graph: &Graph, id: Id) -> Option<(u64, u32)> {
+    let constant = graph.resolve(id);
+    let bits = graph.bits(constant.into())?;
+    let Type::Int { width, is_signed: true } = graph.ty(graph.type_of(constant)) else {
+        return None;
+    };
+    (sign_extend(bits, width) < 0).then_some((bits, width))
+}
+
+pub(crate) fn mend(graph: &mut Graph, is_kernel: bool) {
+    if is_kernel {
+        remove_empty_copies(graph);
+    } else {
+        make_indices_unsigned(graph);
+    }
+}
+
+fn remove_empty_copies(graph: &mut Graph) {
+    let is_zero = |id: Id| graph.bits(graph.resolve(id).into()) == Some(0);
+    let is_empty = |inst: Inst<'_>| matches!((inst.op(), inst.inputs()), (Op::CopyMemorySized, &[_, _, size, ..]) if is_zero(Id(size)));
+    let mut found = Vec::new();
+    for function in graph.functions_using(|used| is_zero(used.into())) {
+        if graph.instructions(function).any(is_empty) {
+            let mut draft = graph.draft(function);
+            draft.code.retain(|own| !is_empty(own.inst()));
+            found.push((function, draft));
+        }
+    }
+    found.iter().for_each(|(function, draft)| graph.replace(*function, draft));
+}
+
+/// A negative index lies in code that a test at run time keeps from running. The unsigned constant with
+/// its bits means the same, since an index always counts as signed.
+fn make_indices_unsigned(graph: &mut Graph) {
+    for function in graph.functions_using(|used| negative(graph, used.into()).is_some()) {
+        let all = graph.instructions(function).flat_map(indices);
+        let found: Vec<_> =
+            all.filter_map(|&id| Some((Id(id), negative(graph, Id(id))?))).collect();
+        if found.is_empty() {
+            continue;
+        }
+        let mut unsigned: HashMap<Id, NodeId> = HashMap::default();
+        for (id, (bits, width)) in found {
+            let ty = graph.unsigned(graph.unit(function), width);
+            unsigned.insert(id, graph.scalar_constant(ty, bits));
+        }
+        graph.edit(function, |draft| {
+            // An access chain has no other operand that could be such a constant, but for an
+            // element, which counts as signed too.
+            for chain in draft.code.iter_mut().filter(|own| !indices(own.inst()).is_empty()) {
+                chain.map_globals(|id| unsigned.get(&id).map_or(id, |&own| own.into()));
+            }
+        });
+    }
+}
