@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 const WORTHWHILE_FROM: usize = 1 << 20;
 /// The memory that a link allocates for each byte of a module, touched or not.
 const GROWTH: usize = 6;
+/// So many files stand for all, since asking for each size is work that no thread shares.
+const MOST_MEASURED: usize = 512;
 
 static HAS_HUGE_PAGES: AtomicBool = AtomicBool::new(false);
 
@@ -18,8 +20,10 @@ pub fn has_huge_pages() -> bool {
 pub fn prepare_for<'a>(inputs: impl Iterator<Item = &'a Path>) -> bool {
     // A link reads little of a library. A wrong guess costs only time.
     let modules = inputs.filter(|path| path.extension().is_none_or(|end| end != "spvlib"));
-    let input_bytes: usize =
-        modules.filter_map(|path| path.metadata().ok()).map(|file| file.len() as usize).sum();
+    let modules: Vec<&Path> = modules.collect();
+    let step = modules.len() / MOST_MEASURED + 1;
+    let sample = modules.iter().step_by(step).filter_map(|path| path.metadata().ok());
+    let input_bytes = sample.map(|file| file.len() as usize).sum::<usize>().saturating_mul(step);
     if input_bytes >= WORTHWHILE_FROM {
         reserve_huge_pages(input_bytes.saturating_mul(GROWTH));
     }

@@ -12,7 +12,13 @@ pub fn bytes(words: &[u32]) -> impl Iterator<Item = u8> {
 
 /// The string at the start of `words`.
 pub fn decode(words: &[u32]) -> String {
-    String::from_utf8_lossy(&bytes(words).collect::<Vec<u8>>()).into_owned()
+    let (words, _) = split(words);
+    let mut bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    let last = bytes.len().saturating_sub(4);
+    let end = bytes[last..].iter().position(|&byte| byte == 0);
+    bytes.truncate(end.map_or(bytes.len(), |end| last + end));
+    String::from_utf8(bytes)
+        .unwrap_or_else(|wrong| String::from_utf8_lossy(wrong.as_bytes()).into())
 }
 
 /// Appends `text` and its terminator to `words`.

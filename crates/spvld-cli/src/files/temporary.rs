@@ -1,6 +1,7 @@
 //! Files and folders that are removed when they are dropped, or when a signal ends the process.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,22 +10,22 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use crate::interrupts;
 
 /// An interrupt takes this lock and keeps it, so nothing is made after it has cleared up.
-static EXISTING: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+static EXISTING: Mutex<BTreeSet<OsString>> = Mutex::new(BTreeSet::new());
 
-fn watched() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+fn watched() -> MutexGuard<'static, BTreeSet<OsString>> {
     static WATCHING: Once = Once::new();
     // If the system grants no thread, signals stay as they were.
     WATCHING.call_once(|| drop(interrupts::watch(clear_up)));
     locked()
 }
 
-fn locked() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+fn locked() -> MutexGuard<'static, BTreeSet<OsString>> {
     EXISTING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn clear_up() {
     let existing = locked();
-    existing.iter().for_each(|path| remove(path));
+    existing.iter().for_each(|path| remove(path.as_ref()));
     std::mem::forget(existing);
 }
 
@@ -42,14 +43,14 @@ impl Temporary {
         let create = |name: &Path| File::create_new(name);
         let (file, path) =
             tempfile::Builder::new().prefix(".spvld-").make_in(folder, create)?.keep()?;
-        existing.insert(path.clone());
+        existing.insert(path.clone().into());
         Ok((file, Self(path)))
     }
 
     pub fn folder() -> io::Result<Self> {
         let mut existing = watched();
         let path = tempfile::tempdir()?.keep();
-        existing.insert(path.clone());
+        existing.insert(path.clone().into());
         Ok(Self(path))
     }
 
@@ -61,7 +62,7 @@ impl Temporary {
 impl Drop for Temporary {
     fn drop(&mut self) {
         remove(&self.0);
-        locked().remove(&self.0);
+        locked().remove(self.0.as_os_str());
     }
 }
 

@@ -50,6 +50,7 @@ modules! {
     specs,
     split,
     template_kernels,
+threads,
     unit_tests,
     variants,
     warnings,

@@ -38,6 +38,8 @@ struct Touched<'a> {
     unit: UnitId,
     object: Object<'a>,
     nodes: Table,
+    /// Whether to bring it into the cache when its turn comes.
+    is_cold: bool,
 }
 
 /// The number of each atom's node, or 0.
@@ -116,16 +118,13 @@ impl<'a> Loader<'a> {
     fn touch(&mut self, unit: UnitId) -> Fatal<()> {
         const MOST_DENSE_OF_MANY: u32 = 256;
         let (object, atoms) = (self.units[unit].object(), self.units[unit].summary.atoms);
-        let nodes = if self.is_one_of_many && atoms > MOST_DENSE_OF_MANY {
-            Table::Sparse { atoms, nodes: HashMap::default() }
-        } else {
-            if let Object::Plain(module) = object {
-                module.warm();
-            }
-            Table::Dense(vec![0; atoms as usize])
+        let is_sparse = self.is_one_of_many && atoms > MOST_DENSE_OF_MANY;
+        let nodes = match is_sparse {
+            true => Table::Sparse { atoms, nodes: HashMap::default() },
+            false => Table::Dense(vec![0; atoms as usize]),
         };
         self.positions.insert(unit, self.touched.len());
-        self.touched.push(Touched { unit, object, nodes });
+        self.touched.push(Touched { unit, object, nodes, is_cold: !is_sparse });
         let preamble = self.request(unit, AtomId::PREAMBLE, None)?;
         self.preambles.push(preamble);
         Ok(())
@@ -171,7 +170,19 @@ impl<'a> Loader<'a> {
     /// A node that was requested and is still to be given content.
     #[inline]
     pub fn next(&mut self) -> Option<NodeId> {
-        self.pending.pop().or_else(|| self.requested.pop_front())
+        self.pending.pop().or_else(|| self.next_requested())
+    }
+
+    fn next_requested(&mut self) -> Option<NodeId> {
+        let node = self.requested.pop_front()?;
+        self.current = self.position(self.graph.unit(node)).unwrap_or(self.current);
+        if let Some(Touched { object: Object::Plain(module), is_cold, .. }) =
+            self.touched.get_mut(self.current)
+            && std::mem::take(is_cold)
+        {
+            module.warm();
+        }
+        Some(node)
     }
 
     #[inline]

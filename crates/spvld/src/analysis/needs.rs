@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
     Category, Class, Context, ExtSet, Id, Inst, Item, Kind, Op, SetOperands, Shape, View,
-    enums::{BuiltIn, Capability, MemoryModel, Scope, StorageClass},
+    enums::{BuiltIn, Capability, Decoration, MemoryAccess, MemoryModel, Scope, StorageClass},
     view::Ids,
     visit_operands,
 };
@@ -50,6 +50,7 @@ pub(crate) struct Needs {
     addresses_of_items: HashSet<usize>,
     /// By opcode.
     opcodes: Vec<Seen>,
+    repeats: HashSet<(Op, u32)>,
     extended_sets: HashMap<Id, Option<ExtSet>>,
 }
 
@@ -92,6 +93,12 @@ impl Needs {
         needs
     }
 
+    pub fn join(&mut self, mut other: Self) {
+        other.items.into_iter().for_each(|item| self.add_item(item));
+        self.features |= other.features;
+        self.sets.append(&mut other.sets);
+    }
+
     pub fn lists(&self, capability: Capability) -> bool {
         self.items.iter().any(|item| item.capabilities().contains(&capability))
     }
@@ -125,9 +132,31 @@ impl Needs {
         };
         let is_plain_access =
             || matches!(op, Op::Load | Op::Store) && Shape::of(op).id_mask(inst.words).is_some();
-        if seen == Seen::HasOperands && !is_plain_access() {
+        if seen == Seen::HasOperands && !is_plain_access() && !self.is_repeat(inst) {
             self.add_operands(graph, inst);
         }
+    }
+
+    /// Whether it is one of the instructions that kernels are full of, and another with the same
+    /// enumerants came before.
+    #[inline]
+    fn is_repeat(&mut self, inst: Inst<'_>) -> bool {
+        let of_access = |operands: &[u32]| {
+            // These two have a scope, which is an id.
+            let scoped = MemoryAccess::MakePointerAvailable.0 | MemoryAccess::MakePointerVisible.0;
+            operands.first().copied().filter(|mask| mask & scoped == 0)
+        };
+        let enumerant = match inst.view() {
+            View::Load(load) => of_access(load.access),
+            View::Store(store) => of_access(store.access),
+            View::Decorate(note)
+                if note.parameters.is_empty() || note.decoration == Decoration::Alignment =>
+            {
+                Some(note.decoration.0)
+            }
+            _ => None,
+        };
+        enumerant.is_some_and(|enumerant| !self.repeats.insert((inst.op(), enumerant)))
     }
 
     #[cold]

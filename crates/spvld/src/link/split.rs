@@ -117,7 +117,8 @@ impl Split {
         let outcome = match &self.plan {
             Plan::Apart(apart) => resolve::resolve(&apart.units, &apart.options, &mut Log::quiet())
                 .and_then(|symbols| {
-                    let all = apart.link_all(&symbols, log.has_errors(), take);
+                    let all =
+                        apart.link_all(&symbols, self.options.threads, log.has_errors(), take);
                     apart.gather(all, &symbols, &mut log)
                 }),
             Plan::Pipeline(pipeline) => pipeline.finish(&self.options, &mut log, &[]).map(|all| {
@@ -138,18 +139,21 @@ impl Apart {
         strict::check(&units, &symbols, options, log)?;
         bindings::plan(&units, &symbols, &mut common, options, log)?;
         let entries = roots::split(&mut common)?;
-        Ok(Self { options: options.clone(), units: units.clone(), common, entries })
+        // The threads share the links, so each link has one.
+        let options = Options { threads: 1, ..options.clone() };
+        Ok(Self { options, units: units.clone(), common, entries })
     }
 
     fn link_all<T: Send>(
         &self,
         symbols: &Symbols<'_>,
+        threads: usize,
         has_failed: bool,
         take: impl Fn(usize, Linked) -> T + Sync,
     ) -> Vec<Finished<T>> {
         let has_failed = AtomicBool::new(has_failed);
         let first_fatal = AtomicUsize::new(usize::MAX);
-        threads::map(0..self.entries.len(), self.options.threads, |at| {
+        threads::map(0..self.entries.len(), threads, |at| {
             if at > first_fatal.load(Relaxed) {
                 return Finished { taken: Ok(None), diagnostics: Vec::new() };
             }

@@ -131,7 +131,7 @@ impl Steps<'_> {
         let layout = timer.time("layout", || layout::lay_out(&mut graph, &program, job, log))?;
         verify::check(After::Layout, &graph, &program, units, log);
         verify::check_layout(&graph, &layout, log);
-        let linked = Linked::new(units.clone(), graph, layout, consulted, timer);
+        let linked = Linked::new(units.clone(), graph, layout, consulted, timer, options.threads);
         if options.verify_ids && !log.has_errors() {
             linked.verify_ids()?;
         }

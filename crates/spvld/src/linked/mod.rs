@@ -9,6 +9,7 @@ use std::{collections::BTreeSet, convert::Infallible, fmt, io, sync::OnceLock};
 
 use spvld_grammar::Version;
 
+use self::emit::PIECE_WORDS;
 pub use self::facts::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Phase, Step};
 use crate::{
     Diagnostic, Problem,
@@ -32,6 +33,7 @@ struct Parts {
     /// For a pipeline in one module, those that it was joined from.
     stages: Vec<Linked>,
     phases: Vec<Phase>,
+    threads: usize,
     warnings: Vec<Diagnostic>,
     reasons: OnceLock<explain::Reasons>,
 }
@@ -43,10 +45,21 @@ impl Linked {
         layout: Layout,
         consulted: Option<Vec<u32>>,
         timer: Timer,
+        threads: usize,
     ) -> Self {
         let phases = timer.finish().into_iter().map(|(name, time)| Phase { name, time }).collect();
         let (stages, warnings, reasons) = Default::default();
-        Self(Box::new(Parts { units, graph, layout, consulted, stages, phases, warnings, reasons }))
+        Self(Box::new(Parts {
+            units,
+            graph,
+            layout,
+            consulted,
+            stages,
+            phases,
+            threads,
+            warnings,
+            reasons,
+        }))
     }
 
     pub(crate) fn with_warnings(mut self, warnings: Vec<Diagnostic>) -> Self {
@@ -58,7 +71,9 @@ impl Linked {
     pub fn to_words(&self) -> Vec<u32> {
         let buffer = Vec::with_capacity(self.0.graph.code.len() + 64);
         let Ok(mut words) =
-            emit::emit(&self.0.graph, &self.0.layout, buffer, |_| Ok::<(), Infallible>(()));
+            emit::emit(&self.0.graph, &self.0.layout, self.0.threads, buffer, |_| {
+                Ok::<(), Infallible>(())
+            });
         words.shrink_to_fit();
         words
     }
@@ -74,8 +89,7 @@ impl Linked {
 
     /// Writes the module, little-endian, in large pieces and without holding all of it.
     pub fn write_to(&self, mut out: impl io::Write) -> io::Result<()> {
-        /// It stays in the processor's cache. Linux takes a third less time for whole pieces.
-        const PIECE_WORDS: usize = 1 << 16;
+        // Linux takes a third less time for whole pieces.
         let mut write = |words: &mut Vec<u32>, count: usize| {
             words[..count].iter_mut().for_each(|word| *word = word.to_le());
             out.write_all(bytemuck::cast_slice(&words[..count])).map(|()| _ = words.drain(..count))
@@ -85,7 +99,8 @@ impl Linked {
             0 => Ok(()),
             pieces => write(words, pieces * PIECE_WORDS),
         };
-        let mut rest = emit::emit(&self.0.graph, &self.0.layout, buffer, write_pieces)?;
+        let mut rest =
+            emit::emit(&self.0.graph, &self.0.layout, self.0.threads, buffer, write_pieces)?;
         let count = rest.len();
         write(&mut rest, count)
     }

@@ -72,6 +72,9 @@ pub(super) fn attach(index: &mut Index, words: &[u32], loose: Loose) -> Result<(
     for (function, block) in enqueued::kernels(index, words, &loose.preamble) {
         index.keep_with(words, function, block);
     }
+    // A link may hold thousands of these.
+    index.atoms.shrink_to_fit();
+    index.notes.shrink_to_fit();
     Ok(())
 }
 
@@ -245,7 +248,9 @@ impl Index {
             if entry.model == ExecutionModel::Kernel
                 && self.atom(function).kind == AtomKind::Function
             {
-                kernels.insert(string::decode(entry.name()), AtomId(self.atoms.len() as u32));
+                if !loose.strings.is_empty() {
+                    kernels.insert(string::decode(entry.name()), AtomId(self.atoms.len() as u32));
+                }
                 let name_at = start + view::EntryPoint::name_and_interface.offset() as u32;
                 let name_words = entry.name().len() as u16;
                 let linkage = Linkage::Kernel;

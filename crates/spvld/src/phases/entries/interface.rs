@@ -18,6 +18,9 @@ pub(super) fn list(graph: &mut Graph, reached: &mut Reached<'_>, log: &mut Log) 
             matches!(graph.storage_class(variable), StorageClass::Input | StorageClass::Output)
         });
     }
+    if graph.interface(entry).eq(variables.iter().copied()) {
+        return Ok(());
+    }
     let listed = Instruction::new(Op::EntryPoint)
         .literal(graph.entry_model(entry).0)
         .id(graph.named_function(entry));

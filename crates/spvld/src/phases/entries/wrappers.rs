@@ -42,14 +42,18 @@ pub(super) fn wrap(graph: &mut Graph, program: &Program) {
         program.exports.iter().chain(&program.undefined).map(|&node| graph.canon(node));
     let mut needs_wrapper: HashSet<NodeId> =
         has_linkage.filter(|node| functions.contains(node)).collect();
+    let is_entry =
+        |used: NodeId| graph.kind(used).is_linkable() && functions.contains(&graph.canon(used));
+    let callers = graph.functions_using(is_entry);
+    if callers.is_empty() && needs_wrapper.is_empty() {
+        return;
+    }
     // A wrapper is never wrapped again: its callers go to its body.
     let bodies = functions.iter().filter(|&node| !needs_wrapper.contains(node));
     let bodies = bodies.filter_map(|&node| Some((node, wrapped_body(graph, node)?)));
     let bodies: HashMap<NodeId, NodeId> =
         bodies.filter(|(_, body)| !functions.contains(body)).collect();
-    let is_entry =
-        |used: NodeId| graph.kind(used).is_linkable() && functions.contains(&graph.canon(used));
-    for caller in graph.functions_using(is_entry) {
+    for caller in callers {
         let mut draft = graph.draft(caller);
         for inst in &mut draft.code {
             let Some(call) = view::FunctionCall::of(inst.inst()) else { continue };

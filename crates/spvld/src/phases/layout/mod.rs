@@ -146,12 +146,12 @@ impl Layout {
 
     /// The nodes that define ids, in the order of the output.
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> + Clone {
-        self.sets
-            .iter()
-            .chain(&self.strings)
-            .chain(&self.alias_scopes)
-            .chain(&self.definitions)
-            .copied()
+        self.sections().into_iter().flatten().copied()
+    }
+
+    /// The same, in their sections.
+    pub fn sections(&self) -> [&[NodeId]; 4] {
+        [&self.sets, &self.strings, &self.alias_scopes, &self.definitions]
     }
 
     fn assign_ids(&mut self, graph: &Graph) -> Fatal<()> {

@@ -17,6 +17,7 @@ mod users;
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
+    Op,
     enums::{Decoration, StorageClass},
     string,
 };
@@ -69,7 +70,8 @@ pub(crate) fn merge(
         never_written::report(graph, program, job, log)?;
     }
     variables.retain(|&variable| {
-        !claims(graph, variable, job).is_empty()
+        graph.built_in(variable).is_some()
+            || !claims(graph, variable, job).is_empty()
             || is_workgroup_block(graph, variable)
             || host_name(graph, variable).is_some()
     });
@@ -100,6 +102,13 @@ pub(crate) fn merge(
 fn is_workgroup_block(graph: &Graph, variable: NodeId) -> bool {
     graph.storage_class(variable) == StorageClass::Workgroup
         && graph.has_decoration(graph.data_type(variable), Decoration::Block)
+}
+
+/// Whether two variables are declared word for word alike, as thousands of modules do their built-ins.
+fn are_twins(graph: &Graph, a: NodeId, b: NodeId) -> bool {
+    let is_plain = |node| graph.op(node) == Op::Variable && graph.initializer(node).is_none();
+    let notes = |node| graph.decorations(node).map(|note| note.inst.words);
+    graph.type_of(a) == graph.type_of(b) && is_plain(a) && is_plain(b) && notes(a).eq(notes(b))
 }
 
 fn host_name(graph: &Graph, variable: NodeId) -> Option<&[u32]> {
@@ -138,6 +147,10 @@ impl Merger<'_> {
         for &variable in variables {
             let Some(built_in) = self.graph.built_in(variable) else { continue };
             let first = self.graph.canon(*firsts.entry(built_in).or_insert(variable));
+            if first != variable && are_twins(self.graph, first, variable) {
+                self.absorb(first, variable);
+                continue;
+            }
             let is_own_affair = self.graph.unit(first) == self.graph.unit(variable)
                 && self.graph.type_of(first) != self.graph.type_of(variable);
             if first != variable

@@ -158,11 +158,10 @@ impl Merger<'_> {
 
     /// Lets `first` stand for `other`, whose type it has, unless each has a symbol of its own.
     pub(super) fn absorb(&mut self, first: NodeId, other: NodeId) {
-        let linkage = self
-            .graph
-            .decoration(other, Decoration::LinkageAttributes)
-            .map(|note| self.graph.instruction(note.inst));
-        if let Some(linkage) = linkage.filter(|_| self.is_symbol(other)) {
+        if self.is_symbol(other)
+            && let Some(linkage) = self.graph.decoration(other, Decoration::LinkageAttributes)
+        {
+            let linkage = self.graph.instruction(linkage.inst);
             if !self.is_symbol(first) {
                 self.graph.edit(first, |draft| draft.notes.push(linkage));
             } else if self.graph.linkage_name(first) != self.graph.linkage_name(other) {

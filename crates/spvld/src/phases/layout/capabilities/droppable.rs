@@ -3,7 +3,10 @@
 //! The grammar lists what many of them enable, but the specification's prose adds to that. So only
 //! those are dropped whose prose is accounted for here; any other stays.
 
-use spvld_grammar::{Kind, enums::Capability as C};
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+use spvld_grammar::{Item, Kind, enums::Capability as C};
 
 use super::{Declarations, with_implied};
 use crate::analysis::needs::{Needs, feature::*};
@@ -106,6 +109,13 @@ const EXTENSIONS: [&str; 9] = [
 ];
 pub(super) const NON_SEMANTIC_INFO: &str = "SPV_KHR_non_semantic_info";
 
+/// Made once, since each link of a split or a batch asks.
+static DROPPABLE_EXTENSIONS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    let capabilities = RULES.iter().flat_map(|(_, capabilities)| *capabilities);
+    let items = capabilities.filter_map(|one| Kind::Capability.enumerant(one.0));
+    items.flat_map(Item::extensions).chain(EXTENSIONS).collect()
+});
+
 fn rule(capability: C) -> Option<Rule> {
     RULES.iter().find(|(_, capabilities)| capabilities.contains(&capability)).map(|&(rule, _)| rule)
 }
@@ -155,13 +165,10 @@ pub(super) fn keep_needed(
 
     let in_force = with_implied(&kept.capabilities);
     let is_needed = |name: &&String| {
-        let mut known = RULES.iter().flat_map(|(_, capabilities)| *capabilities);
-        let is_droppable =
-            EXTENSIONS.contains(&name.as_str()) || known.any(|&one| brings(one, name));
         let names_set = |set: &String| {
             set == *name || *name == NON_SEMANTIC_INFO && set.starts_with("NonSemantic.")
         };
-        !is_droppable
+        !DROPPABLE_EXTENSIONS.contains(name.as_str())
             || pinned.extensions.contains(name)
             || in_force.iter().any(|&capability| brings(capability, name))
             || needs.items.iter().any(|item| item.extensions().any(|extension| extension == *name))

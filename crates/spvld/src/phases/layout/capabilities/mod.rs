@@ -20,6 +20,7 @@ use crate::{
     analysis::{job::Job, needs::Needs, program::Program},
     graph::{Graph, NodeId},
     object::AtomKind,
+    threads,
 };
 
 #[derive(Clone, Default)]
@@ -77,7 +78,9 @@ pub(super) fn declare(
             graph,
             program.preambles.iter().copied().filter(|&node| is_built(node)),
         );
-        declared = drop_unneeded(graph, layout, &declared, &pinned, !program.exports.is_empty());
+        let threads = threads::worthwhile(job.options.threads, graph.code.len());
+        declared =
+            drop_unneeded(graph, layout, &declared, &pinned, !program.exports.is_empty(), threads);
     }
     if job.target.memory != MemoryModel::Vulkan {
         // Even a declaration that nothing needs would contradict the model. Cooperative matrices need
@@ -114,25 +117,39 @@ fn drop_unneeded(
     declared: &Declarations,
     pinned: &Declarations,
     is_library: bool,
+    threads: usize,
 ) -> Declarations {
     let mut needs = Needs::for_models(layout.target);
     let is_function =
         |&node: &NodeId| matches!(graph.kind(node), AtomKind::Function | AtomKind::Declaration);
     let unused = distances::unused_members(graph, layout);
-    let add = |needs: &mut Needs, node| {
-        needs.add_node(graph, node, |note| {
-            layout.keeps_decoration(node, note) && !unused.contains(&note.at)
-        })
+    let add = |needs: &mut Needs, nodes: &[NodeId]| {
+        for &node in nodes {
+            needs.add_node(graph, node, |note| {
+                layout.keeps_decoration(node, note) && !unused.contains(&note.at)
+            });
+        }
+    };
+    let add_all = |needs: &mut Needs, nodes: &[NodeId]| {
+        if threads < 2 {
+            return add(needs, nodes);
+        }
+        let of_share = |share| {
+            let mut own = Needs::for_models(layout.target);
+            add(&mut own, share);
+            own
+        };
+        let shares = nodes.chunks(nodes.len() / threads / 8 + 1);
+        threads::map(shares, threads, of_share).into_iter().for_each(|own| needs.join(own));
     };
     // Types and entry points often show every declaration to be needed, and spare us the functions.
-    let globals = layout.nodes().filter(|node| !is_function(node));
-    globals
-        .chain(layout.entries.iter().chain(&layout.preambles).copied())
-        .for_each(|node| add(&mut needs, node));
+    let (functions, mut others): (Vec<NodeId>, Vec<NodeId>) = layout.nodes().partition(is_function);
+    others.extend(layout.entries.iter().chain(&layout.preambles));
+    add_all(&mut needs, &others);
     let kept = droppable::keep_needed(declared, pinned, &needs, is_library);
     if kept.capabilities == declared.capabilities && kept.extensions == declared.extensions {
         return kept;
     }
-    layout.nodes().filter(is_function).for_each(|node| add(&mut needs, node));
+    add_all(&mut needs, &functions);
     droppable::keep_needed(declared, pinned, &needs, is_library)
 }
