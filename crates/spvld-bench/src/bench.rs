@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use crate::measure::{self, Measurement, Process};
 use crate::table::Side;
@@ -55,6 +56,12 @@ impl Bench {
         Ok(fs::write(path, contents)?)
     }
 
+    /// Lets the jobs find `folder` as `name`, which keeps their command lines short.
+    pub fn mount(&self, name: &str, folder: &Path) -> Result<()> {
+        let folder = folder.canonicalize().with_context(|| format!("no {folder:?}"))?;
+        Ok(std::os::unix::fs::symlink(folder, self.path(name))?)
+    }
+
     pub fn size(&self, files: &[impl AsRef<str>]) -> Result<u64> {
         let size = |name: &str| fs::metadata(self.path(name)).with_context(|| format!("no {name}"));
         files.iter().map(|name| Ok(size(name.as_ref())?.len())).sum()
@@ -85,4 +92,12 @@ impl Bench {
     pub fn unjudged(&self, measurement: Measurement, output: &str) -> Result<Side> {
         Ok(Side { measurement, output_bytes: self.size(&[output])? })
     }
+}
+
+/// The `.spv` files under `folder`, in order.
+pub fn modules_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let mut paths = entries.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|end| end == "spv"));
+    Ok(paths)
 }

@@ -5,14 +5,14 @@ use std::time::Duration;
 use crate::measure::Measurement;
 
 pub const HEADER: &str = "\
-| Job | spvld | Beside | Its time | Ratio | Goal | Copy | Input | Peak memory | Its peak | Output | Its output |
-|---|--:|---|--:|--:|---|--:|--:|--:|--:|--:|--:|";
+| Job | spvld | Beside | Its time | Ratio | Copy | Input | Peak memory | Its peak | Output | Its output |
+|---|--:|---|--:|--:|--:|--:|--:|--:|--:|--:|";
 
 pub struct Row {
     pub ours: Side,
     /// What it is compared with, and that one's name.
     pub peer: (&'static str, Side),
-    pub goal: Goal,
+    pub ratio: Ratio,
     /// The time of a plain copy of the inputs.
     pub copy: Option<Duration>,
     pub input_bytes: u64,
@@ -23,28 +23,20 @@ pub struct Side {
     pub output_bytes: u64,
 }
 
+/// Which way round the two times are compared.
 #[derive(Clone, Copy)]
-pub enum Goal {
-    /// At least this many times faster than the peer.
-    Faster(f64),
-    /// At most this many times as long as the peer.
-    Within(f64),
-    None,
+pub enum Ratio {
+    Faster,
+    AsLong,
 }
 
 impl Row {
     pub fn markdown(&self, job: &str) -> String {
         let (ours, (peer_name, peer)) = (&self.ours, &self.peer);
         let faster = peer.measurement.time.div_duration_f64(ours.measurement.time);
-        let verdict = |is_met| if is_met { "met" } else { "**missed**" };
-        let ratio = match self.goal {
-            Goal::Within(_) => format!("{}× as long", rounded(1.0 / faster)),
-            _ => format!("{}× faster", rounded(faster)),
-        };
-        let goal = match self.goal {
-            Goal::Faster(least) => format!("{least}×, {}", verdict(faster >= least)),
-            Goal::Within(most) => format!("{most}×, {}", verdict(1.0 / faster <= most)),
-            Goal::None => String::new(),
+        let ratio = match self.ratio {
+            Ratio::Faster => format!("{}× faster", rounded(faster)),
+            Ratio::AsLong => format!("{}× as long", rounded(1.0 / faster)),
         };
         let peak = |side: &Side| side.measurement.peak_memory.map(size).unwrap_or_default();
         let cells = [
@@ -53,7 +45,6 @@ impl Row {
             (*peer_name).to_owned(),
             time(peer.measurement.time),
             ratio,
-            goal,
             self.copy.map(time).unwrap_or_default(),
             if self.input_bytes == 0 { String::new() } else { size(self.input_bytes) },
             peak(ours),

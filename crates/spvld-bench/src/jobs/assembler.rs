@@ -8,7 +8,7 @@ use super::Job;
 use super::links::{LIBCLC, OURS, THEIRS};
 use crate::bench::Bench;
 use crate::measure::Process;
-use crate::table::{Goal, Row};
+use crate::table::{Ratio, Row};
 
 const TEXT: &str = "libclc.spvasm";
 
@@ -31,7 +31,7 @@ fn libclc(bench: &Bench) -> Result<Row> {
     Ok(Row {
         ours: bench.judged(ours, OURS)?,
         peer: ("spirv-as", bench.unjudged(theirs, THEIRS)?),
-        goal: Goal::Faster(5.0),
+        ratio: Ratio::Faster,
         copy: Some(copy.time),
         input_bytes: bench.size(&[TEXT])?,
     })

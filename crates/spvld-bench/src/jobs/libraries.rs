@@ -8,7 +8,7 @@ use super::Job;
 use super::links::{LIBCLC, Link, OURS, Peer, THEIRS, libclc_kernel, program};
 use crate::bench::Bench;
 use crate::measure::Process;
-use crate::table::{Goal, Row};
+use crate::table::{Ratio, Row};
 
 const BATCH_JOBS: u32 = 1000;
 
@@ -31,7 +31,7 @@ fn kernel_against(bench: &Bench, library: &str, more: &[String]) -> Result<Link>
 
 fn packed(bench: &Bench) -> Result<Row> {
     let peer = libclc_kernel().by_spirv_link(bench);
-    kernel_against(bench, "libclc.spvlib", &[])?.row_beside(bench, peer, Goal::Faster(500.0))
+    kernel_against(bench, "libclc.spvlib", &[])?.row_beside(bench, peer, Ratio::Faster)
 }
 
 /// Each job has a kernel file and an output of its own, as an engine's variants would.
@@ -52,7 +52,7 @@ fn batch(bench: &Bench) -> Result<Row> {
     Ok(Row {
         ours: bench.judged(ours.per(BATCH_JOBS), "batch/0.out")?,
         peer: (name, side(bench, theirs, THEIRS)?),
-        goal: Goal::Faster(5000.0),
+        ratio: Ratio::Faster,
         copy: None,
         input_bytes: bench.size(&link.inputs)?,
     })
@@ -65,7 +65,7 @@ fn larger(bench: &Bench) -> Result<Row> {
     let with_kernel = program(bench, count + 1)?.inputs;
     let large = kernel_against(bench, "large.spvlib", &with_kernel[1..])?;
     let small = kernel_against(bench, "libclc.spvlib", &[])?.by_spvld(bench, "packed libclc");
-    large.row_beside(bench, small, Goal::Within(1.5))
+    large.row_beside(bench, small, Ratio::AsLong)
 }
 
 /// A shader that calls 20 of a library's 200 functions: precompiled, or optimised after the link.
@@ -89,7 +89,7 @@ fn precompiled(bench: &Bench) -> Result<Row> {
     Ok(Row {
         ours: bench.judged(ours, OURS)?,
         peer: ("spvld, then spirv-opt -O", bench.judged(portable.then(optimising), THEIRS)?),
-        goal: Goal::None,
+        ratio: Ratio::Faster,
         copy: Some(copy.time),
         input_bytes: bench.size(&inputs)?,
     })

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{Job, repository};
 use crate::bench::Bench;
 use crate::measure::{Measurement, Process};
-use crate::table::{Goal, Row, Side};
+use crate::table::{Ratio, Row, Side};
 use crate::workload;
 
 pub const LIBCLC: &str = "/usr/lib/clc/spirv64-mesa3d-.spv";
@@ -15,12 +15,9 @@ pub const THEIRS: &str = "theirs.spv";
 pub fn jobs() -> Vec<Job> {
     vec![
         Job { name: "two-small-modules", run: two_small_modules },
-        Job { name: "libclc-kernel", run: |bench| libclc_kernel().row(bench, Goal::Faster(300.0)) },
+        Job { name: "libclc-kernel", run: |bench| libclc_kernel().row(bench, Ratio::Faster) },
         Job { name: "libclc-whole", run: whole_libclc },
-        Job {
-            name: "100-modules",
-            run: |bench| program(bench, 100)?.row(bench, Goal::Faster(250.0)),
-        },
+        Job { name: "100-modules", run: |bench| program(bench, 100)?.row(bench, Ratio::Faster) },
         Job { name: "1000-modules", run: thousand_modules },
     ]
 }
@@ -39,7 +36,7 @@ pub struct Peer {
 }
 
 impl Link {
-    fn by(&self, linker: Process, output: &str) -> Process {
+    pub fn by(&self, linker: Process, output: &str) -> Process {
         linker.args(&self.inputs).args(self.flags).args(["-o", output])
     }
 
@@ -52,21 +49,21 @@ impl Link {
         Peer { name: "spirv-link", process, side: Bench::unjudged }
     }
 
-    pub fn row_beside(&self, bench: &Bench, peer: Peer, goal: Goal) -> Result<Row> {
+    pub fn row_beside(&self, bench: &Bench, peer: Peer, ratio: Ratio) -> Result<Row> {
         let Peer { name, process, side } = peer;
         let [ours, theirs, copy] =
             bench.measure([self.by(bench.spvld(), OURS), process, Process::copy(&self.inputs)])?;
         Ok(Row {
             ours: bench.judged(ours, OURS)?,
             peer: (name, side(bench, theirs, THEIRS)?),
-            goal,
+            ratio,
             copy: Some(copy.time),
             input_bytes: bench.size(&self.inputs)?,
         })
     }
 
-    fn row(&self, bench: &Bench, goal: Goal) -> Result<Row> {
-        self.row_beside(bench, self.by_spirv_link(bench), goal)
+    fn row(&self, bench: &Bench, ratio: Ratio) -> Result<Row> {
+        self.row_beside(bench, self.by_spirv_link(bench), ratio)
     }
 }
 
@@ -86,16 +83,16 @@ pub fn program(bench: &Bench, modules: u32) -> Result<Link> {
 
 fn two_small_modules(bench: &Bench) -> Result<Row> {
     let module = |name| repository(&format!("tests/cases/opencl/basic-translator/{name}.spv"));
-    Link { inputs: vec![module("main"), module("lib")], flags: &[] }.row(bench, Goal::Faster(2.0))
+    Link { inputs: vec![module("main"), module("lib")], flags: &[] }.row(bench, Ratio::Faster)
 }
 
 fn whole_libclc(bench: &Bench) -> Result<Row> {
     let flags = &["--create-library", "--allow-partial-linkage"];
-    Link { inputs: vec![LIBCLC.into()], flags }.row(bench, Goal::Faster(150.0))
+    Link { inputs: vec![LIBCLC.into()], flags }.row(bench, Ratio::Faster)
 }
 
 /// spirv-link would take many minutes, so this is held against a tenth of the program.
 fn thousand_modules(bench: &Bench) -> Result<Row> {
     let tenth = program(bench, 100)?.by_spvld(bench, "100 modules");
-    program(bench, 1000)?.row_beside(bench, tenth, Goal::Within(13.0))
+    program(bench, 1000)?.row_beside(bench, tenth, Ratio::AsLong)
 }

@@ -4,6 +4,7 @@ mod assembler;
 mod builder;
 mod libraries;
 mod links;
+pub mod sycl;
 
 use anyhow::Result;
 

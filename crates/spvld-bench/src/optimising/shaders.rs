@@ -3,17 +3,16 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use walkdir::WalkDir;
 
 use super::{Row, Side, cpu_times};
-use crate::bench::Bench;
+use crate::bench::{Bench, modules_in};
 use crate::measure::Process;
 
 pub fn all(bench: &Bench, folder: &Path) -> Result<Row> {
     let mut modules = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name() {
-        let path = entry?.path().display().to_string();
-        if path.ends_with(".spv") && bench.run(bench.tool("spirv-val").args([&path])).is_ok() {
+    for path in modules_in(folder)? {
+        let path = path.display().to_string();
+        if bench.run(bench.tool("spirv-val").args([&path])).is_ok() {
             modules.push(path);
         }
     }

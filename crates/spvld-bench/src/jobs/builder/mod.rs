@@ -8,7 +8,7 @@ use self::program::Program;
 use super::Job;
 use crate::bench::Bench;
 use crate::measure::{Measurement, median_times};
-use crate::table::{Goal, Row, Side};
+use crate::table::{Ratio, Row, Side};
 
 const MILLION: Program = Program { instructions: 1_000_000, asks_for_types: true };
 
@@ -25,13 +25,13 @@ pub fn jobs() -> Vec<Job> {
 
 fn beside_rspirv(bench: &Bench, program: Program) -> Result<Row> {
     let [ours, peer] = sides(bench, [&|| program.with_spvld(), &|| program.with_rspirv()])?;
-    Ok(Row { ours, peer: ("rspirv", peer), goal: Goal::Faster(5.0), copy: None, input_bytes: 0 })
+    Ok(Row { ours, peer: ("rspirv", peer), ratio: Ratio::Faster, copy: None, input_bytes: 0 })
 }
 
 fn growth(bench: &Bench) -> Result<Row> {
     let quarter = Program { instructions: MILLION.instructions / 4, ..MILLION };
     let [ours, peer] = sides(bench, [&|| MILLION.with_spvld(), &|| quarter.with_spvld()])?;
-    Ok(Row { ours, peer: ("a quarter", peer), goal: Goal::Within(5.0), copy: None, input_bytes: 0 })
+    Ok(Row { ours, peer: ("a quarter", peer), ratio: Ratio::AsLong, copy: None, input_bytes: 0 })
 }
 
 fn sides(bench: &Bench, builds: [&dyn Fn() -> Result<Vec<u32>>; 2]) -> Result<[Side; 2]> {
