@@ -1,4 +1,4 @@
-//! Real SYCL kernel images, from the folder that `--sycl` names. `spirv-link` cannot load them.
+//! Real SYCL kernel images, from the folder that `--sycl` names. `spirv-link` cannot load most.
 
 use anyhow::{Result, ensure};
 
@@ -23,7 +23,7 @@ fn images(bench: &Bench) -> Result<Link> {
     Ok(Link { inputs, flags: &["--allow-partial-linkage", "--allow-multiple-definition"] })
 }
 
-/// `spirv-val` refuses the images themselves, so spvld only reads its output back.
+/// `spirv-val` refuses some of the images themselves, so spvld only reads its output back.
 fn link(bench: &Bench) -> Result<Row> {
     let link = images(bench)?;
     bench.run(link.by(bench.spvld(), OURS).args(["--verify-ids"]))?;
