@@ -63,17 +63,23 @@ impl Message {
 impl From<&spvld::Diagnostic> for Message {
     fn from(diagnostic: &spvld::Diagnostic) -> Self {
         let mut strings = Store::default();
+        // Each other flag that the library names is an option here.
+        let help = diagnostic.help().map(|help| help.replace("--split", "spvld_split"));
         let view = Diagnostic {
             is_error: diagnostic.is_error(),
             code: strings.text(diagnostic.problem().code()),
             message: strings.text(diagnostic.message()),
-            help: strings.text_or_null(diagnostic.help()),
+            help: strings.text_or_null(help.as_deref()),
             symbol: strings.text_or_null(diagnostic.symbol()),
             notes: strings.texts(diagnostic.notes()),
             files: strings.texts(diagnostic.files()),
             warning: strings.text_or_null(diagnostic.warning().map(Warning::name)),
         };
-        Self { printable: diagnostic.to_string(), view, _strings: strings }
+        let mut printable = diagnostic.to_string();
+        if let (Some(help), Some(at)) = (help, printable.rfind("\n  help: ")) {
+            printable.replace_range(at.., &format!("\n  help: {}", Printable(&help)));
+        }
+        Self { printable, view, _strings: strings }
     }
 }
 

@@ -174,6 +174,29 @@ mod tests {
         }
     }
 
+    /// Backticks hold whole commands, and `--split` is respelled.
+    #[test]
+    fn each_flag_in_a_message_of_the_library_is_an_option() {
+        let (mut flags, mut pending) = (Vec::new(), vec![std::path::PathBuf::from("../spvld/src")]);
+        while let Some(path) = pending.pop() {
+            if path.is_dir() {
+                pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            } else if path.extension() == Some("rs".as_ref()) {
+                let text = std::fs::read_to_string(path).unwrap();
+                let code = text.lines().take_while(|line| *line != "#[cfg(test)]");
+                let code = code.filter_map(|line| line.split("//").next());
+                let plain = code.flat_map(|line| line.split('`').step_by(2));
+                let words = plain.flat_map(|text| text.split([' ', '"', ',', ';']));
+                flags.extend(words.filter_map(|word| word.strip_prefix("--")).map(str::to_owned));
+            }
+        }
+        assert!(flags.len() > 20);
+        for flag in flags.iter().filter(|flag| !["", "split"].contains(&flag.as_str())) {
+            let refusal = set(&mut Options::default(), flag, None).err().unwrap_or_default();
+            assert!(!refusal.starts_with("unknown"), "{refusal}");
+        }
+    }
+
     #[test]
     fn values_reach_their_fields() {
         let mut options = Options::default();

@@ -48,6 +48,11 @@ enum Command {
 }
 
 fn run(line: CommandLine, report: &mut Report) -> Outcome {
+    report.subcommand = match line.command {
+        Some(Command::Pack(_)) => Some("pack"),
+        Some(Command::Test(_)) => Some("test"),
+        _ => None,
+    };
     match line.command {
         None => link::run(line.link, line.response_files, report),
         Some(Command::Pack(args)) => pack::run(*args, &line.response_files, report),

@@ -24,7 +24,7 @@ pub struct Message {
     code: &'static str,
     message: String,
     notes: Vec<String>,
-    help: Option<String>,
+    pub(super) help: Option<String>,
     files: Vec<String>,
     symbol: Option<String>,
     /// The name by which a warning is turned off.

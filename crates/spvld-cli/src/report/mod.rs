@@ -1,5 +1,6 @@
 //! Errors, warnings and notes, and how they are printed.
 
+pub mod advice;
 mod failure;
 mod json;
 mod message;
@@ -29,6 +30,8 @@ pub fn is_terminal() -> bool {
 pub struct Report {
     pub format: Format,
     pub messages: Vec<Message>,
+    /// The subcommand, if it links and has only some of a link's flags.
+    pub subcommand: Option<&'static str>,
 }
 
 impl Report {
@@ -40,6 +43,11 @@ impl Report {
     pub fn flush(&mut self) {
         if self.messages.is_empty() {
             return;
+        }
+        if let Some(subcommand) = self.subcommand {
+            for Message { help, .. } in &mut self.messages {
+                *help = help.as_deref().and_then(|help| advice::for_subcommand(help, subcommand));
+            }
         }
         let colour = is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let mut out = io::BufWriter::new(io::stderr().lock());

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use spvld::Problem;
+use spvld::{Printable, Problem};
 use spvld_device::Error;
 
 use super::child::{self, Ending};
@@ -10,6 +10,7 @@ use super::devices::Choice;
 use super::discover::Test;
 use super::program::Program;
 use crate::report::Report;
+use crate::report::advice;
 
 /// The result buffer starts with this. A test that returned it would fail either way.
 const NOT_STORED: u32 = 0xA5F0_5AC3;
@@ -89,6 +90,12 @@ fn not_linked(error: &spvld::Error) -> Verdict {
     if errors.iter().all(|error| error.problem() == Problem::Stage) {
         return Verdict::Skipped(errors[0].message().to_owned());
     }
-    let lines: Vec<_> = errors.iter().map(ToString::to_string).collect();
+    let mut lines = Vec::new();
+    for error in errors {
+        let help = error.help().and_then(|help| advice::for_subcommand(help, "test"));
+        lines.push(Printable(error.message()).to_string());
+        let details = error.notes().iter().cloned().chain(help.map(|help| format!("help: {help}")));
+        lines.extend(details.map(|line| format!("  {}", Printable(&line))));
+    }
     Verdict::Failed(format!("it does not link: {}", lines.join("\n")))
 }

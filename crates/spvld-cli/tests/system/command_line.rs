@@ -4,6 +4,7 @@ use crate::support::{Scratch, Test};
 
 pub fn tests() -> Vec<Test> {
     tests![
+        help_names_only_flags_that_can_be_set,
         links_the_example: SpirvTools Lavapipe,
         takes_every_flag_of_spirv_link: SpirvTools,
         wrong_command_lines_exit_2,
@@ -190,4 +191,21 @@ fn man_page_has_every_command() {
     let page = Scratch::new().sh("spvld man >spvld.1; groff -man -Tascii -P-cbou spvld.1").ok();
     let page = page.says(&["--why-live", "SPVLD PACK", "--embed-dxil", "SPVLD BATCH", "@FILE"]);
     assert_eq!(page.stderr, "");
+}
+
+fn help_names_only_flags_that_can_be_set() {
+    let scratch = Scratch::new();
+    scratch.copy("examples/hello");
+    scratch.copy("tests/releases/plan");
+    let help = |arguments: &str| {
+        let said = scratch.sh(&format!("spvld {arguments} --message-format json")).exits(1);
+        said.messages()[0]["help"].as_str().unwrap_or_default().to_owned()
+    };
+    assert!(help("main.spvasm").ends_with("--allow-partial-linkage"));
+    for command in ["main.spvasm --pipeline", "pack main.spvasm --prepare"] {
+        assert_eq!(help(command), "add the input that defines it");
+    }
+    let twice = "scale.spvasm scale.spvasm";
+    assert!(help(&format!("test checks.spvasm {twice} --emit out.spv")).contains("--allow-multiple-definition"));
+    assert_eq!(help(&format!("pack {twice} --embed-spirv vulkan1.3")), "");
 }

@@ -170,6 +170,7 @@ fn hanging_crashing_and_unlinked_kernels_fail_alone() {
         "timed out after 15s",
         "the driver crashed (signal: 11",
         "it does not link: ",
+        "help: add the input that defines it\n",
         "`nowhere`",
         "saw 42\\u{1b}\nit returned 7",
         "test test_e_passes ... ok",

@@ -26,7 +26,7 @@ impl Builder {
             allow_partial_linkage: true,
             ..Options::default()
         };
-        crate::link(&[self.into_input()?], &options)
+        crate::link(&[self.into_input()?], &options).map_err(Error::without_flags)
     }
 
     /// The module as an input for any number of links. Nothing is serialised on the way.

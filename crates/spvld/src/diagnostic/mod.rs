@@ -193,6 +193,14 @@ impl Error {
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
+
+    /// For a link whose caller has no say in its options.
+    pub(crate) fn without_flags(mut self) -> Self {
+        for diagnostic in &mut self.diagnostics {
+            diagnostic.0.help.take_if(|help| help.contains("--"));
+        }
+        self
+    }
 }
 
 impl From<Diagnostic> for Error {

@@ -13,7 +13,7 @@ pub(super) fn members(name: &str, data: &Bytes) -> Fatal<Vec<(String, Module)>> 
     let archive = ArchiveFile::parse(data.get()).map_err(bad)?;
     if archive.is_thin() {
         let error = Diagnostic::bad_input(name, "a thin archive, which does not hold its members");
-        return Err(error.with_help("make it without `ar`'s T or --thin"));
+        return Err(error.with_help("make it without `ar T` or `ar --thin`"));
     }
     let members = archive.members().map(|member| {
         let member = member.map_err(bad)?;

@@ -139,6 +139,16 @@ fn conflicting_modes() {
 }
 
 #[test]
+fn help_names_no_flag() {
+    let (mut builder, main) = with_main("vulkan1.1");
+    let twin = action(&mut builder, "twin");
+    builder.entry_point(twin, ExecutionModel::GLCompute, "main");
+    [main, twin].into_iter().for_each(|function| builder.body(function).return_void());
+    let error = builder.finish().unwrap_err().to_string();
+    assert!(error.contains("`main`") && !error.contains("--"), "{error}");
+}
+
+#[test]
 fn newer_than_the_target() {
     let message =
         "in function `main`: OpCopyLogical needs SPIR-V 1.4, and vulkan1.1 has SPIR-V 1.3";

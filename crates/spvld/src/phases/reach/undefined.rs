@@ -86,20 +86,21 @@ pub(super) fn report(
             error = error.with_note(format!("and by {more} more"));
         }
         let mark = units[graph.unit(import)].mark(graph.node(import).atom);
-        let help = help(mark.ok().flatten().map(|mark| mark.role));
+        let help = help(mark.ok().flatten().map(|mark| mark.role), options);
         log.report(symbols.with_near_name(error, &name, log).with_help(help));
     }
 }
 
 /// What to do about an undefined import, which may come from a mark.
-fn help(role: Option<Role>) -> &'static str {
+fn help(role: Option<Role>, options: &Options) -> &'static str {
     match role {
         Some(Role::Import) => {
             "add the library that the header was written from; if that has changed, write the header again"
         }
         Some(_) => {
-            "it is a hook: add a module that exports it (glslang --no-link, or `export` in HLSL)"
+            "it is a hook: add a module that exports it (`glslang --no-link`, or `export` in HLSL)"
         }
+        None if options.pipeline => "add the input that defines it",
         None => "add the input that defines it, or keep it an import with --allow-partial-linkage",
     }
 }

@@ -16,7 +16,7 @@ pub(crate) fn units(inputs: &[Input], options: &Options) -> Fatal<Vec<Unit>> {
         };
         if has_dxil && units.len() == before {
             let error = Diagnostic::bad_input(input.name(), "it holds DXIL, and no SPIR-V");
-            return Err(error.with_help("link DXIL with --dxil PROFILE"));
+            return Err(error.with_help("DXC links DXIL, as in `spvld --dxil PROFILE`"));
         }
     }
     Ok(units)
