@@ -55,7 +55,8 @@ pub(crate) enum Type<'a> {
 }
 
 impl Graph {
-    #[inline(always)]
+    // Inlined without optimisation, it takes so much stack that recursion over deep types overflows.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn ty(&self, node: NodeId) -> Type<'_> {
         let (first, part) = (self.first(node), |id| self.resolve(id));
         match first.view() {

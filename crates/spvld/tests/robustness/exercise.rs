@@ -20,7 +20,7 @@ pub fn exercise(files: &[Vec<u8>], choice: u32) -> Reached {
     let inputs: Vec<Input> = files.iter().enumerate().filter_map(open).collect();
     let descriptions: Vec<_> = inputs.iter().filter_map(|input| shown(input.describe())).collect();
     let names = names(&descriptions);
-    let options = options(choice, &names);
+    let options = options(choice, &names, &descriptions);
     match choice >> 29 {
         0 => shown(spvld::split(&inputs, &options)).iter().flatten().for_each(|one| read(one, &[])),
         1 => pack(&inputs, &options),
@@ -30,6 +30,7 @@ pub fn exercise(files: &[Vec<u8>], choice: u32) -> Reached {
         5 => shortcuts(&inputs, &options),
         _ => {}
     }
+    pipeline(&inputs, &descriptions, &options, choice >> 29 == 5);
     let linked = shown(spvld::link(&inputs, &options)).inspect(|linked| read(linked, &names));
     if linked.is_some() && inputs.len() == files.len() {
         Reached::Output
@@ -55,7 +56,7 @@ fn names(descriptions: &[Description]) -> Vec<&str> {
 }
 
 /// An option that makes most links fail needs several bits, so that most links go deep.
-fn options(choice: u32, names: &[&str]) -> Options {
+fn options(choice: u32, names: &[&str], descriptions: &[Description]) -> Options {
     let is_set = |bit: u32| choice >> bit & 1 == 1;
     let (rare, pick) = (choice >> 12 & 15, (choice >> 16 & 0xFF) as usize);
     let name = names.iter().cycle().nth(pick).map(|&name| name.to_owned());
@@ -86,15 +87,40 @@ fn options(choice: u32, names: &[&str]) -> Options {
         4 => options.imports.extend(name),
         5 => options.rename_entries.extend(name.map(|old| (old, "renamed".into()))),
         6..=8 => options.target_env = TargetEnv::all().nth(pick % TargetEnv::all().count()),
+        9..=11 => options.assign_bindings = true,
         _ => {}
     }
+    if let 11 | 12 = rare {
+        let modules = descriptions.iter().flat_map(|description| &description.modules);
+        let resources = modules.flat_map(|own| &own.bindings).filter_map(|own| own.name.clone());
+        options.bindings.extend(resources.cycle().nth(pick).map(|name| (name, 0, pick as u32 % 3)));
+    }
     options
+}
+
+/// Links once more with `pipeline`, if the inputs have entry points of several stages.
+fn pipeline(
+    inputs: &[Input],
+    descriptions: &[Description],
+    options: &Options,
+    tries_shortcuts: bool,
+) {
+    let modules = descriptions.iter().flat_map(|description| &description.modules);
+    let stages: Vec<_> = modules.flat_map(|own| &own.entry_points).map(|own| own.model).collect();
+    if stages.iter().any(|&stage| stage != stages[0]) {
+        let mut options = options.clone();
+        (options.create_library, options.allow_partial_linkage, options.stub_entry) =
+            Default::default();
+        options.pipeline = true;
+        shown(spvld::link(inputs, &options)).inspect(|linked| read(linked, &[]));
+        tries_shortcuts.then(|| shortcuts(inputs, &options));
+    }
 }
 
 fn read(linked: &Linked, names: &[&str]) {
     assert_eq!(linked.to_bytes().len(), 4 * linked.to_words().len());
     linked.warnings().iter().for_each(|warning| assert!(!warning.to_string().is_empty()));
-    let _ = (linked.entry_points(), linked.libraries());
+    let _ = (linked.entry_points(), linked.libraries(), shown(linked.reflect()));
     let _ = (linked.contributions(), linked.call_graph());
     for name in names.last().into_iter().chain(&["Int64", "Shader"]) {
         linked.why_live(name);

@@ -6,6 +6,7 @@ use std::thread;
 use spvld::{
     Error, Input, Linked, Options, Pack, Problem,
     inspect::{Header, Language},
+    reflect::Reflection,
 };
 
 use crate::memory;
@@ -73,6 +74,33 @@ fn variables(count: usize, class: &str, notes: &[fn(usize) -> String]) -> Input 
          %main = OpFunction %void None %action %l = OpLabel {loads} OpReturn OpFunctionEnd"
     );
     module(&[SHADER, "OpEntryPoint Vertex %main \"main\"\n", &notes, TYPES, &rest])
+}
+
+/// A stage that loads or stores `count` variables of the type `%t{depth}`, with these decorations.
+fn stage(
+    model: &str,
+    class: &str,
+    [count, depth]: [usize; 2],
+    types: &str,
+    notes: fn(usize) -> String,
+) -> Input {
+    let declared = repeat(count, |at| format!("%v{at} = OpVariable %pointer {class}"));
+    let uses = repeat(count, |at| match class {
+        "Output" => format!("OpStore %v{at} %null"),
+        _ => format!("%x{at} = OpLoad %t{depth} %v{at}"),
+    });
+    let rest = format!(
+        "%pointer = OpTypePointer {class} %t{depth}  %null = OpConstantNull %t{depth} {declared}
+         %main = OpFunction %void None %action %l = OpLabel {uses} OpReturn OpFunctionEnd"
+    );
+    let entry = format!("OpEntryPoint {model} %main \"main\"\n");
+    module(&[SHADER, &entry, &repeat(count, notes), TYPES, types, &rest])
+}
+
+fn pipeline(inputs: &[Input], optimise: bool) -> Result<Reflection, Error> {
+    let mut options = Options::default();
+    (options.pipeline, options.assign_bindings, options.optimise) = (true, true, optimise);
+    spvld::link(inputs, &options)?.reflect()
 }
 
 /// A kernel that calls `count` imports.
@@ -276,6 +304,37 @@ on_small_stack! {
     fn many_locations() {
         let shader = variables(60_000, "Output", &[|at| format!("Location {at}")]);
         assert_eq!(count(&link(&[shader]).unwrap(), "OpVariable"), 60_000);
+    }
+
+    fn many_varyings() {
+        let (float, notes) = ("%t0 = OpTypeVector %float 2\n", |at| format!("OpDecorate %v{at} Location {at}"));
+        let vertex = stage("Vertex", "Output", [10_000, 0], float, notes);
+        let inputs = [vertex.clone(), stage("Fragment", "Input", [10_000, 0], float, notes)];
+        assert_eq!(pipeline(&inputs, false).unwrap().entry_points[1].inputs.len(), 10_000);
+        assert_eq!(pipeline(&inputs, true).unwrap().entry_points[0].outputs.len(), 0);
+        let inputs = [vertex, stage("Fragment", "Input", [10_000, 0], &float.replace('2', "3"), notes)];
+        assert_eq!(pipeline(&inputs, false).unwrap_err().diagnostics().len(), 10_000);
+    }
+
+    fn many_bindings_to_assign() {
+        let notes = |at| format!("OpName %v{at} \"v{at}\"");
+        let stages = ["Vertex", "Fragment"].map(|model| stage(model, "UniformConstant", [10_000, 0], "%t0 = OpTypeSampler\n", notes));
+        let bindings = pipeline(&stages, false).unwrap().bindings;
+        assert_eq!((bindings.len(), bindings[9_999].binding), (10_000, Some(9_999)));
+    }
+
+    fn deep_and_exponential_types_between_stages() {
+        let notes = |at| format!("OpDecorate %v{at} Location {at}");
+        for (depth, width) in [(MANY / 10, 1), (200, 2)] {
+            let types = nested(depth, width, "%float");
+            for classes in [["Output", "Input"], ["PushConstant"; 2]] {
+                let own = |model, class| stage(model, class, [1, depth], &types, notes);
+                let stages = [own("Vertex", classes[0]), own("Fragment", classes[1])];
+                for optimise in [false, true] {
+                    assert_eq!(pipeline(&stages, optimise).unwrap().entry_points.len(), 2);
+                }
+            }
+        }
     }
 
     fn a_wide_decoration_group() {

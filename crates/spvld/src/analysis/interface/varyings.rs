@@ -12,8 +12,8 @@ use super::{
 };
 use crate::graph::{Graph, NodeId};
 
-/// More than any device has locations.
-const MOST_PIECES: usize = 4096;
+/// More than any device has. A variable's pieces beyond so many locations are left out.
+const MOST_LOCATIONS: u32 = 4096;
 
 /// An `Input` or `Output` variable of one entry point.
 pub(crate) struct Varying {
@@ -100,7 +100,7 @@ impl Varying {
             of_first.for_each(|note| whole.decorate(note.decoration, note.value()));
         }
         let mut pieces = Vec::new();
-        whole.take_apart(graph, ty, &mut pieces);
+        whole.take_apart(graph, ty, &mut pieces, &mut { MOST_LOCATIONS });
         Self { declared, is_arrayed, pieces, touches }
     }
 
@@ -170,10 +170,17 @@ impl Piece {
     }
 
     /// Adds its pieces, and gives the location after the last.
-    fn take_apart(mut self, graph: &Graph, ty: NodeId, pieces: &mut Vec<Self>) -> Option<u32> {
+    fn take_apart(
+        mut self,
+        graph: &Graph,
+        ty: NodeId,
+        pieces: &mut Vec<Self>,
+        left: &mut u32,
+    ) -> Option<u32> {
         let DataType::Struct { members, .. } = &mut self.ty else {
             self.locations = locations::count_of(graph, ty, &self.ty);
             let next = self.location.map(|first| first.saturating_add(self.locations));
+            *left = left.saturating_sub(self.locations.max(1));
             pieces.push(self);
             return next;
         };
@@ -183,7 +190,7 @@ impl Piece {
             notes.entry(note.member.unwrap_or(u32::MAX)).or_default().push(note);
         }
         for ((number, member), ty) in (0..).zip(members).zip(graph.members(ty)) {
-            if pieces.len() >= MOST_PIECES {
+            if *left == 0 {
                 break;
             }
             let name = match (&self.name, member.name) {
@@ -197,7 +204,7 @@ impl Piece {
             for note in notes.get(&number).into_iter().flatten() {
                 piece.decorate(note.decoration, note.value());
             }
-            next = piece.take_apart(graph, ty, pieces);
+            next = piece.take_apart(graph, ty, pieces, left);
         }
         next
     }
