@@ -473,6 +473,11 @@ spvld_status spvld_pack_add(struct spvld_pack *pack,
                             const struct spvld_input *input,
                             struct spvld_diagnostics **diagnostics);
 
+// As `spvld_pack_add`, but a link takes each module only when it needs it, as from an archive.
+spvld_status spvld_pack_add_members(struct spvld_pack *pack,
+                                    const struct spvld_input *input,
+                                    struct spvld_diagnostics **diagnostics);
+
 // Embeds a copy of `module`, which links then use in place of all the added modules.
 //
 // `target` is a value of the option target-env, and `module` their link with that, relocatable and

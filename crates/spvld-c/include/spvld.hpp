@@ -227,6 +227,11 @@ public:
     call(spvld_pack_add, object_.get(), input.get());
     return *this;
   }
+  Pack &add_members(const Input &input) {
+    needs(input);
+    call(spvld_pack_add_members, object_.get(), input.get());
+    return *this;
+  }
   // See spvld_pack_embed for the target.
   Pack &embed(const char *target, const Module &module) {
     needs(module);

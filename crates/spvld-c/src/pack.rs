@@ -5,7 +5,7 @@ use std::{ffi::c_char, mem::MaybeUninit};
 use crate::{
     blob::Blob,
     boundary::{self, Failure, Status},
-    diagnostics::Diagnostics,
+    diagnostics::{Diagnostics, Message},
     input::Input,
     module::Module,
     options,
@@ -29,9 +29,28 @@ pub extern "C" fn spvld_pack_add(
     input: Option<&Input>,
     diagnostics: Option<&mut MaybeUninit<Option<Box<Diagnostics>>>>,
 ) -> Status {
+    add(pack, input, diagnostics, spvld::Pack::add)
+}
+
+/// As `spvld_pack_add`, but a link takes each module only when it needs it, as from an archive.
+#[unsafe(no_mangle)]
+pub extern "C" fn spvld_pack_add_members(
+    pack: Option<&mut Pack>,
+    input: Option<&Input>,
+    diagnostics: Option<&mut MaybeUninit<Option<Box<Diagnostics>>>>,
+) -> Status {
+    add(pack, input, diagnostics, spvld::Pack::add_members)
+}
+
+fn add(
+    pack: Option<&mut Pack>,
+    input: Option<&Input>,
+    diagnostics: Option<&mut MaybeUninit<Option<Box<Diagnostics>>>>,
+    how: fn(&mut spvld::Pack, &spvld::Input) -> Result<(), spvld::Error>,
+) -> Status {
     boundary::guard(diagnostics, || {
         let pack = pack.ok_or_else(|| Failure::null("pack"))?;
-        pack.0.add(&input.ok_or_else(|| Failure::null("input"))?.opened)?;
+        how(&mut pack.0, &input.ok_or_else(|| Failure::null("input"))?.opened)?;
         Ok(Vec::new())
     })
 }
@@ -75,8 +94,12 @@ pub extern "C" fn spvld_pack_finish(
 ) -> Status {
     boundary::guard(diagnostics, || {
         let library = boundary::output(library, "library")?;
-        *library = Some(Blob::new(pack.ok_or_else(|| Failure::null("pack"))?.0.finish()?));
-        Ok(Vec::new())
+        let (checked, mut bytes) =
+            (pack.ok_or_else(|| Failure::null("pack"))?.0.check()?, Vec::new());
+        // Writing to a vector cannot fail.
+        let _ = checked.write_to(&mut bytes);
+        *library = Some(Blob::new(bytes));
+        Ok(checked.warnings().iter().map(Message::from).collect())
     })
 }
 
