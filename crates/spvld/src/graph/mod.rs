@@ -28,7 +28,7 @@ pub(crate) use self::{
     topics::Topics,
     types::{DEEPEST_TYPE, LocalTypes, Type},
 };
-use crate::object::{AtomId, AtomKind, Code, Globals, Loaded};
+use crate::object::{AtomId, AtomKind, Code, Globals, Loaded, with_room};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct NodeId(pub u32);
@@ -71,7 +71,6 @@ struct Brief {
 /// Sorts after every atom of a unit.
 const GENERATED: AtomId = AtomId(u32::MAX);
 
-#[derive(Clone)]
 pub(crate) struct Graph {
     pub code: Code,
     nodes: Vec<Node>,
@@ -83,6 +82,22 @@ pub(crate) struct Graph {
     /// For each node, one more than its latest position in `uses`.
     last_use: Vec<u32>,
     interned: intern::Table,
+}
+
+/// A copy is made to be added to, and without room that would copy it once more.
+impl Clone for Graph {
+    fn clone(&self) -> Self {
+        Self {
+            code: self.code.copy_with_room(),
+            nodes: with_room(&self.nodes),
+            briefs: with_room(&self.briefs),
+            loaded: self.loaded.clone(),
+            forwards: with_room(&self.forwards),
+            uses: with_room(&self.uses),
+            last_use: with_room(&self.last_use),
+            interned: self.interned.clone(),
+        }
+    }
 }
 
 fn span(start: u32, end: u32) -> Range<usize> {

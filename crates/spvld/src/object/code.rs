@@ -13,7 +13,18 @@ pub(crate) struct Code {
     id_bits: Vec<u64>,
 }
 
+/// A copy that can grow by a quarter where it is.
+pub(crate) fn with_room<T: Clone>(items: &[T]) -> Vec<T> {
+    let mut copy = Vec::with_capacity(items.len() + items.len() / 4 + 64);
+    copy.extend_from_slice(items);
+    copy
+}
+
 impl Code {
+    pub fn copy_with_room(&self) -> Self {
+        Self { words: with_room(&self.words), id_bits: with_room(&self.id_bits) }
+    }
+
     pub fn with_capacity(words: usize) -> Self {
         Self { words: Vec::with_capacity(words), id_bits: Vec::with_capacity(words / 64 + 34) }
     }

@@ -22,7 +22,7 @@ use spvld_grammar::{
 };
 
 pub(crate) use self::{
-    code::Code,
+    code::{Code, with_room},
     decode::Scratch,
     module::{Module, Plain},
 };

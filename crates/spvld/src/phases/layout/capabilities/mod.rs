@@ -23,7 +23,7 @@ use crate::{
     threads,
 };
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 struct Declarations {
     capabilities: Vec<Capability>,
     extensions: Vec<String>,
@@ -120,6 +120,12 @@ fn drop_unneeded(
     threads: usize,
 ) -> Declarations {
     let mut needs = Needs::for_models(layout.target);
+    let are_all_needed =
+        |needs: &Needs| droppable::keep_needed(declared, pinned, needs, is_library) == *declared;
+    // Most shaders declare nothing that could go.
+    if are_all_needed(&needs) {
+        return declared.clone();
+    }
     let is_function =
         |&node: &NodeId| matches!(graph.kind(node), AtomKind::Function | AtomKind::Declaration);
     let unused = distances::unused_members(graph, layout);
@@ -146,10 +152,8 @@ fn drop_unneeded(
     let (functions, mut others): (Vec<NodeId>, Vec<NodeId>) = layout.nodes().partition(is_function);
     others.extend(layout.entries.iter().chain(&layout.preambles));
     add_all(&mut needs, &others);
-    let kept = droppable::keep_needed(declared, pinned, &needs, is_library);
-    if kept.capabilities == declared.capabilities && kept.extensions == declared.extensions {
-        return kept;
+    if !are_all_needed(&needs) {
+        add_all(&mut needs, &functions);
     }
-    add_all(&mut needs, &functions);
     droppable::keep_needed(declared, pinned, &needs, is_library)
 }
