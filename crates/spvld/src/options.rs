@@ -72,6 +72,7 @@ pub struct Options {
     /// The most threads that a large link or a split may use, the caller's included. With 0 or 1,
     /// none is started. The output is the same with any number.
     pub threads: usize,
-    /// Measure each phase, for [`Linked::phases`](crate::Linked::phases).
+    /// Measure each phase, for [`Linked::phases`](crate::Linked::phases). Without a clock, as on
+    /// `wasm32-unknown-unknown`, there are none.
     pub time: bool,
 }

@@ -17,6 +17,7 @@ fn map_from() -> u64 {
 }
 
 /// A link reads little of a file that starts so.
+#[cfg(target_os = "linux")]
 const LIBRARY_MAGIC: &[u8] = b"\x89SPVLIB\n";
 
 /// A file's bytes. It holds no descriptor, and a clone is cheap.

@@ -71,14 +71,20 @@ fn unspellable<'a>(path: &'a [u8], also_refused: &[u8]) -> Option<&'a [u8]> {
 
 fn escape(path: &Path, also_refused: &[u8]) -> Outcome<Vec<u8>> {
     let bytes = path.as_os_str().as_encoded_bytes();
-    if let Some(part) = unspellable(bytes, also_refused) {
+    // The colon of a drive is not escaped.
+    let (drive, bytes) = match cfg!(windows) {
+        true => super::windows::with_slashes(bytes),
+        false => (&b""[..], bytes.to_vec()),
+    };
+    if let Some(part) = unspellable(&bytes, also_refused) {
         let why = format!("a depfile cannot hold its `{}`", part.as_bstr());
         let help = "Make or Ninja would misread it; rename it, or reach it by another path";
         return Err(Message::cannot("list", path, why).with_help(help).into());
     }
     let is_directive = DIRECTIVES.split(' ').any(|word| word.as_bytes() == bytes);
-    let (mut escaped, mut backslashes) = (Vec::from(if is_directive { "./" } else { "" }), 0);
-    for &byte in bytes {
+    let start = if is_directive && drive.is_empty() { b"./" } else { drive };
+    let (mut escaped, mut backslashes) = (start.to_vec(), 0);
+    for byte in bytes {
         match byte {
             b' ' => escaped.extend(std::iter::repeat_n(b'\\', backslashes + 1)),
             b'#' | b':' => escaped.push(b'\\'),

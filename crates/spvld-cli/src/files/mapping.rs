@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{File, Metadata};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::{io, panic};
@@ -26,7 +26,7 @@ pub struct Mapping {
 
 /// The file as it was when it was mapped.
 struct Origin {
-    path: PathBuf,
+    file: Handle,
     metadata: Metadata,
     has_lost_pages: AtomicBool,
 }
@@ -43,7 +43,7 @@ impl Mapping {
         // SAFETY: nothing can keep another process from changing the file. Its bytes are read only
         // by code that checks its bounds, and whatever was made of changed ones is not used.
         let bytes = unsafe { memmap2::MmapOptions::new().len(metadata.len() as usize).map(file) }?;
-        let origin = Origin { path: path.to_owned(), metadata, has_lost_pages: false.into() };
+        let origin = Origin { file: handle(file, path)?, metadata, has_lost_pages: false.into() };
         let mapping = Self { bytes, origin: Arc::new(origin) };
         mapped().insert(mapping.bytes.as_ptr().addr(), mapping.origin.clone());
         Ok(mapping)
@@ -66,8 +66,24 @@ impl Origin {
         let stamp = |file: &Metadata| (file.len(), file.modified().ok());
         let differs =
             |now| is_same_file(&now, &self.metadata) && stamp(&now) != stamp(&self.metadata);
-        self.has_lost_pages.load(Ordering::Relaxed) || self.path.metadata().is_ok_and(differs)
+        self.has_lost_pages.load(Ordering::Relaxed) || self.file.metadata().is_ok_and(differs)
     }
+}
+
+/// How to ask for the file's state later. Unix allows a process few descriptors.
+#[cfg(unix)]
+type Handle = std::path::PathBuf;
+#[cfg(not(unix))]
+type Handle = File;
+
+#[cfg(unix)]
+fn handle(_: &File, path: &Path) -> io::Result<Handle> {
+    Ok(path.to_owned())
+}
+
+#[cfg(not(unix))]
+fn handle(file: &File, _: &Path) -> io::Result<Handle> {
+    file.try_clone()
 }
 
 #[cfg(unix)]
@@ -76,7 +92,7 @@ fn is_same_file(a: &Metadata, b: &Metadata) -> bool {
     (a.dev(), a.ino()) == (b.dev(), b.ino())
 }
 
-/// Windows does not let a mapped file be replaced.
+/// A handle stays with its file.
 #[cfg(not(unix))]
 fn is_same_file(_: &Metadata, _: &Metadata) -> bool {
     true

@@ -11,3 +11,4 @@ pub mod response;
 pub mod search;
 pub mod temporary;
 pub mod text;
+mod windows;

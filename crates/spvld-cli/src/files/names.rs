@@ -23,7 +23,10 @@ impl FileNames {
             _ => '_',
         };
         let stem = if stem.is_empty() { "_" } else { stem };
-        let stem: String = stem.chars().take(LONGEST_STEM).enumerate().map(safe).collect();
+        let mut stem: String = stem.chars().take(LONGEST_STEM).enumerate().map(safe).collect();
+        if cfg!(windows) && super::windows::is_reserved(&stem) {
+            stem.insert(0, '_');
+        }
         let count = self.wanted.entry(format!("{stem}.{extension}").to_lowercase()).or_default();
         loop {
             *count += 1;

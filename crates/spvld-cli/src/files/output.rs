@@ -100,6 +100,10 @@ fn put_in_place(written: &Path, path: &Path) -> io::Result<()> {
             return Ok(());
         }
     }
+    #[cfg(windows)]
+    return fs::rename(written, path)
+        .or_else(|error| super::windows::replace_mapped(written, path).or(Err(error)));
+    #[cfg(not(windows))]
     fs::rename(written, path)
 }
 
@@ -131,6 +135,9 @@ impl Destination {
             return Ok(Self::Stdout);
         }
         let mut path = path.to_owned();
+        if cfg!(windows) && super::windows::is_device(&path) {
+            return Ok(Self::Stream(path));
+        }
         for _ in 0..MAX_SYMLINKS {
             let found = match fs::symlink_metadata(&path) {
                 Err(error) if error.kind() == ErrorKind::NotFound => {

@@ -36,7 +36,12 @@ impl Places {
             Ok(Destination::Stream(target) | Destination::File(target, _)) => target,
             Ok(Destination::Stdout) | Err(_) => path.to_owned(),
         };
-        Some(self.in_canonical_folder(&target)).filter(|place| place != Path::new(NOWHERE))
+        let place = self.in_canonical_folder(&target);
+        if cfg!(windows) {
+            let is_nowhere = target.as_os_str().eq_ignore_ascii_case("NUL");
+            return (!is_nowhere).then(|| place.to_string_lossy().to_lowercase().into());
+        }
+        Some(place).filter(|place| place != Path::new(NOWHERE))
     }
 
     fn in_canonical_folder(&mut self, path: &Path) -> PathBuf {

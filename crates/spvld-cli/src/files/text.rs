@@ -22,15 +22,25 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(text.replace("\r\n", "\n").replace("\r", "\n"))
 }
 
-/// Splits as a shell does, with quotes, backslashes and `#` comments, but expands nothing.
+const OPEN_QUOTE: &str = "a quote is not closed";
+
+/// Splits by the system's quoting, with `#` comments, but expands nothing.
 pub fn words(text: &[u8]) -> Result<Vec<OsString>, &'static str> {
+    let words = match cfg!(windows) {
+        true => super::windows::words(text).ok_or(OPEN_QUOTE)?,
+        false => as_a_shell_splits(text)?,
+    };
+    let words = words.into_iter().map(ByteVec::into_os_string);
+    words.collect::<Result<_, _>>().map_err(|_| "it is not UTF-8")
+}
+
+fn as_a_shell_splits(text: &[u8]) -> Result<Vec<Vec<u8>>, &'static str> {
     // The splitter takes characters and acts only on ASCII, so each byte can stand for one.
     let text: String = text.iter().map(|&byte| char::from(byte)).collect();
-    let words = shell_words::split(&text).map_err(|_| "a quote is not closed")?;
+    let words = shell_words::split(&text).map_err(|_| OPEN_QUOTE)?;
     let final_backslashes = text.len() - text.trim_end_matches('\\').len();
     if final_backslashes % 2 == 1 && words.last().is_some_and(|word| word.ends_with('\\')) {
         return Err("a backslash has nothing after it");
     }
-    let word = |word: String| word.chars().map(|c| c as u8).collect::<Vec<_>>().into_os_string();
-    words.into_iter().map(word).collect::<Result<_, _>>().map_err(|_| "it is not UTF-8")
+    Ok(words.iter().map(|word| word.chars().map(|c| c as u8).collect()).collect())
 }

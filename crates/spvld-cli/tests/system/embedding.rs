@@ -3,12 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Mutex;
 
 use spvld_device::{Api, Buffer, Dispatch};
 
 use crate::support::compare::{Constants, Verdict, compare};
-use crate::support::{Run, Scratch, Test, drivers, repository, spirv, spvld, tools};
+use crate::support::{Run, Scratch, Test, builds, drivers, repository, spirv, spvld, tools};
 
 pub fn tests() -> Vec<Test> {
     tests![
@@ -28,17 +27,8 @@ pub fn tests() -> Vec<Test> {
 
 const STRICT_C: [&str; 5] = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"];
 
-/// Installs the library, and moves it, which it must survive. Returns the prefix.
 fn install(scratch: &Scratch) -> PathBuf {
-    // The first call compiles, and the others must not spend their deadline waiting for Cargo.
-    static CARGO: Mutex<()> = Mutex::new(());
-    let _turn = CARGO.lock();
-    let (first, prefix) = (scratch.path("first"), scratch.path("prefix"));
-    let script = repository("scripts/install-c-library");
-    let installed = Command::new(script).arg("--debug").arg(&first).output().unwrap();
-    assert!(installed.status.success(), "{}", String::from_utf8_lossy(&installed.stderr));
-    fs::rename(first, &prefix).unwrap();
-    prefix
+    builds::c_library(scratch, None)
 }
 
 fn pkg_config(prefix: &Path, flags: &[&str]) -> Vec<String> {

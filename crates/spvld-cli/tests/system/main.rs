@@ -53,5 +53,7 @@ modules! {
 threads,
     unit_tests,
     variants,
-    warnings,
+warnings,
+    web_assembly,
+    windows,
 }

@@ -28,7 +28,14 @@ pub(super) const PROGRAM_BUILD_LOG: u32 = 0x1183;
 pub(super) const KERNEL_WORK_GROUP_SIZE: u32 = 0x11b0;
 pub(super) const KERNEL_COMPILE_WORK_GROUP_SIZE: u32 = 0x11b1;
 
-const LOADER: &str = if cfg!(windows) { "OpenCL.dll" } else { "libOpenCL.so.1" };
+/// Apple's own framework stops at OpenCL 1.2, which takes no SPIR-V, so Khronos's loader is needed.
+const LOADER: &str = if cfg!(windows) {
+    "OpenCL.dll"
+} else if cfg!(target_vendor = "apple") {
+    "libOpenCL.1.dylib"
+} else {
+    "libOpenCL.so.1"
+};
 
 macro_rules! functions {
     ($($name:ident($($parameter:ty),*) -> $result:ty;)*) => {

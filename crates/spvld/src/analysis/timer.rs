@@ -7,7 +7,9 @@ pub(crate) struct Timer(Option<Vec<(&'static str, Duration)>>);
 
 impl Timer {
     pub fn new(is_on: bool) -> Self {
-        Self(is_on.then(Vec::new))
+        // WebAssembly has no clock unless it has a system, and asking for the time panics.
+        let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+        Self((is_on && has_clock).then(Vec::new))
     }
 
     /// The times of one name add up.

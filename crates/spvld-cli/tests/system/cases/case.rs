@@ -143,6 +143,13 @@ impl Case {
         Some(Linked { inputs, output, _scratch: scratch })
     }
 
+/// Its link, but for the output. The inputs that have to be assembled go into `scratch`.
+    pub fn arguments(&self, scratch: &Scratch) -> (Vec<String>, Vec<PathBuf>) {
+        let flags = self.flags.iter().cloned().chain(self.optimises.then(|| "-O".into()));
+        let input = |index| self.folder.join(self.input(index, Toolset::Own, scratch));
+        (flags.collect(), (0..self.inputs.len()).map(input).collect())
+    }
+
     fn env(&self) -> &str {
         self.env.as_ref().expect("a case needs `env`, `unvalidated` or `error`")
     }

@@ -4,6 +4,7 @@
 mod case;
 mod job;
 mod own_tools;
+mod windows;
 
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -22,7 +23,7 @@ use crate::support::{Test, Tool, next_tools, repository};
 
 pub fn tests() -> Vec<Test> {
     let root = repository("tests/cases");
-    let mut tests = Vec::new();
+    let (mut tests, mut all) = (Vec::new(), Vec::new());
     for entry in WalkDir::new(&root).sort_by_file_name() {
         let file = entry.expect("tests/cases is readable").into_path();
         let Some(folder) = file.parent().filter(|_| file.ends_with("case.json")) else { continue };
@@ -31,7 +32,9 @@ pub fn tests() -> Vec<Test> {
             Ok(variants) => {
                 for (suffix, mut case) in variants {
                     case.folder = folder.to_owned();
-                    tests.extend(tests_of(&format!("{name}{suffix}"), case));
+                    let (name, case) = (format!("{name}{suffix}"), Arc::new(case));
+                    tests.extend(tests_of(&name, &case));
+                    all.push((name, case));
                 }
             }
             Err(error) => {
@@ -41,6 +44,7 @@ pub fn tests() -> Vec<Test> {
         }
     }
     assert!(!tests.is_empty(), "there are no cases in {root:?}");
+ tests.push(Test::new("cases::on-windows", &[Tool::Wine, Tool::Libclc], move || windows::check(&all)));
     tests
 }
 
@@ -69,11 +73,11 @@ fn variants(file: &Path) -> Result<Vec<(String, Case)>, Box<dyn std::error::Erro
 }
 
 /// Each test needs other tools, so that a missing one leaves out no more than it must.
-fn tests_of(name: &str, case: Case) -> Vec<Test> {
-    let (case, mut tests) = (Arc::new(case), Vec::new());
+fn tests_of(name: &str, case: &Arc<Case>) -> Vec<Test> {
+    let mut tests = Vec::new();
     let mut add = |suffix: &'static str, tools: &[Tool], check: fn(&Case)| {
         let needs: Vec<_> = tools.iter().copied().chain(case.needs_libclc()).collect();
-        let case = Arc::clone(&case);
+        let case = Arc::clone(case);
         tests.push(Test::new(format!("{name}{suffix}"), &needs, move || {
             match case.tool_faults.get(suffix.trim_start_matches(':')) {
                 Some(fault) => expect_fault(fault, || check(&case)),

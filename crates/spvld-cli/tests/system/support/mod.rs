@@ -2,6 +2,7 @@
 
 #[macro_use]
 pub mod harness;
+pub mod builds;
 pub mod compare;
 pub mod drivers;
 pub mod listing;
@@ -11,6 +12,7 @@ pub mod scratch;
 pub mod shell;
 pub mod spirv;
 pub mod tools;
+pub mod wine;
 
 use std::env;
 use std::path::{Path, PathBuf};

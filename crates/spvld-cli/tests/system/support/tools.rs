@@ -5,6 +5,9 @@ use std::process::Command;
 use std::{env, fs};
 
 pub const LIBCLC: &str = "/usr/lib/clc/spirv64-mesa3d-.spv";
+pub const MINGW: &str = "x86_64-w64-mingw32-gcc";
+pub const WINDOWS: &str = "x86_64-pc-windows-gnu";
+pub const WEB_ASSEMBLY: &str = "wasm32-unknown-unknown";
 /// PoCL depends on it, and Debian 12 has no version this new.
 const LLVM_SPIRV: &str = "pocl/bin/llvm-spirv-19";
 
@@ -36,6 +39,10 @@ pub enum Tool {
     Groff,
     /// `script`, which gives a program a terminal.
     Script,
+    /// With MinGW, and Rust for Windows.
+    Wine,
+    /// With Rust for WebAssembly.
+    Node,
 }
 
 impl Tool {
@@ -61,6 +68,8 @@ impl Tool {
             Tool::Graphviz => "Graphviz",
             Tool::Groff => "groff",
             Tool::Script => "script",
+            Tool::Wine => "Wine, MinGW and Rust for Windows",
+            Tool::Node => "Node.js and Rust for WebAssembly",
         }
     }
 
@@ -92,8 +101,16 @@ impl Tool {
                 Tool::Graphviz => on_path("dot"),
                 Tool::Groff => on_path("groff"),
                 Tool::Script => on_path("script"),
+                Tool::Wine => on_path("wine") && on_path(MINGW) && has_rust_for(WINDOWS),
+                Tool::Node => on_path("node") && has_rust_for(WEB_ASSEMBLY),
             }
     }
+}
+
+fn has_rust_for(target: &str) -> bool {
+    let asked =
+        Command::new("rustc").args(["--print", "target-libdir", "--target", target]).output();
+    asked.is_ok_and(|said| Path::new(String::from_utf8_lossy(&said.stdout).trim()).is_dir())
 }
 
 fn path_variable(name: &str) -> Option<PathBuf> {
