@@ -8,5 +8,10 @@ fn main() {
     } else if target("FAMILY") == "unix" {
         println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,libspvld.so.0");
     }
+    // A package lacks the repository's manual and fixtures, and so the tests that read them.
+    println!("cargo::rustc-check-cfg=cfg(packaged)");
+    if std::path::Path::new("Cargo.toml.orig").exists() {
+        println!("cargo::rustc-cfg=packaged");
+    }
     println!("cargo::rerun-if-changed=build.rs");
 }

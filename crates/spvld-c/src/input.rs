@@ -116,7 +116,7 @@ pub extern "C" fn spvld_input_free(input: Option<Box<Input>>) {
     drop(input);
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(packaged)))]
 mod tests {
     use super::*;
     use crate::{boundary::SPVLD_OK, link, module, options::Options};

@@ -17,7 +17,7 @@ mod pack;
 mod parts;
 mod prepared;
 mod reflection;
-#[cfg(test)]
+#[cfg(all(test, not(packaged)))]
 mod released;
 mod store;
 

@@ -14,6 +14,11 @@ use released::Released;
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build");
+    // A package lacks the repository's manual and fixtures, and so the tests that read them.
+    println!("cargo::rustc-check-cfg=cfg(packaged)");
+    if Path::new("Cargo.toml.orig").exists() {
+        println!("cargo::rustc-cfg=packaged");
+    }
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     let released = Released::parse(include_str!("released-operands.txt"));
     fs::write(Path::new(&out).join("methods.rs"), methods::all(&released))?;

@@ -58,11 +58,11 @@ pub mod spirv {
     pub use spvld_grammar::{Op, Version, enums::*};
 }
 
-#[cfg(doctest)]
+#[cfg(all(doctest, not(packaged)))]
 #[doc = include_str!("../../../docs/embedding.md")]
 struct Manual;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, not(packaged)))]
 #[doc = include_str!("../../../docs/back-ends.md")]
 #[doc = include_str!("../../../docs/assembly.md")]
 struct BackEndGuide;

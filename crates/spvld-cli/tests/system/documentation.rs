@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `sh` | Commands that succeed |
 //! | `sh fails` | Commands that end with exit status 1 |
-//! | `sh untested` | Commands that cannot run inside a test, such as `scripts/test` |
+//! | `sh untested` | Commands that cannot run inside a test, such as `scripts/test`. `scripts/check-packages` runs the README's `cargo install`. |
 //! | `text output` | All that the commands before it print |
 //! | `LANGUAGE file=NAME` | A file for later commands |
 //!
@@ -34,7 +34,7 @@ const PAGES: &[(&str, &[Tool])] = &[
 const CARGO: &str = r#"cargo() {
     case "$*" in
         "build --release") mkdir -p target/release; ln -sf "$(command -v spvld)" target/release ;;
-        "run --release -- "*) shift 3; spvld "$@" ;;
+        "run -- "*) shift 2; spvld "$@" ;;
         *) echo "the test does not know: cargo $*"; return 2 ;;
     esac
 }"#;

@@ -182,7 +182,7 @@ fn usize_at(bytes: &[u8], at: usize) -> Option<usize> {
     u32_at(bytes, at)?.try_into().ok()
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(packaged)))]
 mod tests {
     use super::*;
 

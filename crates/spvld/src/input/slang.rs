@@ -231,7 +231,7 @@ fn to_usize(element: &[u8; 8]) -> Option<usize> {
     u64::from_le_bytes(*element).try_into().ok()
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(packaged)))]
 mod tests {
     use super::*;
 
