@@ -59,7 +59,14 @@ impl Dxc {
         let path = locate(path);
         let factory = match Factory::load(&path) {
             Ok(factory) => factory,
-            Err(error) => return Err(Error::NotFound { path, reason: error.to_string() }),
+            Err(error) => {
+                // On Windows the error names only the call, and its source says why.
+                let reason = match std::error::Error::source(&error) {
+                    Some(why) if cfg!(windows) => format!("{}: {why}", path.display()),
+                    _ => error.to_string(),
+                };
+                return Err(Error::NotFound { path, reason });
+            }
         };
         match locale::guarded(|| factory.version()) {
             Some(version) if version >= OLDEST_VERSION => Ok(Dxc { factory, version }),

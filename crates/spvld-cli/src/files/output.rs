@@ -62,6 +62,10 @@ impl Outputs {
                 let mut stdout = io::stdout().lock();
                 content(&mut stdout).and_then(|()| stdout.flush())
             }
+            // Windows refuses to truncate a device.
+            Destination::Stream(_) if cfg!(windows) => {
+                content(&mut File::options().write(true).open(path)?)
+            }
             Destination::Stream(_) => content(&mut File::create(path)?),
             Destination::File(path, permissions) => {
                 let (mut file, temporary) = Temporary::file_in(folder_of(&path))?;
