@@ -71,13 +71,17 @@ impl TargetEnv {
         (!self.name.starts_with("spv")).then(|| self.name.starts_with("opencl"))
     }
 
+    pub(crate) fn is_vulkan(self) -> bool {
+        self.name.starts_with("vulkan")
+    }
+
     pub(crate) fn is_opengl(self) -> bool {
         self.name.starts_with("opengl")
     }
 
     /// Vulkan has `LocalSizeId` from 1.3 on, though SPIR-V has it from 1.2.
     pub(crate) fn has_local_size_id(self) -> bool {
-        self.version >= if self.name.starts_with("vulkan") { Version::V1_6 } else { Version::V1_2 }
+        self.version >= if self.is_vulkan() { Version::V1_6 } else { Version::V1_2 }
     }
 }
 

@@ -45,6 +45,7 @@ modules! {
     pipelines,
     precompiled,
     random_programs,
+    refusals,
     rules,
     inspect,
     specs,

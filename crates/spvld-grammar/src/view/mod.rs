@@ -159,6 +159,8 @@ views! {
     UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR {
         result_type: Id, result: Id, base_type: Id, base: Id, element: Id; indices: Ids<'a>
     }
+    CompositeExtract { result_type: Id, result: Id, composite: Id; indices: Words<'a> }
+    CompositeInsert { result_type: Id, result: Id, object: Id, composite: Id; indices: Words<'a> }
     ArrayLength { result_type: Id, result: Id, structure: Id, member: u32 }
 
     AtomicLoad | AtomicExchange | AtomicCompareExchange | AtomicCompareExchangeWeak

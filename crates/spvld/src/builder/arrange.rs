@@ -48,7 +48,12 @@ impl Builder {
     }
 
     /// Calls `visit` with the function's words, piece by piece.
-    fn visit_function(&self, index: FunctionIndex, code: &[u32], mut visit: impl FnMut(&[u32])) {
+    pub(super) fn visit_function(
+        &self,
+        index: FunctionIndex,
+        code: &[u32],
+        mut visit: impl FnMut(&[u32]),
+    ) {
         let function = self.function(index);
         let is_graph = Inst::read(&function.head, 0).op() == Op::GraphARM;
         visit(&function.head);

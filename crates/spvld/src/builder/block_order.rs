@@ -50,7 +50,7 @@ impl Builder {
         self.function_mut(function).blocks = order;
     }
 
-    fn successors(&self, block: u32) -> impl Iterator<Item = u32> {
+    pub(super) fn successors(&self, block: u32) -> impl Iterator<Item = u32> {
         let last = Inst::read(self.blocks[block as usize].terminator.of(&self.code), 0);
         let (labels, step) = match last.view() {
             View::Branch(_) => (last.inputs(), 1),

@@ -52,6 +52,12 @@ impl Builder {
         index
     }
 
+    /// The function's values from now on are defined in `block`.
+    pub(super) fn define_next_in(&mut self, function: FunctionIndex, block: u32) {
+        let first = self.slots.bound();
+        self.function_mut(function).definitions.start_run(first, block);
+    }
+
     #[inline]
     pub(super) fn current_block(&self, function: FunctionIndex) -> &BlockRecord {
         &self.blocks[self.function(function).current_block as usize]
@@ -78,6 +84,9 @@ impl Builder {
         if draft.result_at != 0 {
             id = self.local_result(draft, self.code[draft.start + 1]);
             self.code[draft.start + draft.result_at] = id;
+        }
+        if Self::has_checked_operands(draft.op) {
+            self.to_check.push((draft.function, draft.start as u32));
         }
         let run = Run { start: draft.start as u32, end: self.code.len() as u32 };
         let block = self.current_block_mut(draft.function);

@@ -71,6 +71,7 @@ impl Body<'_> {
         match self.slot(id) {
             Slot::Block { owner, index } if owner == self.index => {
                 self.builder.function_mut(owner).current_block = index;
+                self.builder.define_next_in(owner, index);
             }
             other => {
                 let owner = self.describe(self.builder.function(other.owner()).id);

@@ -43,6 +43,9 @@ impl Builder {
                 "the module is too large",
             ));
         }
+        if self.misuses.is_empty() {
+            self.check();
+        }
         let mut log = Log::default();
         self.misuses.drain(..).for_each(|misuse| log.report(misuse));
         log.finish(Ok(()), false)?;

@@ -20,6 +20,7 @@ pub(super) struct FunctionRecord {
     /// Positions in `Builder::blocks`, the entry block's first. Empty until it has a body.
     pub blocks: Vec<u32>,
     pub current_block: u32,
+    pub definitions: super::check::Definitions,
 }
 
 impl Builder {

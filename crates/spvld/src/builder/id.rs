@@ -107,13 +107,19 @@ impl Builder {
     }
 
     /// The instruction that defines a global, or an empty one.
+    #[inline]
     pub(super) fn definition(&self, id: u32) -> Inst<'_> {
-        let at = if let Slot::Global { at, .. } = self.slot(id) { at as usize } else { usize::MAX };
+        let slot = self.slots.local_type(id).is_none().then(|| self.slot(id));
+        let at = if let Some(Slot::Global { at, .. }) = slot { at as usize } else { usize::MAX };
         Inst::read(&self.globals, at)
     }
 
     /// The type of a value, or 0.
+    #[inline]
     pub(super) fn result_type(&self, id: u32) -> u32 {
+        if let Some(ty) = self.slots.local_type(id) {
+            return ty;
+        }
         match self.slot(id) {
             Slot::Declared { ty } | Slot::Local { ty, .. } => ty,
             _ => self.definition(id).result_type().map_or(0, |ty| ty.0),

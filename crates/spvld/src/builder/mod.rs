@@ -24,24 +24,27 @@
 //! each that stands inside. `OpIAdd` is `i_add`, GLSL.std.450's `FMix` is `glsl_f_mix`, and
 //! OpenCL.std's `mad` is `opencl_mad`. A search for an instruction's name finds its method.
 //!
-//! The builder answers for the module's structure. That operands have the right types, that a value
-//! dominates its uses and that control flow is structured is for the caller to see to.
+//! The builder answers for the module's structure. That the operands of arithmetic, loads and
+//! stores have the right types, and that control flow is structured, is for the caller to see to.
 
 mod arrange;
 mod block_order;
 mod blocks;
 mod body;
+mod check;
 mod decorations;
 mod enumerants;
 mod finish;
 mod functions;
 mod globals;
 mod id;
+mod inferred;
 mod methods;
 mod misuse;
 mod models;
 mod notes;
 mod number;
+mod parts;
 mod place;
 mod slots;
 mod snippet;
@@ -65,6 +68,7 @@ pub use self::{
     number::Number,
     snippet::Assembled,
 };
+pub use crate::spirv::{MemorySemantics, Scope};
 use crate::{Diagnostic, TargetEnv};
 
 /// A module under construction. See [the module's documentation](self).
@@ -101,6 +105,9 @@ pub struct Builder {
     entry_points: Vec<(ExecutionModel, u32)>,
     models: Models,
     misuses: Vec<Diagnostic>,
+    faults: check::Faults,
+    /// The positions in `code` of the instructions whose operands are checked at the end.
+    to_check: Vec<(slots::FunctionIndex, u32)>,
 }
 
 impl Builder {
@@ -128,6 +135,8 @@ impl Builder {
             entry_points: Vec::new(),
             models: Models::default(),
             misuses: Vec::new(),
+            faults: Default::default(),
+            to_check: Vec::new(),
         }
     }
 

@@ -7,7 +7,7 @@ use spvld_grammar::{
 
 use super::{
     AddressingModel, Builder, Decoration, ExecutionMode, ExecutionModel, Function, Id, LinkageType,
-    MemoryModel,
+    MemoryModel, Value,
     place::Place,
     slots::{FunctionIndex, Slot},
     writer::Enumerant,
@@ -18,8 +18,21 @@ impl Builder {
     /// called or exported.
     #[doc(alias = "OpEntryPoint")]
     pub fn entry_point(&mut self, function: Function, stage: ExecutionModel, name: &str) {
+        self.entry_point_with_interface(function, stage, name, &[]);
+    }
+
+    /// As [`entry_point`](Self::entry_point), and its interface also keeps these variables though no
+    /// code uses them: such as an output that the next stage declares as an input.
+    pub fn entry_point_with_interface(
+        &mut self,
+        function: Function,
+        stage: ExecutionModel,
+        name: &str,
+        variables: &[Value],
+    ) {
         let index = self.function_index(function);
-        self.start_in(index, Op::EntryPoint, Place::Note).put(stage).put(function).put(name).end();
+        let entry = self.start_in(index, Op::EntryPoint, Place::Note).put(stage).put(function);
+        entry.put(name).put(variables).end();
     }
 
     /// Gives a mode to the entry points of `function`, and not to those that call it. If it is no

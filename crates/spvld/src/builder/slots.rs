@@ -81,6 +81,7 @@ impl Slots {
         }
     }
 
+    #[inline]
     pub fn get(&self, id: u32) -> Slot {
         match self.words.get(id as usize) {
             None => REFUSED,
@@ -90,6 +91,12 @@ impl Slots {
                 Slot::Local { owner: self.owners[later.max(1) - 1].1, ty }
             }
         }
+    }
+
+    /// The type of a local id, found faster than its whole slot.
+    #[inline]
+    pub fn local_type(&self, id: u32) -> Option<u32> {
+        self.words.get(id as usize).copied().filter(|&word| word < OTHER)
     }
 
     /// The functions, and the globals that are only declared.

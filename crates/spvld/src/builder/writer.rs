@@ -28,6 +28,8 @@ pub(super) struct Unfinished {
     pub result_at: usize,
     /// The id that was set aside for the result, or 0.
     pub result: u32,
+    /// Local ids from this one on are in the block that the instruction goes to.
+    first_in_block: u32,
 }
 
 impl Builder {
@@ -39,8 +41,13 @@ impl Builder {
     #[inline(always)]
     pub(super) fn start_in(&mut self, function: FunctionIndex, op: Op, place: Place) -> Writer<'_> {
         self.check_instruction(op, function);
-        let draft =
-            Unfinished { op, place, function, start: self.code.len(), result_at: 0, result: 0 };
+        let first_in_block = match place {
+            // A phi uses each value at the end of its parent.
+            Place::Code | Place::Terminator => self.function(function).definitions.first_in_block,
+            _ => 0,
+        };
+        let (start, result_at, result) = (self.code.len(), 0, 0);
+        let draft = Unfinished { op, place, function, start, result_at, result, first_in_block };
         self.code.push(0);
         Writer { builder: self, draft }
     }
@@ -160,9 +167,13 @@ impl Writer<'_> {
     }
 
     #[inline(always)]
-    fn id(&mut self, id: Id) {
+    fn id(&mut self, id: Id, may_be_value: bool) {
         let Unfinished { function, place, .. } = self.draft;
         let is_local = id.owner == function && place.is_in_block();
+        if may_be_value && is_local && id.number < self.draft.first_in_block {
+            let record = self.builder.function_mut(function);
+            record.definitions.add_use(id.number, record.current_block);
+        }
         let is_in_reach = is_local || id.owner == FunctionIndex::NONE;
         let is_plain = is_in_reach && id.builder == self.builder.serial;
         (if is_plain { id.number } else { self.builder.unusual_operand(id, self.draft) })
@@ -263,14 +274,14 @@ impl<A: Operand, B: Operand> Operand for (A, B) {
 }
 
 macro_rules! id_operands {
-    ($($handle:ident)*) => {$(
+    ($($handle:ident $may_be_value:literal)*) => {$(
         impl Operand for $handle {
             #[inline(always)]
             fn write(self, out: &mut Writer<'_>) {
-                out.id(self.into());
+                out.id(self.into(), $may_be_value);
             }
         }
     )*};
 }
 
-id_operands!(Id Type Value Function Block);
+id_operands!(Id true Type false Value true Function false Block false);

@@ -1,5 +1,7 @@
 //! The builder, through its public API. The system tests put its output before `spirv-val` and drivers.
 
+mod faults;
+mod inferred;
 mod inline_assembly;
 mod misuse;
 mod non_uniform;

@@ -25,6 +25,8 @@ struct Splicer<'a> {
     outer: FunctionIndex,
     /// The function that the snippet itself is defining, and how many parameters it has so far.
     inner: Option<(FunctionIndex, usize)>,
+    /// The results in blocks that have their ids and are not written yet.
+    unwritten: HashSet<u32>,
 }
 
 /// An instruction that is still to be written.
@@ -42,7 +44,8 @@ pub(super) fn splice(
     snippet: &Snippet<'_>,
     ids: Vec<Option<u32>>,
 ) -> Vec<Option<u32>> {
-    let mut splicer = Splicer { builder, snippet, ids, outer, inner: None };
+    let mut splicer =
+        Splicer { builder, snippet, ids, outer, inner: None, unwritten: HashSet::default() };
     let mut steps = splicer.number_globals();
     for step in &mut steps {
         splicer.at_line(step.source, |splicer| splicer.number_local(step));
@@ -50,6 +53,8 @@ pub(super) fn splice(
     if let Some((function, _)) = splicer.inner {
         splicer.builder.misuse(function, "the assembly lacks its OpFunctionEnd");
     }
+    let current = splicer.builder.function(outer).current_block;
+    splicer.builder.define_next_in(outer, current);
     for step in &steps {
         splicer.at_line(step.source, |splicer| splicer.write(step));
     }
@@ -143,6 +148,10 @@ impl<'a> Splicer<'a> {
                     _ => self.builder.slots.add(Slot::Local { owner: step.function, ty }),
                 };
                 self.ids[own as usize] = Some(id);
+                match self.builder.slot(id) {
+                    Slot::Block { owner, index } => self.builder.define_next_in(owner, index),
+                    _ => self.unwritten.extend((step.place == Place::Code).then_some(id)),
+                }
             }
         }
     }
@@ -221,10 +230,28 @@ impl<'a> Splicer<'a> {
                 let global =
                     this.result().map(|id| id.0).filter(|_| defines_global(this, step.place));
                 if global.is_none_or(|own| self.builder.check_undefined(self.id(own))) {
+                    self.check_order(step);
                     self.start(step).end();
                 }
             }
         }
+    }
+
+    /// Only assembly can use a value before its definition in the same block.
+    fn check_order(&mut self, step: &Step<'_>) {
+        let function = self.builder.function(step.function);
+        let uses = step.source.operands.iter().filter(|(kind, _)| is_use(*kind));
+        let is_early = |id: &u32| {
+            let home = || function.definitions.block_of(*id).or(function.blocks.first().copied());
+            step.place == Place::Code
+                && self.unwritten.contains(id)
+                && home() == Some(function.current_block)
+        };
+        if let Some(id) = uses.map(|(_, at)| self.id(step.source.words[at.start])).find(is_early) {
+            let (subject, value) = (function.id, self.builder.describe(id));
+            self.builder.faults.add(subject, format_args!("{value} is used before its definition"));
+        }
+        self.unwritten.remove(&inst(step.source).result().map_or(0, |own| self.id(own.0)));
     }
 
     fn write_head(&mut self, step: &Step<'_>) {

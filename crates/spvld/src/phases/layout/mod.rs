@@ -105,6 +105,7 @@ pub(crate) fn lay_out(
         layout.target.version = version::without_debug_info(graph, &layout, job.units);
     }
     names::make_unique(graph, &layout, job.target.is_kernel());
+    capabilities::foreign::check(graph, &layout, job, log);
     graphs::check(graph, &layout, program, job, log);
     conflicts::check(graph, &layout, job, log);
     limits::check(graph, &layout, log);

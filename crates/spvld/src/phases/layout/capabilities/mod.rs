@@ -3,6 +3,7 @@
 
 mod distances;
 mod droppable;
+pub(super) mod foreign;
 mod infer;
 
 mod prose;
