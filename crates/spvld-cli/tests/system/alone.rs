@@ -3,9 +3,11 @@
 //! Adding a file to `tests/fixtures/shaders` or `tests/fixtures/kernels` adds its tests.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
+
+use walkdir::WalkDir;
 
 use crate::support::{Run, Scratch, Test, Tool, repository, spirv, spvld, tools};
 
@@ -40,6 +42,14 @@ pub fn fixtures(folder: &str) -> BTreeMap<String, PathBuf> {
         .collect();
     assert!(!files.is_empty(), "there are no {folder}");
     files
+}
+
+/// The `.spv` files below the folder that `SPVLD_SHADERS` names.
+pub fn outside_shaders() -> Vec<PathBuf> {
+    let folder = env::var_os("SPVLD_SHADERS").map(repository);
+    let entries = folder.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name());
+    let paths = entries.map(|entry| entry.expect("SPVLD_SHADERS is readable").into_path());
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "spv")).collect()
 }
 
 fn shader_survives(source: &Path, env: &str) {

@@ -2,15 +2,13 @@
 //!
 //! `SPVLD_SHADERS=FOLDER` adds a test for each `.spv` file below that folder.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
-use walkdir::WalkDir;
-
-use crate::alone::fixtures;
+use crate::alone::{fixtures, outside_shaders};
 use crate::support::compare::{Constants, Verdict, compare};
 use crate::support::harness::inconclusive;
-use crate::support::{Run, Scratch, Test, Tool, linker, repository, spirv};
+use crate::support::{Run, Scratch, Test, Tool, linker, spirv};
 
 const ENV: &str = "vulkan1.3";
 const NEEDS: [Tool; 3] = [Tool::Glslang, Tool::SpirvTools, Tool::Lavapipe];
@@ -22,13 +20,9 @@ pub fn tests() -> Vec<Test> {
     for (name, source) in fixtures("shaders") {
         tests.push(Test::new(format!("optimised::{name}"), &NEEDS, move || fixture(&name, &source)));
     }
-    let folder = env::var_os("SPVLD_SHADERS").map(repository);
-    for entry in folder.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name()) {
-        let module = entry.expect("SPVLD_SHADERS is readable").into_path();
-        if module.extension().is_some_and(|extension| extension == "spv") {
-            let name = format!("optimised::outside::{}", module.display());
-            tests.push(Test::new(name, &NEEDS, move || outside_shader(&module)));
-        }
+    for module in outside_shaders() {
+        let name = format!("optimised::outside::{}", module.display());
+        tests.push(Test::new(name, &NEEDS, move || outside_shader(&module)));
     }
     tests
 }

@@ -2,6 +2,7 @@
 //! Nothing here knows of a phase.
 
 pub(crate) mod calls;
+pub(crate) mod changing;
 pub(crate) mod convert;
 pub(crate) mod fold;
 pub(crate) mod interface;

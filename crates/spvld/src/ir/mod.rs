@@ -4,24 +4,28 @@
 //! is an index into the function's operations, and a global one is a canonical node. Labels, merge
 //! instructions, branches and lines are no operations: blocks and locations stand for them.
 
+mod block;
 mod effects;
 mod lift;
 mod locations;
 mod lower;
 mod nesting;
 mod notes;
+mod operation;
 mod translate;
 
 use std::ops::{Index, IndexMut, Range};
 
-use spvld_grammar::{Id, Op, enums::SelectionControl};
+use spvld_grammar::{Id, Op};
 
 pub(crate) use self::{
+    block::{Block, BlockId, Case, Construct, Exit},
     effects::Effect,
     lift::lift,
     locations::{DebugScope, LocationId, Locations},
     lower::lower,
     notes::{Notes, NotesId},
+    operation::{Form, IdMask, List, Operation},
 };
 use crate::graph::{Graph, NodeId};
 
@@ -35,108 +39,6 @@ pub(crate) struct Unfit;
 pub(crate) struct Tables {
     pub notes: Notes,
     pub locations: Locations,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BlockId(pub u32);
-
-impl BlockId {
-    /// No block. Its record exists, and means nothing.
-    pub const NONE: Self = Self(0);
-
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// Which operands are ids, one bit each. The last bit stands for all later operands too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct IdMask(pub u32);
-
-impl IdMask {
-    pub const ALL: Self = Self(u32::MAX);
-
-    /// The first so many operands.
-    pub const fn first(count: u32) -> Self {
-        Self((1 << count) - 1)
-    }
-
-    #[inline]
-    pub fn has(self, index: usize) -> bool {
-        self.0 >> index.min(31) & 1 != 0
-    }
-}
-
-/// All of an operation but its operands and its place.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Form {
-    pub op: Op,
-    pub effect: Effect,
-    /// That of its result, if it has one.
-    pub ty: NodeId,
-    pub ids: IdMask,
-    pub notes: NotesId,
-}
-
-impl Form {
-    /// A pure operation whose operands are all ids.
-    pub fn pure(op: Op, ty: NodeId) -> Self {
-        Self { op, effect: Effect::Pure, ty, ids: IdMask::ALL, notes: NotesId::NONE }
-    }
-
-    /// One without a result.
-    pub fn statement(op: Op) -> Self {
-        Self { effect: Effect::Opaque, ..Self::pure(op, NodeId::NONE) }
-    }
-}
-
-/// An instruction. A phi's operands are one value for each predecessor, in the block's order.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Operation {
-    pub form: Form,
-    start: u32,
-    len: u32,
-    /// The next in its list, or 0.
-    next: u32,
-    pub block: BlockId,
-    pub location: LocationId,
-}
-
-impl Operation {
-    const NONE: Self = Self {
-        form: Form {
-            op: Op::Nop,
-            effect: Effect::Opaque,
-            ty: NodeId::NONE,
-            ids: IdMask::ALL,
-            notes: NotesId::NONE,
-        },
-        start: 0,
-        len: 0,
-        next: 0,
-        block: BlockId::NONE,
-        location: LocationId::NONE,
-    };
-
-    #[inline]
-    fn span(&self) -> Range<usize> {
-        self.start as usize..(self.start + self.len) as usize
-    }
-}
-
-/// Operations in their order, linked through their records.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct List {
-    first: u32,
-    last: u32,
-}
-
-impl List {
-    #[inline]
-    pub fn is_empty(self) -> bool {
-        self.first == 0
-    }
 }
 
 /// A run of one of a function's arenas.
@@ -159,71 +61,6 @@ impl Run {
         arena.extend(items);
         Self { start: start as u32, len: (arena.len() - start) as u32 }
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Case {
-    pub value: u64,
-    pub target: BlockId,
-}
-
-/// How a block ends.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Exit {
-    Jump(BlockId),
-    Branch {
-        condition: Id,
-        if_true: BlockId,
-        if_false: BlockId,
-    },
-    Switch {
-        selector: Id,
-        default: BlockId,
-        cases: Run,
-    },
-    /// A return, or any other instruction that leaves the function.
-    Leave(Id),
-    /// Nothing leads here. It is only the merge block or the continue target of a construct.
-    Placeholder,
-}
-
-/// The structured construct that a block is the header of.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Construct {
-    None,
-    Selection {
-        merge: BlockId,
-        control: SelectionControl,
-    },
-    /// Its header has phis and a jump, and nothing else. `control` is a run of literal words.
-    Loop {
-        merge: BlockId,
-        continue_target: BlockId,
-        control: Run,
-    },
-}
-
-impl Construct {
-    #[inline]
-    pub fn merge(self) -> Option<BlockId> {
-        match self {
-            Self::None => None,
-            Self::Selection { merge, .. } | Self::Loop { merge, .. } => Some(merge),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Block {
-    pub phis: List,
-    pub code: List,
-    pub construct: Construct,
-    pub exit: Exit,
-    pub exit_location: LocationId,
-    /// Its predecessors, each once.
-    pub preds: Run,
-    /// What [`Function::nest`] works out.
-    pub place: nesting::Place,
 }
 
 /// A parameter or a variable.
@@ -478,19 +315,6 @@ impl Function {
     pub fn replace_pred(&mut self, block: BlockId, from: BlockId, to: BlockId) {
         let preds = self[block].preds.range();
         self.edges[preds].iter_mut().filter(|pred| **pred == from).for_each(|pred| *pred = to);
-    }
-}
-
-impl Exit {
-    /// The value that chooses among its targets.
-    #[inline]
-    pub fn choice(&mut self) -> Option<&mut Id> {
-        match self {
-            Self::Branch { condition: value, .. } | Self::Switch { selector: value, .. } => {
-                Some(value)
-            }
-            _ => None,
-        }
     }
 }
 

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::alone::fixtures;
+use crate::alone::{fixtures, outside_shaders};
 use crate::support::harness::inconclusive;
 use crate::support::{Run, Scratch, Test, Tool, spvld};
 
@@ -35,7 +35,7 @@ pub fn tests() -> Vec<Test> {
             agrees(&scratch.glsl(&name, &["--target-env", "vulkan1.2"], &source));
         }));
     }
-    for module in super::outside_shaders() {
+    for module in outside_shaders() {
         let name = format!("pipelines::cross::outside::{}", module.display());
         tests.push(Test::new(name, &[Tool::SpirvCross], move || agrees(&module)));
     }

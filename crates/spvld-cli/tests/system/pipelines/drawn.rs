@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::alone::fixtures;
+use crate::alone::{fixtures, outside_shaders};
 use crate::support::compare::{Constants, Verdict, compare_pipelines};
 use crate::support::harness::inconclusive;
 use crate::support::{Run, Scratch, Test, Tool, linker, spirv};
@@ -29,7 +29,7 @@ pub fn tests() -> Vec<Test> {
         let name = name.file_name().unwrap().display().to_string();
         tests.push(Test::new(format!("pipelines::drawn::{name}"), &NEEDS, move || fixture(&name)));
     }
-    for (name, stages) in pipelines(super::outside_shaders().iter().map(|path| path.with_extension(""))) {
+    for (name, stages) in pipelines(outside_shaders().iter().map(|path| path.with_extension(""))) {
         let stages: Vec<PathBuf> = stages.iter().map(|stage| stage.with_added_extension("spv")).collect();
         let name = format!("pipelines::drawn::outside::{}", name.display());
         tests.push(Test::new(name, &NEEDS, move || outside(&stages)));

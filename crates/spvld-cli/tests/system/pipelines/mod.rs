@@ -8,13 +8,9 @@ mod from_reflection;
 mod matching;
 mod reflection;
 
-use std::env;
-use std::path::PathBuf;
-
 use serde_json::Value;
-use walkdir::WalkDir;
 
-use crate::support::{Scratch, Test, repository};
+use crate::support::{Scratch, Test};
 
 pub fn tests() -> Vec<Test> {
     let all = [
@@ -27,14 +23,6 @@ pub fn tests() -> Vec<Test> {
         reflection::tests(),
     ];
     all.into_iter().flatten().collect()
-}
-
-/// The `.spv` files below the folder that `SPVLD_SHADERS` names.
-fn outside_shaders() -> Vec<PathBuf> {
-    let folder = env::var_os("SPVLD_SHADERS").map(repository);
-    let entries = folder.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name());
-    let paths = entries.map(|entry| entry.expect("SPVLD_SHADERS is readable").into_path());
-    paths.filter(|path| path.extension().is_some_and(|extension| extension == "spv")).collect()
 }
 
 impl Scratch {

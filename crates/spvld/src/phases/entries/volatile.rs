@@ -4,12 +4,16 @@
 use foldhash::HashSet;
 use spvld_grammar::{
     Id, Version,
-    enums::{BuiltIn as B, Decoration, ExecutionModel as Model, MemoryAccess, MemoryModel},
+    enums::{BuiltIn, Decoration, ExecutionModel as Model, MemoryAccess, MemoryModel},
     view,
 };
 
 use crate::{
-    analysis::{job::Job, pointers::Origins},
+    analysis::{
+        changing::{self, Cause},
+        job::Job,
+        pointers::Origins,
+    },
     graph::{Draft, Graph, NodeId},
 };
 
@@ -41,20 +45,11 @@ pub(super) fn mark(graph: &mut Graph, entries: &[NodeId], job: Job<'_>) {
     }
 }
 
-fn can_change(built_in: B, model: Model, version: Version) -> bool {
-    match built_in {
-        B::HelperInvocation => version >= Version::V1_6,
-        B::RayTmaxKHR => model == Model::IntersectionKHR,
-        // Tracing a ray may move the invocation to another subgroup.
-        B::SubgroupSize
-        | B::SubgroupLocalInvocationId
-        | B::SubgroupEqMask
-        | B::SubgroupGeMask
-        | B::SubgroupGtMask
-        | B::SubgroupLeMask
-        | B::SubgroupLtMask
-        | B::SMIDNV
-        | B::WarpIDNV => matches!(
+fn can_change(built_in: BuiltIn, model: Model, version: Version) -> bool {
+    match changing::cause(built_in) {
+        Some(Cause::Demotion) => version >= Version::V1_6,
+        Some(Cause::ReportedHit) => model == Model::IntersectionKHR,
+        Some(Cause::TracedRay) => matches!(
             model,
             Model::RayGenerationKHR
                 | Model::ClosestHitKHR
@@ -62,7 +57,7 @@ fn can_change(built_in: B, model: Model, version: Version) -> bool {
                 | Model::IntersectionKHR
                 | Model::CallableKHR
         ),
-        _ => false,
+        None => false,
     }
 }
 

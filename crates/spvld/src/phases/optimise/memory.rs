@@ -2,10 +2,11 @@
 
 use spvld_grammar::{
     Id, Op,
-    enums::{BuiltIn, Decoration, MemoryAccess, StorageClass},
+    enums::{Decoration, MemoryAccess, StorageClass},
 };
 
 use crate::{
+    analysis::changing,
     graph::{Graph, NodeId, NodeMap},
     ir::{Function, Notes},
     object::AtomKind,
@@ -45,25 +46,6 @@ fn has_volatile_note(graph: &Graph, node: NodeId) -> bool {
     notes.any(|note| matches!(note.decoration, Decoration::Volatile | Decoration::Coherent))
 }
 
-/// Demoting an invocation or tracing a ray changes these.
-fn can_change(built_in: BuiltIn) -> bool {
-    use BuiltIn as B;
-    matches!(
-        built_in,
-        B::HelperInvocation
-            | B::RayTmaxKHR
-            | B::SubgroupSize
-            | B::SubgroupLocalInvocationId
-            | B::SubgroupEqMask
-            | B::SubgroupGeMask
-            | B::SubgroupGtMask
-            | B::SubgroupLeMask
-            | B::SubgroupLtMask
-            | B::SMIDNV
-            | B::WarpIDNV
-    )
-}
-
 impl Memories {
     pub fn new(graph: &Graph) -> Self {
         let has_volatile = graph.ids().any(|node| has_volatile_note(graph, node));
@@ -86,7 +68,7 @@ impl Memories {
             _ if has_volatile_note(graph, variable) || self.holds_volatile(graph, data) => {
                 Memory::Volatile
             }
-            StorageClass::Input if graph.built_in(variable).is_some_and(can_change) => {
+            StorageClass::Input if graph.built_in(variable).and_then(changing::cause).is_some() => {
                 Memory::Buffer
             }
             StorageClass::Uniform
