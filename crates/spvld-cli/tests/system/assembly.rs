@@ -23,9 +23,11 @@ pub fn tests() -> Vec<Test> {
 }
 
 fn files(folder: &str, keep: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-    let entries = WalkDir::new(repository(folder)).into_iter().map(|entry| entry.unwrap().into_path());
-    let files: Vec<_> =
-        entries.filter(|path| path.extension().is_some_and(|e| keep(e.to_str().unwrap()))).collect();
+    let entries =
+        WalkDir::new(repository(folder)).into_iter().map(|entry| entry.unwrap().into_path());
+    let files: Vec<_> = entries
+        .filter(|path| path.extension().is_some_and(|e| keep(e.to_str().unwrap())))
+        .collect();
     assert!(!files.is_empty(), "{folder} has none");
     files
 }
@@ -98,7 +100,8 @@ fn agrees_on_compiled_kernels() {
 /// A whole module is one snippet of inline assembly, and needs none of its capabilities spelt out.
 fn goes_through_the_builder(module: &Path, env: &str) {
     let text = spirv::disassemble(module);
-    let is_derived = |line: &&str| line.starts_with("OpCapability") || line.starts_with("OpExtension");
+    let is_derived =
+        |line: &&str| line.starts_with("OpCapability") || line.starts_with("OpExtension");
     let lines: Vec<&str> = text.lines().filter(|line| !is_derived(line)).collect();
     let mut builder = Builder::new(module.display().to_string(), env.parse().unwrap());
     let linked = builder.assemble(&lines.join("\n"), &[]).and_then(|_| builder.finish());

@@ -36,7 +36,13 @@ fn runs_on_opencl_with_a_c_library() {
     let scratch = Scratch::new();
     let library = scratch.path("ease.spv");
     let mut clang = Command::new("clang-22");
-    clang.args(["--target=spirv64", "-c"]).arg(program("ease.cl")).arg("-o").arg(&library).run().ok();
+    clang
+        .args(["--target=spirv64", "-c"])
+        .arg(program("ease.cl"))
+        .arg("-o")
+        .arg(&library)
+        .run()
+        .ok();
     check(Api::OpenCl, "spv1.4", &library, Buffer::argument);
 }
 

@@ -26,7 +26,8 @@ fn gives_the_bytes_of_single_links() {
     scratch.sh(&format!("mkdir single; {singles}")).ok();
     assert_ne!(scratch.read("single/1"), scratch.read("single/2"));
     for arguments in ["jobs", "jobs -j 1", "jobs -j7", "- <script"] {
-        let script = format!("mkdir batch; spvld batch {arguments}; diff -r single batch; rm -r batch");
+        let script =
+            format!("mkdir batch; spvld batch {arguments}; diff -r single batch; rm -r batch");
         assert_eq!(scratch.sh(&script).ok().stderr, "");
     }
 }
@@ -46,7 +47,10 @@ fn goes_on_after_a_failure() {
 /// A pipe can be read only once.
 fn opens_each_input_once() {
     let scratch = Scratch::hello();
-    scratch.write("jobs", "main.spvasm /dev/stdin -o a\nmain.spvasm /dev/stdin --target-env spv1.5 -o b");
+    scratch.write(
+        "jobs",
+        "main.spvasm /dev/stdin -o a\nmain.spvasm /dev/stdin --target-env spv1.5 -o b",
+    );
     scratch.sh("cat scale.spvasm | spvld batch jobs").ok();
     assert_eq!(scratch.read("a"), scratch.read("b"));
 }

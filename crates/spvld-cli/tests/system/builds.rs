@@ -27,8 +27,13 @@ fn clang_links_through_the_symlink() {
     scratch.write("next.cl", "uint triple(uint); uint next(uint x) { return triple(x) + 1; }");
     scratch.write("triple.cl", "uint triple(uint x) { return 3 * x; }");
     let clang = "clang-22 --target=spirv64 -B bin";
-    let libraries = "mkdir lib; ar rc lib/liba.a next.o triple.o; spvld pack lib/liba.a -o lib/libp.spvlib";
-    scratch.sh(&format!("{SYMLINK}; for f in k next triple; do {clang} -c $f.cl -o $f.o; done; {libraries}")).ok();
+    let libraries =
+        "mkdir lib; ar rc lib/liba.a next.o triple.o; spvld pack lib/liba.a -o lib/libp.spvlib";
+    scratch
+        .sh(&format!(
+            "{SYMLINK}; for f in k next triple; do {clang} -c $f.cl -o $f.o; done; {libraries}"
+        ))
+        .ok();
     for arguments in [
         "k.cl next.cl triple.cl",
         "lib/liba.a k.o",
@@ -91,7 +96,8 @@ fn any_name_is_followed_or_refused() {
     let names = marks.flat_map(|c| [format!("{c}a"), format!("a{c}b"), format!("a{c}")]);
     let more = ["a(b)", "a (b) c", "a[z]b", "~root", "define", r"a\#b", r"a\:b", r"a\ b", "é"];
     let followed: Vec<_> = names.chain(more.map(String::from)).filter(|n| is_followed(n)).collect();
-    for name in ["a b", "a#b", "a$b", "a:b", "a%b", "a+b", "a~b", r"a\b", "a (b) c", "define", "é"] {
+    for name in ["a b", "a#b", "a$b", "a:b", "a%b", "a+b", "a~b", r"a\b", "a (b) c", "define", "é"]
+    {
         assert!(followed.iter().any(|followed| followed == name), "{name} is refused");
     }
 }

@@ -71,14 +71,18 @@ fn wrong_command_lines_exit_2() {
 fn reports_every_bad_input() {
     let scratch = Scratch::hello();
     scratch.write("a.comp", "#version 460\n");
-    let said = scratch.sh(": >empty; mkdir dir; spvld absent a.comp main.spvasm empty dir -L. -lno");
+    let said =
+        scratch.sh(": >empty; mkdir dir; spvld absent a.comp main.spvasm empty dir -L. -lno");
     let words = ["cannot read absent", "GLSL", "empty: ", "cannot read dir", "./libno.spvlib"];
     assert_eq!(said.exits(1).says(&words).stderr.matches("spvld: error:").count(), 5);
 }
 
 fn response_files_give_the_same_link() {
     let scratch = Scratch::hello();
-    scratch.write("outer", "\u{feff}# shader\r\nmain.spvasm \\\r\n  @inner \\\r\n\t# end\r\n\r\n-o \"a b\"\r\n");
+    scratch.write(
+        "outer",
+        "\u{feff}# shader\r\nmain.spvasm \\\r\n  @inner \\\r\n\t# end\r\n\r\n-o \"a b\"\r\n",
+    );
     scratch.write("inner", "'$my #1.txt'");
     scratch.sh("cp scale.spvasm '$my #1.txt'; spvld @outer; spvld main.spvasm scale.spvasm").ok();
     assert_eq!(scratch.read("a b"), scratch.read("out.spv"));
@@ -90,9 +94,13 @@ fn bad_response_files_are_named() {
     scratch.write("open", "'a");
     scratch.write("cut", "a \\");
     scratch.write("wide", b"\xff\xfea\0");
-    for (file, words) in
-        [("endless", "without end"), ("open", "quote"), ("wide", "UTF-16"), ("cut", "backslash"), ("none", "No such")]
-    {
+    for (file, words) in [
+        ("endless", "without end"),
+        ("open", "quote"),
+        ("wide", "UTF-16"),
+        ("cut", "backslash"),
+        ("none", "No such"),
+    ] {
         scratch.sh(&format!("spvld @{file}")).exits(2).says(&[file, words]);
     }
 }
@@ -105,7 +113,9 @@ fn json_has_the_facts() {
     };
     assert_eq!([&error["severity"], &error["code"]], ["error", "undefined-symbol"]);
     assert_eq!([&error["symbol"], &error["files"][0]], ["scale", "main.spvasm"]);
-    for wrong in ["--bad --message-format=json", "pack --message-format json", "--message-format json pack"] {
+    for wrong in
+        ["--bad --message-format=json", "pack --message-format json", "--message-format json pack"]
+    {
         assert_eq!(scratch.sh(&format!("spvld {wrong}")).exits(2).messages()[0]["code"], "usage");
     }
 }
@@ -114,7 +124,9 @@ fn names_never_reach_a_terminal_raw() {
     const NAME: &str = "a\u{1b}[2J\u{9b}\u{202e}b";
     let scratch = Scratch::hello();
     scratch.edit(NAME, "main.spvasm", &[("\"scale\"", &format!("\"{NAME}\""))]);
-    for arguments in ["'N'", "'N' --message-format json", "'N.gone'", "'--N'", "batch 'N'", "'@N.no'"] {
+    for arguments in
+        ["'N'", "'N' --message-format json", "'N.gone'", "'--N'", "batch 'N'", "'@N.no'"]
+    {
         let said = scratch.sh(&format!("spvld {}", arguments.replace('N', NAME))).stderr;
         assert!(said.is_ascii() && !said.contains('\u{1b}') && !said.is_empty(), "{said:?}");
     }
@@ -206,6 +218,9 @@ fn help_names_only_flags_that_can_be_set() {
         assert_eq!(help(command), "add the input that defines it");
     }
     let twice = "scale.spvasm scale.spvasm";
-    assert!(help(&format!("test checks.spvasm {twice} --emit out.spv")).contains("--allow-multiple-definition"));
+    assert!(
+        help(&format!("test checks.spvasm {twice} --emit out.spv"))
+            .contains("--allow-multiple-definition")
+    );
     assert_eq!(help(&format!("pack {twice} --embed-spirv vulkan1.3")), "");
 }

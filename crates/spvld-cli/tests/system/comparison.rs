@@ -118,7 +118,8 @@ impl Sample {
         assert_eq!(verdict(self.reworded), Verdict::Same);
         for text in self.changed {
             let verdict = verdict(text);
-            let is_caught = matches!(&verdict, Verdict::Different(why) if why.contains("values differ"));
+            let is_caught =
+                matches!(&verdict, Verdict::Different(why) if why.contains("values differ"));
             assert!(is_caught, "{text}: {verdict:?}");
         }
     }

@@ -46,7 +46,8 @@ pub fn tests() -> Vec<Test> {
 }
 
 fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).collect();
     assert!(!paths.is_empty(), "{folder:?} is empty");
     paths.sort();
     paths
@@ -135,7 +136,8 @@ impl Build {
         match self.compiler {
             Compiler::Clang22 => {
                 // clang 22 wrongly asks for this when two functions of a module call printf.
-                let extensions = format!("{link_once},+SPV_EXT_relaxed_printf_string_address_space");
+                let extensions =
+                    format!("{link_once},+SPV_EXT_relaxed_printf_string_address_space");
                 clang.args(["-mllvm", &extensions, "-o"]).arg(module).run().ok()
             }
             Compiler::Translator => {
@@ -148,7 +150,8 @@ impl Build {
 }
 
 fn imports_functions(module: &Path) -> bool {
-    let description = Input::new("one piece", fs::read(module).unwrap()).unwrap().describe().unwrap();
+    let description =
+        Input::new("one piece", fs::read(module).unwrap()).unwrap().describe().unwrap();
     description.modules[0].imports.iter().any(|import| !import.name.starts_with("__spirv_BuiltIn"))
 }
 

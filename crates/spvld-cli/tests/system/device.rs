@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use spvld_device::{Api, Attribute, Buffer, Channel, Colour, Dispatch, Drawing, Error, Format, Handle, Image, Output, Shape, Slot};
+use spvld_device::{
+    Api, Attribute, Buffer, Channel, Colour, Dispatch, Drawing, Error, Format, Handle, Image,
+    Output, Shape, Slot,
+};
 
 use crate::support::drivers::{self, run, try_run, try_run_with};
 use crate::support::{Scratch, Test, spirv};
@@ -205,15 +208,21 @@ fn drawing(fragment_module: Vec<u32>) -> Drawing {
         vertices: 3,
         instances: 1,
         attributes: vec![Attribute { location: 1, channel: Channel::F32, values }],
-        colours: vec![Colour { image: image(Channel::U32, [9; 4]), written: 1, is_dual_source: false }],
+        colours: vec![Colour {
+            image: image(Channel::U32, [9; 4]),
+            written: 1,
+            is_dual_source: false,
+        }],
         depth: image(Channel::Depth, [0; 4]),
     }
 }
 
 fn vulkan_draws_a_triangle() {
     let scratch = Scratch::new();
-    let compile = |name, source| spirv::words(&scratch.glsl(name, &[], &format!("#version 460\n{source}")));
-    let vertex = compile("main.vert", "layout(location = 1) in vec4 p; void main() { gl_Position = p; }");
+    let compile =
+        |name, source| spirv::words(&scratch.glsl(name, &[], &format!("#version 460\n{source}")));
+    let vertex =
+        compile("main.vert", "layout(location = 1) in vec4 p; void main() { gl_Position = p; }");
     let fragment = compile(
         "main.frag",
         "layout(binding = 4, r32ui) uniform uimage2D picture;
@@ -224,7 +233,8 @@ fn vulkan_draws_a_triangle() {
     assert_skipped(try_run(Api::Vulkan, &unbound), "set 0, binding 4");
 
     let picture = Handle::Storage(image(Channel::U32, [1, 2, 3, 4]));
-    let output = run(Api::Vulkan, &unbound.handle(Slot { set: 0, binding: 4, element: 0 }, picture));
+    let output =
+        run(Api::Vulkan, &unbound.handle(Slot { set: 0, binding: 4, element: 0 }, picture));
     let depth = 0.25_f32.to_bits();
     assert_eq!(output.attachments, [[1, 2, 3, 9], [depth, depth, depth, 0]]);
     assert_eq!(output.storage_images, [[11, 12, 13, 4]]);

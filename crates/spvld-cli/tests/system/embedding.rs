@@ -166,7 +166,9 @@ fn cpp_in_the_manual_replaces_spirv_tools() {
     let scratch = Scratch::new();
     let words = |name| {
         let text = fs::read_to_string(sample(name)).unwrap();
-        format!("{:?}", spvld::assemble(name, &text, None).unwrap()).replace('[', "{").replace(']', "}")
+        format!("{:?}", spvld::assemble(name, &text, None).unwrap())
+            .replace('[', "{")
+            .replace(']', "}")
     };
     let (main, scale) = (words("main"), words("scale"));
     let caller = format!(
@@ -265,7 +267,8 @@ fn example_specialises_a_shader_that_draws() {
 
     // The driver specialises a plain link to the same values.
     spvld().args(inputs).current_dir(&project.binary).run().ok();
-    let [open, moss, clay] = ["out.spv", "moss.spv", "clay.spv"].map(|name| project.binary.join(name));
+    let [open, moss, clay] =
+        ["out.spv", "moss.spv", "clay.spv"].map(|name| project.binary.join(name));
     spirv::validate(&moss, "vulkan1.2");
     let values = Constants::from([(0, 1), (1, 2)]);
     assert_eq!(compare(&[&open], &[&moss], &values), Verdict::Same);
@@ -290,7 +293,8 @@ fn a_header_compiles_its_users_only_when_it_changes() {
         scratch.sh(build).ok().says(&["Compiling GLSL main"]);
         assert!(scratch.text("build/lighting.hlsli").contains("float lambert(in float3 normal)"));
 
-        let said = edit("0.0, 1.0, 0.0", "0.0, 4.0, 0.0").ok().says(&["Linking SPIR-V default.spv"]);
+        let said =
+            edit("0.0, 1.0, 0.0", "0.0, 4.0, 0.0").ok().says(&["Linking SPIR-V default.spv"]);
         assert!(!said.text().contains("Compiling GLSL main"), "{}", said.text());
         edit("float phong(", "float blinn(").ok().says(&["Compiling GLSL main"]);
         let guessed = edit("return pow(", "shininess *= 2.0; return pow(");

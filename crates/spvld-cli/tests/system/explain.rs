@@ -20,7 +20,8 @@ fn map_has_sizes() {
     let map = scratch.text("map");
     let row = |line: &str| (line[..10].trim().parse::<usize>().unwrap(), line[12..].to_owned());
     let rows: Vec<_> = map.lines().skip(1).map(row).collect();
-    let (parts, inputs): (Vec<_>, Vec<_>) = rows.iter().partition(|(_, name)| name.starts_with(' '));
+    let (parts, inputs): (Vec<_>, Vec<_>) =
+        rows.iter().partition(|(_, name)| name.starts_with(' '));
     assert_eq!(inputs[0].1, "main.spvasm", "the largest comes first");
     let total = |rows: &[&(usize, String)]| rows.iter().map(|(size, _)| size).sum::<usize>();
     assert!(total(&parts) == total(&inputs) && total(&inputs) <= scratch.read("out.spv").len());

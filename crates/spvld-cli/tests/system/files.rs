@@ -160,7 +160,8 @@ fn input_that_changes_is_named() {
             let said = scratch.sh(&script).exits(1).says(&["cannot read large: it changed"]).stderr;
             assert!(!said.contains("panicked"), "{said}");
             let outputs = ["out.spv", "out.spvlib", "a", "b", "c"];
-            let written: Vec<_> = outputs.into_iter().filter(|f| scratch.path(f).exists()).collect();
+            let written: Vec<_> =
+                outputs.into_iter().filter(|f| scratch.path(f).exists()).collect();
             assert_eq!(written, if command.contains("batch") { &["c"][..] } else { &[] });
         }
     }
@@ -177,7 +178,9 @@ fn input_may_be_replaced_by_another_file() {
 /// A script whose link writes a map aside and then waits for `pipe`, when `then` runs beside it.
 fn while_writing(signal_handling: &str, then: &str) -> String {
     let wait = "until ls -A | grep -q spvld-; do sleep 0.01; done";
-    format!("mkfifo pipe; {{ {wait}; {then}; }} & exec env {signal_handling} {LINK} --map map -o pipe")
+    format!(
+        "mkfifo pipe; {{ {wait}; {then}; }} & exec env {signal_handling} {LINK} --map map -o pipe"
+    )
 }
 
 fn interrupt_leaves_nothing() {
@@ -232,7 +235,9 @@ fn two_spellings_of_one_output_are_refused() {
         scratch.sh(&format!("spvld pack scale.spvasm {arguments}")).exits(2).says(&["two outputs"]);
     }
     assert!(!scratch.path("out.spv").exists());
-    scratch.sh(&format!(": >a; ln a b; {LINK} -o a --map b --graph /dev/./null --depfile /dev/null")).ok();
+    scratch
+        .sh(&format!(": >a; ln a b; {LINK} -o a --map b --graph /dev/./null --depfile /dev/null"))
+        .ok();
     assert_ne!(scratch.read("a"), scratch.read("b"));
 }
 

@@ -43,14 +43,16 @@ pub fn tests() -> Vec<Test> {
         Test::new(format!("growth::{name}"), &[Tool::Valgrind], move || is_linear(size, shape))
     };
     let mut tests: Vec<Test> = shapes.into_iter().map(test).collect();
-    tests.extend(tests![split_holds_one_output_at_a_time: Valgrind, pack_holds_no_output: Valgrind]);
+    tests
+        .extend(tests![split_holds_one_output_at_a_time: Valgrind, pack_holds_no_output: Valgrind]);
     tests
 }
 
 fn is_linear(size: usize, shape: Shape) {
     let [small, middle, large] = [1, 2, 4].map(|times| {
         let scratch = Scratch::new();
-        let report = under_valgrind(&scratch, "cachegrind --cache-sim=no", shape(&scratch, times * size));
+        let report =
+            under_valgrind(&scratch, "cachegrind --cache-sim=no", shape(&scratch, times * size));
         let total = report.lines().find_map(|line| line.strip_prefix("summary: "));
         total.unwrap().parse::<f64>().unwrap()
     });
@@ -87,7 +89,9 @@ fn linkage(id: &str, name: &str, kind: &str) -> String {
 }
 
 fn function(id: &str, body: &str) -> String {
-    format!("%{id} = OpFunction %void None %action  %{id}_0 = OpLabel {body} OpReturn OpFunctionEnd\n")
+    format!(
+        "%{id} = OpFunction %void None %action  %{id}_0 = OpLabel {body} OpReturn OpFunctionEnd\n"
+    )
 }
 
 fn declaration(id: &str) -> String {
@@ -120,9 +124,11 @@ fn packed_copies(scratch: &Scratch, modules: usize) -> String {
 }
 
 fn kernel_copies(scratch: &Scratch, modules: usize) -> String {
-    let notes = kernel("k", "k") + "OpExecutionMode %k LocalSize 1 1 1\n" + &linkage("body", "k", "Export");
+    let notes =
+        kernel("k", "k") + "OpExecutionMode %k LocalSize 1 1 1\n" + &linkage("body", "k", "Export");
     let code = function("body", "") + &function("k", &call("body"));
-    let inputs = repeat(modules, |at| module(scratch, &format!("m{at}"), &[KERNEL, &notes, TYPES, &code]));
+    let inputs =
+        repeat(modules, |at| module(scratch, &format!("m{at}"), &[KERNEL, &notes, TYPES, &code]));
     inputs + "--allow-multiple-definition"
 }
 
@@ -135,12 +141,18 @@ fn overloads(scratch: &Scratch, count: usize, differ_in_name: bool) -> String {
             %s{at} = OpTypeStruct %uint %a{at}  %t{at} = OpTypeFunction %void %s{at}  %u{at} = OpUndef %s{at}"
         )
     });
-    let names = repeat(count, |at| format!("OpName %s{at} \"S{}\"", at * usize::from(differ_in_name)));
+    let names =
+        repeat(count, |at| format!("OpName %s{at} \"S{}\"", at * usize::from(differ_in_name)));
     let notes = |kind| names.clone() + &repeat(count, |at| linkage(&format!("f{at}"), "f", kind));
-    let start = |at| format!("%f{at} = OpFunction %void None %t{at}  %p{at} = OpFunctionParameter %s{at}");
-    let defined = repeat(count, |at| format!("{} %l{at} = OpLabel OpReturn OpFunctionEnd", start(at)));
+    let start =
+        |at| format!("%f{at} = OpFunction %void None %t{at}  %p{at} = OpFunctionParameter %s{at}");
+    let defined =
+        repeat(count, |at| format!("{} %l{at} = OpLabel OpReturn OpFunctionEnd", start(at)));
     let declared = repeat(count, |at| start(at) + " OpFunctionEnd");
-    let main = function("main", &repeat(count, |at| format!("%c{at} = OpFunctionCall %void %f{at} %u{at}")));
+    let main = function(
+        "main",
+        &repeat(count, |at| format!("%c{at} = OpFunctionCall %void %f{at} %u{at}")),
+    );
     let entry = "OpEntryPoint Vertex %main \"main\"\n";
     module(scratch, "main", &[SHADER, entry, &notes("Import"), TYPES, &types, &declared, &main]);
     module(scratch, "library", &[SHADER, &notes("Export"), TYPES, &types, &defined]);
@@ -163,11 +175,16 @@ fn built_ins(scratch: &Scratch, modules: usize) -> String {
 /// Each member is needed only by an export of the one before that nothing calls. All have a template.
 fn chain_of_members(scratch: &Scratch, count: usize) -> String {
     let members = repeat(count, |at| {
-        let mut notes = linkage("wanted", &format!("f{at}"), "Export") + &linkage("t", "t", "LinkOnceODR");
+        let mut notes =
+            linkage("wanted", &format!("f{at}"), "Export") + &linkage("t", "t", "LinkOnceODR");
         notes += &linkage("other", &format!("g{at}"), "Export");
         notes += &linkage("next", &format!("f{}", at + 1), "Import");
         let code = declaration("next") + &function("t", "") + &function("wanted", &call("t"));
-        module(scratch, &format!("m{at}"), &[KERNEL, &notes, TYPES, &code, &function("other", &call("next"))])
+        module(
+            scratch,
+            &format!("m{at}"),
+            &[KERNEL, &notes, TYPES, &code, &function("other", &call("next"))],
+        )
     });
     archive(scratch, &members, count) + " --create-library"
 }
@@ -176,14 +193,17 @@ fn chain_of_members(scratch: &Scratch, count: usize) -> String {
 fn chain_of_overriding_members(scratch: &Scratch, count: usize) -> String {
     let hook = |at| format!("hook{at}");
     let members = repeat(count, |at| {
-        let mut notes = linkage("wanted", &format!("f{at}"), "Export") + &linkage("hook", &hook(at), "Export");
+        let mut notes =
+            linkage("wanted", &format!("f{at}"), "Export") + &linkage("hook", &hook(at), "Export");
         notes += &linkage("next", &format!("f{}", at + 1), "Import");
         let code = declaration("next") + &function("wanted", "") + &function("hook", &call("next"));
         module(scratch, &format!("m{at}"), &[KERNEL, &notes, TYPES, &code])
     });
-    let notes = repeat(count, |at| linkage(&hook(at), &hook(at), "LinkOnceODR")) + &linkage("f", "f0", "Import");
+    let notes = repeat(count, |at| linkage(&hook(at), &hook(at), "LinkOnceODR"))
+        + &linkage("f", "f0", "Import");
     let calls = repeat(count, |at| call(&hook(at))) + &call("f");
-    let code = declaration("f") + &repeat(count, |at| function(&hook(at), "")) + &function("k", &calls);
+    let code =
+        declaration("f") + &repeat(count, |at| function(&hook(at), "")) + &function("k", &calls);
     module(scratch, "main", &[KERNEL, &kernel("k", "k"), &notes, TYPES, &code]);
     archive(scratch, &members, count).replace("m0", "main")
 }
@@ -191,7 +211,10 @@ fn chain_of_overriding_members(scratch: &Scratch, count: usize) -> String {
 /// Packs `members` and an end to their chain. Gives the inputs that start with the first member.
 fn archive(scratch: &Scratch, members: &str, count: usize) -> String {
     let last = linkage("f", &format!("f{count}"), "Export");
-    scratch.write("members", module(scratch, "last", &[KERNEL, &last, TYPES, &function("f", "")]) + " " + members);
+    scratch.write(
+        "members",
+        module(scratch, "last", &[KERNEL, &last, TYPES, &function("f", "")]) + " " + members,
+    );
     scratch.sh("spvld pack --as-archive @members").ok();
     "m0 out.spvlib".into()
 }
@@ -199,7 +222,8 @@ fn archive(scratch: &Scratch, members: &str, count: usize) -> String {
 fn about_functions(scratch: &Scratch, count: usize, flag: &str) -> String {
     let notes = repeat(count, |at| linkage(&format!("f{at}"), &format!("_Z6f{at:05}v"), "Export"));
     let code = repeat(count, |at| function(&format!("f{at}"), ""));
-    module(scratch, "library", &[KERNEL, &notes, TYPES, &code]) + &repeat(count, |at| format!(" {flag} f{at:05}"))
+    module(scratch, "library", &[KERNEL, &notes, TYPES, &code])
+        + &repeat(count, |at| format!(" {flag} f{at:05}"))
 }
 
 /// Their files differ only in the folder.
@@ -214,11 +238,17 @@ fn renamed_entries(scratch: &Scratch, modules: usize) -> String {
 
 /// The caller is a library too, which exports its placeholders. Half the definitions are as empty.
 fn imports(scratch: &Scratch, count: usize, star: &str) -> String {
-    let each = |piece: &dyn Fn(&str, usize) -> String| repeat(count, |at| piece(&format!("f{at}_"), at));
+    let each =
+        |piece: &dyn Fn(&str, usize) -> String| repeat(count, |at| piece(&format!("f{at}_"), at));
     let notes = each(&|id, _| linkage(id, id, "Export"));
     let code = each(&|id, _| function(id, "")) + &function("main", &each(&|id, _| call(id)));
-    module(scratch, "main", &[SHADER, "OpEntryPoint Vertex %main \"main\"\n", &notes, TYPES, &code]);
-    let sum = |at| if at % 2 == 0 { format!("%x{at} = OpIAdd %uint %one %one") } else { String::new() };
+    module(
+        scratch,
+        "main",
+        &[SHADER, "OpEntryPoint Vertex %main \"main\"\n", &notes, TYPES, &code],
+    );
+    let sum =
+        |at| if at % 2 == 0 { format!("%x{at} = OpIAdd %uint %one %one") } else { String::new() };
     let code = each(&|id, at| function(id, &sum(at)));
     module(scratch, "library", &[SHADER, &notes, TYPES, "%one = OpConstant %uint 1\n", &code]);
     format!("main library {}", each(&|id, at| format!("--import {id}{star} --import missing{at}")))
@@ -241,8 +271,12 @@ fn split_of_many_modules(scratch: &Scratch, modules: usize) -> String {
 /// Every output has the module's source.
 fn split_holds_one_output_at_a_time() {
     let scratch = Scratch::new();
-    let source = format!("%file = OpString \"k.cl\"  OpSource OpenCL_C 120 %file \"{}\"\n", "x".repeat(100_000));
-    let peak = peak_heap(&scratch, &(many_kernels(&scratch, 200, &source) + " --split parts --threads 2"));
+    let source = format!(
+        "%file = OpString \"k.cl\"  OpSource OpenCL_C 120 %file \"{}\"\n",
+        "x".repeat(100_000)
+    );
+    let peak =
+        peak_heap(&scratch, &(many_kernels(&scratch, 200, &source) + " --split parts --threads 2"));
     let written = scratch.list("parts").len() * scratch.read("parts/k0.spv").len();
     assert!(written > 20_000_000 && peak < written / 8, "it held {peak} bytes to write {written}");
 }
@@ -252,8 +286,13 @@ fn pack_holds_no_output() {
     (0..100).for_each(|at| _ = writeln!(body, "%x{at} = OpIAdd %uint %one %one"));
     let code = format!("%one = OpConstant %uint 1 {}", function("f", &body));
     let modules = repeat(1000, |at| {
-        module(&scratch, &format!("m{at}"), &[KERNEL, &linkage("f", &format!("f{at}"), "Export"), TYPES, &code])
+        module(
+            &scratch,
+            &format!("m{at}"),
+            &[KERNEL, &linkage("f", &format!("f{at}"), "Export"), TYPES, &code],
+        )
     });
-    let (peak, read) = (peak_heap(&scratch, &format!("pack {modules}")), 1000 * scratch.read("m0").len());
+    let (peak, read) =
+        (peak_heap(&scratch, &format!("pack {modules}")), 1000 * scratch.read("m0").len());
     assert!(peak < 3 * read, "it held {peak} bytes to pack {read}");
 }

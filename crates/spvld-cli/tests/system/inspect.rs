@@ -183,7 +183,10 @@ fn disassembly_assembles_to_the_same_module() {
     let (scratch, text) = (Scratch::new(), inspect(&original, &["--disassemble"]));
     let copy = scratch.assemble("copy.spv", "spv1.2", &text);
     let theirs = |file: &Path| tools::khronos("spirv-dis").arg(file).run().ok().text();
-    assert_eq!(text.split_once("; Schema").unwrap().1, theirs(&original).split_once("; Schema").unwrap().1);
+    assert_eq!(
+        text.split_once("; Schema").unwrap().1,
+        theirs(&original).split_once("; Schema").unwrap().1
+    );
     assert_eq!(spirv::words(&copy).len(), spirv::words(&original).len());
 }
 

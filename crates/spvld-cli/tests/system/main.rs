@@ -1,60 +1,95 @@
 //! The tests that judge spvld with outside tools and real drivers. `scripts/test` installs those.
 //!
-//! To add a file of tests, give it a `pub fn tests() -> Vec<Test>` and name it in the list below.
+//! To add a file of tests, give it a `pub fn tests() -> Vec<Test>` and name it in both lists below.
 //! Tests are plain functions that panic when they fail; [`support`] has their helpers.
 
 #[macro_use]
 mod support;
 
-macro_rules! modules {
-    ($($module:ident,)*) => {
-        $(mod $module;)*
+mod alone;
+mod assembly;
+mod back_end;
+mod batch;
+mod builds;
+mod cases;
+mod command_line;
+mod comparison;
+mod compilers;
+mod decorations;
+mod device;
+mod differential;
+mod documentation;
+mod dxc;
+mod dxil;
+mod embedding;
+mod explain;
+mod files;
+mod generated;
+mod growth;
+mod headers;
+mod inspect;
+mod lines;
+mod optimised;
+mod optimiser;
+mod pack;
+mod pipelines;
+mod precompiled;
+mod random_programs;
+mod refusals;
+mod rules;
+mod specs;
+mod split;
+mod template_kernels;
+mod threads;
+mod unit_tests;
+mod variants;
+mod warnings;
+mod web_assembly;
+mod windows;
 
-        fn main() -> std::process::ExitCode {
-            support::harness::main(|| [$($module::tests()),*].into_iter().flatten().collect())
-        }
-    };
-}
-
-modules! {
-    alone,
-    assembly,
-    back_end,
-    batch,
-    builds,
-    cases,
-    command_line,
-    comparison,
-    compilers,
-    decorations,
-    device,
-    differential,
-    documentation,
-    dxc,
-    dxil,
-    embedding,
-    explain,
-    files,
-    generated,
-    growth,
-    headers,
-    lines,
-    optimised,
-    optimiser,
-    pack,
-    pipelines,
-    precompiled,
-    random_programs,
-    refusals,
-    rules,
-    inspect,
-    specs,
-    split,
-    template_kernels,
-threads,
-    unit_tests,
-    variants,
-warnings,
-    web_assembly,
-    windows,
+// A module that is missing here is dead code, which CI refuses.
+fn main() -> std::process::ExitCode {
+    let lists = [
+        alone::tests,
+        assembly::tests,
+        back_end::tests,
+        batch::tests,
+        builds::tests,
+        cases::tests,
+        command_line::tests,
+        comparison::tests,
+        compilers::tests,
+        decorations::tests,
+        device::tests,
+        differential::tests,
+        documentation::tests,
+        dxc::tests,
+        dxil::tests,
+        embedding::tests,
+        explain::tests,
+        files::tests,
+        generated::tests,
+        growth::tests,
+        headers::tests,
+        inspect::tests,
+        lines::tests,
+        optimised::tests,
+        optimiser::tests,
+        pack::tests,
+        pipelines::tests,
+        precompiled::tests,
+        random_programs::tests,
+        refusals::tests,
+        rules::tests,
+        specs::tests,
+        split::tests,
+        template_kernels::tests,
+        threads::tests,
+        unit_tests::tests,
+        variants::tests,
+        warnings::tests,
+        web_assembly::tests,
+        windows::tests,
+    ];
+    support::harness::main(|| lists.into_iter().flat_map(|tests| tests()).collect())
 }

@@ -18,7 +18,8 @@ const NOT_COMPARED: &str = "// Not compared:";
 pub fn tests() -> Vec<Test> {
     let mut tests = Vec::new();
     for (name, source) in fixtures("shaders") {
-        tests.push(Test::new(format!("optimised::{name}"), &NEEDS, move || fixture(&name, &source)));
+        tests
+            .push(Test::new(format!("optimised::{name}"), &NEEDS, move || fixture(&name, &source)));
     }
     for module in outside_shaders() {
         let name = format!("optimised::outside::{}", module.display());
@@ -34,7 +35,11 @@ fn fixture(name: &str, source: &Path) {
         let module = scratch.glsl(name, &["--target-env", ENV, debug], &source);
         let optimised = optimise(&module, &scratch);
         if can_run && !source.contains(NOT_COMPARED) {
-            assert_eq!(compare(&[&module], &[&optimised], &Constants::new()), Verdict::Same, "{debug}");
+            assert_eq!(
+                compare(&[&module], &[&optimised], &Constants::new()),
+                Verdict::Same,
+                "{debug}"
+            );
         }
     }
 }

@@ -84,7 +84,11 @@ fn a_dead_branch_may_call_what_is_undefined_or_forbidden() {
         float missing(float x) { return x; }
         void main() { if (MODE == 1) x = slope(x); else if (MODE == 2) x = missing(x); else x++; }",
     );
-    scratch.glsl("lib.frag", &["--no-link"], "#version 460\nfloat slope(float x) { return dFdx(x); }");
+    scratch.glsl(
+        "lib.frag",
+        &["--no-link"],
+        "#version 460\nfloat slope(float x) { return dFdx(x); }",
+    );
     let link = "main.comp.spv lib.frag.spv --import slope --import missing";
     assert_counts(&optimised(&scratch, &format!("{link} --freeze-specs")), &[("OpDPdx", 0)]);
     scratch.sh(&format!("spvld -O {link} --spec MODE=1")).exits(1).says(&["OpDPdx"]);
@@ -94,7 +98,8 @@ fn a_dead_branch_may_call_what_is_undefined_or_forbidden() {
 
 fn dont_inline_is_honoured_and_equal_functions_fold() {
     let scratch = Scratch::hello();
-    let twins = "%scale = OpFunction %uint None %unary  %v = OpFunctionParameter %uint  %s = OpLabel
+    let twins =
+        "%scale = OpFunction %uint None %unary  %v = OpFunctionParameter %uint  %s = OpLabel
         %once = OpFunctionCall %uint %left %v  %twice = OpFunctionCall %uint %right %once
         OpReturnValue %twice  OpFunctionEnd
         %left = OpFunction %uint DontInline %unary  %a = OpFunctionParameter %uint  %l = OpLabel

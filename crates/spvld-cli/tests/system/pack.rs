@@ -23,7 +23,8 @@ pub fn tests() -> Vec<Test> {
 }
 
 fn every_form_of_a_library_gives_the_same_bytes() {
-    for case in ["opencl/cpp-odr-translator", "opencl/debug-info-clang", "opencl/struct-abi-clang"] {
+    for case in ["opencl/cpp-odr-translator", "opencl/debug-info-clang", "opencl/struct-abi-clang"]
+    {
         let scratch = Scratch::new();
         scratch.copy(&format!("tests/cases/{case}"));
         let script = "spvld main.spv lib.spv -o plain
@@ -114,7 +115,9 @@ fn placeholders_are_no_clash() {
 
 fn a_packed_library_is_found_before_an_archive() {
     let scratch = modules();
-    scratch.sh("mkdir a b; ar rc a/libx.a scale; cp a/libx.a b; spvld pack scale -o b/libx.spvlib").ok();
+    scratch
+        .sh("mkdir a b; ar rc a/libx.a scale; cp a/libx.a b; spvld pack scale -o b/libx.spvlib")
+        .ok();
     scratch.sh("spvld main -lx -Lb -La --map -").ok().says(&["b/libx.spvlib"]);
     scratch.sh("spvld main -lx -La -Lb --map -").ok().says(&["a/libx.a"]);
 }
@@ -148,7 +151,8 @@ fn slang_modules_are_inputs() {
 fn damage_is_an_error_or_harmless() {
     let scratch = modules();
     scratch.sh("spvld pack spare scale").ok();
-    let (main, library) = (Input::new("main", scratch.read("main")).unwrap(), scratch.read("out.spvlib"));
+    let (main, library) =
+        (Input::new("main", scratch.read("main")).unwrap(), scratch.read("out.spvlib"));
     let link = |library: Vec<u8>| {
         let inputs = [main.clone(), Input::new("library", library)?];
         spvld::link(&inputs, &Options::default()).map(|linked| linked.to_bytes())
@@ -174,7 +178,11 @@ fn a_newer_format_is_refused() {
     let mut library = scratch.read("out.spvlib");
     library[8] = 2;
     scratch.write("new", library);
-    scratch.sh("spvld main.spvasm new").exits(1).says(&["new: ", "format version 2", "newer spvld"]);
+    scratch.sh("spvld main.spvasm new").exits(1).says(&[
+        "new: ",
+        "format version 2",
+        "newer spvld",
+    ]);
 }
 
 fn version_1_stays_readable() {

@@ -97,7 +97,10 @@ fn a_failing_optimiser_is_named() {
         ("spvld -r main.spvasm -o -", "did not keep the export `scale`"),
     ] {
         scratch.write("optimiser", format!("#!/bin/sh\n{script}\n"));
-        scratch.sh(&format!("cp optimiser copy; chmod +x copy; mv copy optimiser; {pack}")).exits(1).says(&[words]);
+        scratch
+            .sh(&format!("cp optimiser copy; chmod +x copy; mv copy optimiser; {pack}"))
+            .exits(1)
+            .says(&[words]);
     }
     assert!(!scratch.path("out.spvlib").exists());
 }

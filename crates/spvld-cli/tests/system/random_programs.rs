@@ -149,7 +149,8 @@ impl Writer {
             }
             Some(Action::Touch(global)) => {
                 let ty = Self::global_type(&mut body, global);
-                let (copy, value) = (body.local_variable(ty), body.load(ty, self.globals[global], &[]));
+                let (copy, value) =
+                    (body.local_variable(ty), body.load(ty, self.globals[global], &[]));
                 body.store(copy, value, &[]);
             }
             Some(Action::Arithmetic(width)) => {

@@ -71,7 +71,10 @@ const ABBREVIATIONS: [(&str, &str); 4] = [
     ("IF", "OpSelectionMerge %m None OpBranchConditional %yes %t %m"),
     ("HELPER", "%f = OpFunction %uint None %unary %a = OpFunctionParameter %uint %b = OpLabel"),
     ("NULL", "%x = OpCopyObject %T %null"),
-    ("PRIVATE", "%P = OpTypePointer Private %T %v = OpVariable %P Private %to_uint = OpTypePointer Private %uint"),
+    (
+        "PRIVATE",
+        "%P = OpTypePointer Private %T %v = OpVariable %P Private %to_uint = OpTypePointer Private %uint",
+    ),
 ];
 
 pub fn tests() -> Vec<Test> {
@@ -90,10 +93,14 @@ fn program(row: &str, env: &str, side: usize) -> String {
     let text: String = row.split(['<', '>']).enumerate().map(choose).collect();
     let null = if text.contains("NULL") { "%null = OpConstantNull %T" } else { "" };
     let text = ABBREVIATIONS.iter().fold(text, |text, (short, long)| text.replace(short, long));
-    let [notes, globals, code, others] = Vec::from_iter(text.split(';'))[..] else { panic!("{text}") };
+    let [notes, globals, code, others] = Vec::from_iter(text.split(';'))[..] else {
+        panic!("{text}")
+    };
     let head = match env.starts_with("vulkan") {
         true => "Shader OpCapability Float64 OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute",
-        false => "Kernel OpCapability Addresses OpCapability Int64 OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel",
+        false => {
+            "Kernel OpCapability Addresses OpCapability Int64 OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel"
+        }
     };
     format!(
         "OpCapability {head} %main \"main\" OpExecutionMode %main LocalSize 1 1 1 {notes}
@@ -113,7 +120,10 @@ fn check(&(_, row, words): &Fault, env: &str) {
     };
     assert!(!spirv::is_valid(&scratch.assemble("faulty", env, &faulty), env));
     let error = build(&faulty).unwrap_err().to_string();
-    assert!(error.contains(words) && (error.contains("`main`") || error.contains("`f`")), "{error}");
+    assert!(
+        error.contains(words) && (error.contains("`main`") || error.contains("`f`")),
+        "{error}"
+    );
     spirv::validate(&scratch.assemble("mended", env, &mended), env);
     spirv::validate(&scratch.write("built.spv", build(&mended).unwrap().to_bytes()), env);
 }

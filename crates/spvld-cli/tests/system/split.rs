@@ -77,7 +77,9 @@ fn a_failure_writes_nothing_and_is_the_same_on_any_threads() {
         scratch.edit(&format!("m{at}.s"), "main.spvasm", &changes[..1 + at % 2]);
     }
     let split = |threads| {
-        scratch.sh(&format!("spvld *.s scale.spvasm --split new/parts --threads {threads}")).exits(1)
+        scratch
+            .sh(&format!("spvld *.s scale.spvasm --split new/parts --threads {threads}"))
+            .exits(1)
     };
     let alone = split(1).says(&["did you mean `scale`"]).stderr;
     assert_eq!(alone.matches("undefined symbol").count(), 40);

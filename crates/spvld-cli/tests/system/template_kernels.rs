@@ -104,7 +104,11 @@ fn a_renaming_is_no_licence_to_drop_a_kernel() {
 
 fn two_definitions_are_called_so() {
     let scratch = three_images(["LinkOnceODR"; 3]);
-    scratch.edit("b", "b", &[(&format!("%kernel \"{NAME}\""), "%kernel \"other\""), ("CrossWorkgroup", "Workgroup")]);
+    scratch.edit(
+        "b",
+        "b",
+        &[(&format!("%kernel \"{NAME}\""), "%kernel \"other\""), ("CrossWorkgroup", "Workgroup")],
+    );
     let said = scratch.sh("spvld a b").exits(1);
     assert!(!said.stderr.contains("declare"), "{}", said.stderr);
     said.says(&["has two definitions of different types", "a defines", "b defines"]);

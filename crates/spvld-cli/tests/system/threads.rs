@@ -16,9 +16,11 @@ fn any_number_gives_the_same_bytes() {
         let [names, notes, globals, code] = &mut sections;
         _ = writeln!(names, "OpName %f{at} \"{}{at}\"", "long".repeat(200));
         _ = writeln!(notes, "OpDecorate %f{at} LinkageAttributes \"f{at}\" Export");
-        let line = if at % 11 < 3 { "OpNoLine".into() } else { format!("OpLine %file {} 0", at / 7) };
+        let line =
+            if at % 11 < 3 { "OpNoLine".into() } else { format!("OpLine %file {} 0", at / 7) };
         _ = writeln!(globals, "{line}  %c{at} = OpConstant %uint {}", at + 3);
-        let sum = if at + 1 < FUNCTIONS { "OpIAdd %uint %two" } else { "OpGroupIAdd %uint %two Reduce" };
+        let sum =
+            if at + 1 < FUNCTIONS { "OpIAdd %uint %two" } else { "OpGroupIAdd %uint %two Reduce" };
         _ = writeln!(
             code,
             "%f{at} = OpFunction %uint None %get  %l{at} = OpLabel
@@ -34,7 +36,9 @@ fn any_number_gives_the_same_bytes() {
     let (scratch, words) = (Scratch::new(), spvld::assemble("large", &text, None).unwrap());
     assert!(words.len() > 1 << 19, "so small a link takes one thread");
     scratch.write("large", words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<u8>>());
-    scratch.sh("for n in 1 2 5; do spvld large -r --threads $n -o $n.spv; cmp 1.spv $n.spv; done").ok();
+    scratch
+        .sh("for n in 1 2 5; do spvld large -r --threads $n -o $n.spv; cmp 1.spv $n.spv; done")
+        .ok();
     spirv::validate(&scratch.path("5.spv"), "spv1.6");
     assert!(!spirv::disassemble(&scratch.path("5.spv")).contains("Pipes"));
 }

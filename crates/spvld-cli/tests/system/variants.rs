@@ -55,14 +55,17 @@ fn inputs(scratch: &Scratch, caller: u32) -> [Input; 2] {
 
 fn options(optimise: bool, specs: &[(String, String)]) -> Options {
     let mut options = Options::default();
-    (options.optimise, options.specs, options.imports) = (optimise, specs.into(), vec!["lit".into()]);
+    (options.optimise, options.specs, options.imports) =
+        (optimise, specs.into(), vec!["lit".into()]);
     options
 }
 
 /// The constants are in the order of their ids.
 fn variants() -> Vec<Specs> {
     let pair = |name: &str, value: u32| (name.to_owned(), value.to_string());
-    (0..12).map(|n| [pair("SHADOWS", n % 2), pair("1", n / 2 % 3), pair("GAIN", n / 6 + 1)]).collect()
+    (0..12)
+        .map(|n| [pair("SHADOWS", n % 2), pair("1", n / 2 % 3), pair("GAIN", n / 6 + 1)])
+        .collect()
 }
 
 fn flags(specs: &Specs) -> String {
@@ -139,7 +142,9 @@ fn a_batch_gives_the_bytes_and_messages_of_single_links() {
     scratch.write("jobs", jobs.join("\n"));
     scratch.sh("mkdir out; sh -e jobs; mv out single").ok();
     for threads in [1, 5] {
-        scratch.sh(&format!("mkdir out; spvld batch jobs -j{threads}; diff -r out single; rm -r out")).ok();
+        scratch
+            .sh(&format!("mkdir out; spvld batch jobs -j{threads}; diff -r out single; rm -r out"))
+            .ok();
     }
 
     let job = |spec: &str, output: &str| format!("{LINK} -O --spec {spec} -o {output}\n");
@@ -150,13 +155,17 @@ fn a_batch_gives_the_bytes_and_messages_of_single_links() {
 
 fn a_library_carries_a_prepared_shader() {
     let scratch = program();
-    scratch.sh(&format!("spvld {LINK} -o uber.spv; spvld pack uber.spv --prepare -o uber.spvlib")).ok();
+    scratch
+        .sh(&format!("spvld {LINK} -o uber.spv; spvld pack uber.spv --prepare -o uber.spvlib"))
+        .ok();
     let specs = "--spec LIGHTS=3 --spec GAIN=2";
     let said = scratch.sh(&format!("spvld uber.spvlib -O {specs} -v --time --fatal-warnings")).ok();
     assert!(!said.says(&["using the prepared shader", "ids 0 1 2"]).stderr.contains("inline"));
     assert_eq!(scratch.dispatch("out.spv", &[10]), [66]);
     for flags in ["", "-O --keep-bindings", "-O --no-precompiled", "-O --rename-entry main=other"] {
-        let both = format!("spvld uber.spvlib {flags} {specs} -v; spvld uber.spv {flags} {specs} -o plain");
+        let both = format!(
+            "spvld uber.spvlib {flags} {specs} -v; spvld uber.spv {flags} {specs} -o plain"
+        );
         scratch.sh(&format!("{both}; cmp out.spv plain")).ok().says(&["using the portable code"]);
     }
 }

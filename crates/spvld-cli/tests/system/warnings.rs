@@ -76,7 +76,9 @@ fn provoke(warning: Warning, scratch: &Scratch) -> &'static str {
             scratch.write("lib", CHANGES_AND_READS);
             "inspect lib --header glsl"
         }
-        Warning::PackedDuplicate => case("spec/duplicate-export", "pack a.spvasm b.spvasm -o out.spv"),
+        Warning::PackedDuplicate => {
+            case("spec/duplicate-export", "pack a.spvasm b.spvasm -o out.spv")
+        }
         _ => panic!("give `{warning}` a link here"),
     }
 }

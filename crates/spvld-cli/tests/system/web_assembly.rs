@@ -10,7 +10,8 @@ pub fn tests() -> Vec<Test> {
 fn example_links_as_the_command_does() {
     let scratch = Scratch::hello();
     let library = builds::for_target("spvld-c", tools::WEB_ASSEMBLY, "spvld_c.wasm");
-    let node = format!("node '{}' '{}'", repository("examples/web/link.mjs").display(), library.display());
+    let node =
+        format!("node '{}' '{}'", repository("examples/web/link.mjs").display(), library.display());
     scratch.sh("spvld pack scale.spvasm").ok();
     for options in ["", "--optimise --time --threads=4"] {
         let link = format!("main.spvasm out.spvlib {options}");

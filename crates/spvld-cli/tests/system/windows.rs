@@ -29,7 +29,8 @@ fn response_files_and_depfiles_have_drives_and_backslashes() {
     let scratch = Scratch::hello();
     scratch.sh("mkdir 'my dir' new; mv scale.spvasm 'my dir'").ok();
     let [main, output] = ["main.spvasm", "new/out.spv"].map(|name| scratch.windows_path(name));
-    scratch.write("arguments", format!("\"{main}\" \"my dir\\scale.spvasm\"\r\n-o \"{output}\"\r\n"));
+    scratch
+        .write("arguments", format!("\"{main}\" \"my dir\\scale.spvasm\"\r\n-o \"{output}\"\r\n"));
     scratch.on_windows(&["@arguments", "--depfile", r"new\out.d"]).ok();
     let [main, output] = [main, output].map(|path| path.replace('\\', "/").replace(' ', "\\ "));
     let rule = format!("{output}: \\\n  {main} \\\n  my\\ dir/scale.spvasm \\\n  arguments\n");
@@ -54,7 +55,9 @@ fn split_avoids_reserved_names_and_those_that_differ_in_case() {
 
 fn outputs_are_told_apart_without_case() {
     let scratch = Scratch::hello();
-    let link = |output, map| scratch.on_windows(&["main.spvasm", "scale.spvasm", "-o", output, "--map", map]);
+    let link = |output, map| {
+        scratch.on_windows(&["main.spvasm", "scale.spvasm", "-o", output, "--map", map])
+    };
     link("out.spv", "OUT.SPV").exits(2).says(&["two outputs"]);
     link("out.spv", "Main.spvasm").exits(2).says(&["would overwrite the input"]);
     link("NUL", "nul").ok();
@@ -63,8 +66,12 @@ fn outputs_are_told_apart_without_case() {
 
 fn an_output_replaces_a_mapped_input() {
     let scratch = Scratch::hello();
-    let source = format!("%file = OpString \"{}\"  OpSource GLSL 460 %file\n%void = ", "x".repeat(50_000));
-    scratch.write("large.spvasm", source + "OpTypeVoid  OpCapability Shader  OpMemoryModel Logical GLSL450");
+    let source =
+        format!("%file = OpString \"{}\"  OpSource GLSL 460 %file\n%void = ", "x".repeat(50_000));
+    scratch.write(
+        "large.spvasm",
+        source + "OpTypeVoid  OpCapability Shader  OpMemoryModel Logical GLSL450",
+    );
     scratch.sh("spvld *.spvasm --no-gc -o large.spv; spvld large.spv --strip-debug").ok();
     assert!(scratch.read("large.spv").len() > 50_000, "a small file is not mapped");
     let before = scratch.list(".");
@@ -84,8 +91,14 @@ fn c_test_runs_with_both_libraries_of_the_package() {
     let prefix = builds::c_library(&scratch, Some(tools::WINDOWS));
     let mut cmake = Command::new("cmake");
     cmake.args(["-GNinja", "-Werror=dev", "-DCMAKE_SYSTEM_NAME=Windows", "-B", "build", "-S"]);
-    cmake.arg(repository("tests/fixtures/windows")).arg(format!("-DCMAKE_C_COMPILER={}", tools::MINGW));
-    cmake.arg(format!("-DCMAKE_PREFIX_PATH={}", prefix.display())).current_dir(scratch.dir()).run().ok();
+    cmake
+        .arg(repository("tests/fixtures/windows"))
+        .arg(format!("-DCMAKE_C_COMPILER={}", tools::MINGW));
+    cmake
+        .arg(format!("-DCMAKE_PREFIX_PATH={}", prefix.display()))
+        .current_dir(scratch.dir())
+        .run()
+        .ok();
     scratch.sh("ninja -C build; spvld pack scale.spvasm").ok();
     scratch.sh("spvld main.spvasm out.spvlib --rename-entry main=renamed").ok();
     let run = |kind: &str| {

@@ -143,7 +143,7 @@ impl Case {
         Some(Linked { inputs, output, _scratch: scratch })
     }
 
-/// Its link, but for the output. The inputs that have to be assembled go into `scratch`.
+    /// Its link, but for the output. The inputs that have to be assembled go into `scratch`.
     pub fn arguments(&self, scratch: &Scratch) -> (Vec<String>, Vec<PathBuf>) {
         let flags = self.flags.iter().cloned().chain(self.optimises.then(|| "-O".into()));
         let input = |index| self.folder.join(self.input(index, Toolset::Own, scratch));
@@ -188,7 +188,8 @@ impl Case {
     /// A warning is expected if it has one of the case's words.
     fn check_warnings(&self, stderr: &str) {
         let is_fatal = self.flags.iter().any(|flag| flag == "--fatal-warnings");
-        let expected = || self.warning.iter().chain(self.error.iter().flatten().filter(|_| is_fatal));
+        let expected =
+            || self.warning.iter().chain(self.error.iter().flatten().filter(|_| is_fatal));
         // A message's further lines are indented.
         let lines: Vec<_> = stderr.lines().collect();
         for message in lines.chunk_by(|_, next| next.starts_with(' ')) {
@@ -208,4 +209,3 @@ impl Case {
         }
     }
 }
-

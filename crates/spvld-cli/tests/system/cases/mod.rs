@@ -44,7 +44,9 @@ pub fn tests() -> Vec<Test> {
         }
     }
     assert!(!tests.is_empty(), "there are no cases in {root:?}");
- tests.push(Test::new("cases::on-windows", &[Tool::Wine, Tool::Libclc], move || windows::check(&all)));
+    tests.push(Test::new("cases::on-windows", &[Tool::Wine, Tool::Libclc], move || {
+        windows::check(&all)
+    }));
     tests
 }
 

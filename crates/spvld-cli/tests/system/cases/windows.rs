@@ -28,7 +28,8 @@ pub fn check(cases: &[(String, Arc<Case>)]) {
     let here = spvld().args(batch("here")).current_dir(scratch.dir()).run().exits(1);
     let there = scratch.on_windows(&batch("there")).exits(1);
     for (at, (name, case)) in cases.iter().enumerate() {
-        let [ours, theirs] = ["here", "there"].map(|side| fs::read(scratch.path(&format!("{at}.{side}"))).ok());
+        let [ours, theirs] =
+            ["here", "there"].map(|side| fs::read(scratch.path(&format!("{at}.{side}"))).ok());
         assert_eq!(theirs.is_some(), case.succeeds(), "{name}:\n{}", there.stderr);
         assert!(ours == theirs, "{name} has other bytes on Windows");
     }

@@ -30,7 +30,12 @@ static PLATFORMS: [Platform; 2] = [
         seeds: 12,
     },
     // PoCL takes far longer to compile.
-    Platform { api: Api::OpenCl, driver: Tool::Pocl, targets: &["spv1.0", "spv1.2", "spv1.4"], seeds: 4 },
+    Platform {
+        api: Api::OpenCl,
+        driver: Tool::Pocl,
+        targets: &["spv1.0", "spv1.2", "spv1.4"],
+        seeds: 4,
+    },
 ];
 
 pub fn tests() -> Vec<Test> {
@@ -76,7 +81,9 @@ fn link_in_part(mut modules: Vec<Input>, rng: &mut Rng) -> Vec<Input> {
     while modules.len() > 2 {
         rng.shuffle(&mut modules);
         let pair = modules.split_off(modules.len() - 2);
-        modules.push(Input::new("part.spv", spvld::link(&pair, &options).unwrap().to_bytes()).unwrap());
+        modules.push(
+            Input::new("part.spv", spvld::link(&pair, &options).unwrap().to_bytes()).unwrap(),
+        );
     }
     modules
 }
@@ -91,6 +98,7 @@ fn pack_all_but_first(mut modules: Vec<Input>, rng: &mut Rng) -> Vec<Input> {
 
 fn run(api: Api, module: Vec<u32>) -> Vec<u32> {
     let (dispatch, zeros) = (Dispatch::new(module, "run"), vec![0; INVOCATIONS as usize]);
-    let buffer = if api == Api::Vulkan { Buffer::storage(0, 0, zeros) } else { Buffer::argument(zeros) };
+    let buffer =
+        if api == Api::Vulkan { Buffer::storage(0, 0, zeros) } else { Buffer::argument(zeros) };
     drivers::run(api, &dispatch.buffer(buffer)).buffers.remove(0)
 }

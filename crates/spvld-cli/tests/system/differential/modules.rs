@@ -8,7 +8,8 @@ use super::program::{INVOCATIONS, Program, Step, TABLE_LENGTH, VARIABLES};
 /// Gives each function and table to one of `count` modules. The first has the entry point, and
 /// each is built for one of `targets`.
 pub fn cut(program: &Program, count: usize, targets: &[&str], rng: &mut Rng) -> Vec<Input> {
-    let homes: Vec<_> = (0..program.functions.len() + VARIABLES).map(|_| rng.usize(..count)).collect();
+    let homes: Vec<_> =
+        (0..program.functions.len() + VARIABLES).map(|_| rng.usize(..count)).collect();
     let (function_homes, table_homes) = homes.split_at(program.functions.len());
     let module = |own: usize| {
         let (name, target) = (format!("m{own}.spv"), targets[rng.usize(..targets.len())]);
@@ -78,7 +79,8 @@ impl<'a> Writer<'a> {
 
     fn define(&self, body: &mut Body<'_>, steps: &[Step]) {
         let pair = body.parameter(0);
-        let [first, second] = [0, 1].map(|member| body.composite_extract(self.uint, pair, &[member]));
+        let [first, second] =
+            [0, 1].map(|member| body.composite_extract(self.uint, pair, &[member]));
         let value = steps.iter().fold(first, |value, &step| self.step(body, step, value, first));
         let result = body.i_add(self.uint, value, second);
         body.return_value(result);

@@ -7,8 +7,14 @@ use super::types::{BOOL, FLOAT, INT, Type, UINT};
 /// From 1 to 4, so that it can bound a loop and size an array.
 pub const COUNT: &str = "COUNT";
 /// By `SpecId`.
-pub const CONSTANTS: [(&str, Type); 6] =
-    [(COUNT, UINT), ("MASK", UINT), ("BIAS", INT), ("GAIN", FLOAT), ("FAST", BOOL), ("EXTRA", BOOL)];
+pub const CONSTANTS: [(&str, Type); 6] = [
+    (COUNT, UINT),
+    ("MASK", UINT),
+    ("BIAS", INT),
+    ("GAIN", FLOAT),
+    ("FAST", BOOL),
+    ("EXTRA", BOOL),
+];
 
 /// The bits of each constant.
 pub type Values = [u32; CONSTANTS.len()];

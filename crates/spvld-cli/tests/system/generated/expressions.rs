@@ -53,7 +53,9 @@ impl<'a> Writer<'a> {
             0..=4 if let Some(place) = self.place(ty, false, 0) => place,
             5 if !constants.is_empty() => self.pick(&constants).0.to_owned(),
             6..=7 if matches!(ty, Type::Scalar(_)) => self.input(ty),
-            _ if matches!(ty, Type::Scalar(_)) => constants::literal(ty, constants::random_bits(ty, self.rng)),
+            _ if matches!(ty, Type::Scalar(_)) => {
+                constants::literal(ty, constants::random_bits(ty, self.rng))
+            }
             _ => self.construct(ty, 0),
         }
     }
@@ -79,7 +81,8 @@ impl<'a> Writer<'a> {
     }
 
     fn construct(&mut self, ty: Type, depth: u32) -> String {
-        let parts: Vec<_> = ty.parts().iter().map(|&(_, part)| self.expression(part, depth)).collect();
+        let parts: Vec<_> =
+            ty.parts().iter().map(|&(_, part)| self.expression(part, depth)).collect();
         format!("{ty}({})", parts.join(", "))
     }
 
@@ -92,7 +95,8 @@ impl<'a> Writer<'a> {
             Type::Vector(scalar, count) if self.one_in(4) => {
                 let longer = self.rng.u32(2..=4);
                 let vector = self.expression(Type::Vector(scalar, longer), depth);
-                let swizzle: String = (0..count).map(|_| self.pick(&AXES[..longer as usize])).collect();
+                let swizzle: String =
+                    (0..count).map(|_| self.pick(&AXES[..longer as usize])).collect();
                 return format!("{vector}.{swizzle}");
             }
             Type::Vector(..) if self.one_in(4) => return self.construct(ty, depth),
@@ -132,7 +136,10 @@ impl<'a> Writer<'a> {
 
     fn value_callee(&mut self, ty: Type) -> Option<&'a Function> {
         let callee = self.callee(|function| function.result == Some(ty))?;
-        let mut written = callee.parameters.iter().filter(|one| matches!(one.passing, Passing::Out | Passing::InOut));
+        let mut written = callee
+            .parameters
+            .iter()
+            .filter(|one| matches!(one.passing, Passing::Out | Passing::InOut));
         written.all(|parameter| self.has_place(parameter.ty)).then_some(callee)
     }
 
@@ -155,7 +162,8 @@ impl<'a> Writer<'a> {
 
     /// A variable, or a part of one.
     pub fn place(&mut self, wanted: Type, to_write: bool, depth: u32) -> Option<String> {
-        let fits = self.scope.iter().filter(|one| (one.is_writable || !to_write) && one.ty.holds(wanted));
+        let fits =
+            self.scope.iter().filter(|one| (one.is_writable || !to_write) && one.ty.holds(wanted));
         let variable = self.rng.choice(fits.collect::<Vec<_>>())?;
         let (mut text, mut ty) = (variable.name.clone(), variable.ty);
         loop {

@@ -101,7 +101,9 @@ impl<'a> Trial<'a> {
             }
             if let Some(at) = got.iter().zip(want).position(|(got, want)| got != want) {
                 let (got, want) = (got[at], want[at]);
-                panic!("{module:?}, given the constants {given:?}, has {got} at word {at}; plain.spv has {want}");
+                panic!(
+                    "{module:?}, given the constants {given:?}, has {got} at word {at}; plain.spv has {want}"
+                );
             }
         };
         agrees(&self.link("optimised", &format!("{pieces} -O")), &values, &want);
@@ -134,7 +136,11 @@ impl<'a> Trial<'a> {
     /// Tells whether all three modules are valid.
     fn compile(&self) -> bool {
         let Program { library, caller, one_piece, .. } = &self.program;
-        let units = [("library", library, Some("--no-link")), ("caller", caller, None), ("one-piece", one_piece, None)];
+        let units = [
+            ("library", library, Some("--no-link")),
+            ("caller", caller, None),
+            ("one-piece", one_piece, None),
+        ];
         units.into_iter().all(|(name, source, flag)| {
             let (input, output) = (format!("{name}.comp"), format!("{name}.spv"));
             fs::write(self.folder.join(&input), source).unwrap();
@@ -173,7 +179,9 @@ impl<'a> Trial<'a> {
             .groups([INVOCATIONS / GROUP_SIZE, 1, 1])
             .buffer(Buffer::storage(0, 0, results))
             .buffer(Buffer::storage(0, 1, self.inputs.clone()));
-        let dispatch = (0..).zip(values).fold(dispatch, |dispatch, (id, &bits)| dispatch.spec_constant(id, bits));
+        let dispatch = (0..)
+            .zip(values)
+            .fold(dispatch, |dispatch, (id, &bits)| dispatch.spec_constant(id, bits));
         let output = drivers::try_run_with(Driver::Lavapipe, &dispatch, drivers::compile_quickly);
         output.unwrap_or_else(|error| panic!("{module:?} did not run: {error}")).buffers.remove(0)
     }

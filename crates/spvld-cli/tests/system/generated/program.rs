@@ -88,18 +88,26 @@ impl Unit {
         let mut text = format!("\nuint {table}[{COUNT} + 1u];\n");
         text.extend(globals.iter().map(|global| format!("{} {};\n", global.ty, global.name)));
 
-        let start = Function { name: format!("{name}_start"), result: None, parameters: Vec::new(), cost: 0 };
+        let start = Function {
+            name: format!("{name}_start"),
+            result: None,
+            parameters: Vec::new(),
+            cost: 0,
+        };
         text += &Writer::new(rng, &[], &[], "", 0).start(&start, &globals, &table);
         for index in 0..rng.u8(1..=3) {
             let parameter = |index| Parameter {
                 name: format!("p{index}"),
                 ty: Type::random(rng),
-                passing: rng.choice([Passing::Value, Passing::In, Passing::Out, Passing::InOut]).unwrap(),
+                passing: rng
+                    .choice([Passing::Value, Passing::In, Passing::Out, Passing::InOut])
+                    .unwrap(),
             };
             let mut parameters: Vec<_> = (0..4).map(parameter).collect();
             parameters.truncate(rng.usize(..=4));
             let result = Some(Type::random(rng)).filter(|_| rng.u8(..4) != 0);
-            let mut function = Function { name: format!("{name}_f{index}"), result, parameters, cost: 0 };
+            let mut function =
+                Function { name: format!("{name}_f{index}"), result, parameters, cost: 0 };
             // Some are tiny, as many that are worth inlining are.
             let fuel = if rng.u8(..4) == 0 { 2 } else { FUNCTION_FUEL };
             text += &Writer::new(rng, functions, &globals, &table, fuel).function(&mut function);

@@ -53,7 +53,8 @@ impl Writer<'_> {
             Some(place) if !self.one_in(5) => (ty, place),
             _ => (UINT, self.memory(1)),
         };
-        let operator = if ty == UINT || ty == INT { self.pick(&["=", "=", "+=", "^=", "*="]) } else { "=" };
+        let operator =
+            if ty == UINT || ty == INT { self.pick(&["=", "=", "+=", "^=", "*="]) } else { "=" };
         let value = self.expression(ty, 3);
         self.line(format!("{place} {operator} {value};"));
         if self.one_in(3) {
@@ -63,7 +64,8 @@ impl Writer<'_> {
 
     /// Shows most of the variables from `first` on. The rest leave dead code to remove.
     pub fn note_variables(&mut self, first: usize) {
-        for Variable { name, ty, .. } in self.scope[first..].to_vec() {
+        let variables = self.scope[first..].to_vec();
+        for Variable { name, ty, .. } in variables {
             if !self.one_in(4) {
                 self.line(format!("note({});", ty.digest(&name)));
             }
@@ -86,7 +88,8 @@ impl Writer<'_> {
     }
 
     pub fn leave(&mut self) {
-        let value = self.result.map(|ty| format!(" {}", self.expression(ty, 2))).unwrap_or_default();
+        let value =
+            self.result.map(|ty| format!(" {}", self.expression(ty, 2))).unwrap_or_default();
         self.line(format!("return{value};"));
     }
 
@@ -146,8 +149,16 @@ impl Writer<'_> {
             1 => format!("{}u", self.rng.u32(..=MOST_TURNS)),
             _ => format!("{} % {}u", self.decision(UINT), MOST_TURNS + 1),
         };
-        let also = if self.one_in(4) { format!(" && {}", self.expression(BOOL, 2)) } else { String::new() };
-        let step = if self.one_in(3) { format!(", note({})", self.expression(UINT, 2)) } else { String::new() };
+        let also = if self.one_in(4) {
+            format!(" && {}", self.expression(BOOL, 2))
+        } else {
+            String::new()
+        };
+        let step = if self.one_in(3) {
+            format!(", note({})", self.expression(UINT, 2))
+        } else {
+            String::new()
+        };
         self.context = outer;
 
         let (head, end) = match self.rng.u8(..5) {

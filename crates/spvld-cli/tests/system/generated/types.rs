@@ -46,7 +46,9 @@ impl Type {
             13 => Type::Vector(Scalar::Int, rng.u32(2..=4)),
             14 => Type::Vector(Scalar::Float, rng.u32(2..=4)),
             15 => Type::Array(&UINT, 3),
-            16 => rng.choice([Type::Array(&Type::Inner, 2), Type::Array(&Type::Array(&INT, 2), 2)]).unwrap(),
+            16 => rng
+                .choice([Type::Array(&Type::Inner, 2), Type::Array(&Type::Array(&INT, 2), 2)])
+                .unwrap(),
             17 => Type::Inner,
             _ => Type::Outer,
         }
@@ -70,7 +72,9 @@ impl Type {
     /// Whether a value of `wanted` can be selected from one of this type.
     pub fn holds(self, wanted: Type) -> bool {
         match (self, wanted) {
-            (Type::Vector(own, count), Type::Vector(other, fewer)) => own == other && fewer <= count,
+            (Type::Vector(own, count), Type::Vector(other, fewer)) => {
+                own == other && fewer <= count
+            }
             _ => self == wanted || self.parts().iter().any(|(_, part)| part.holds(wanted)),
         }
     }
@@ -80,7 +84,8 @@ impl Type {
         if self == FLOAT {
             return format!("uint(int({value} * 4.0))");
         }
-        let parts = self.parts().into_iter().map(|(select, ty)| ty.digest(&format!("{value}{select}")));
+        let parts =
+            self.parts().into_iter().map(|(select, ty)| ty.digest(&format!("{value}{select}")));
         let mixed = parts.reduce(|earlier, part| format!("({earlier} * 7u + {part})"));
         mixed.unwrap_or_else(|| format!("uint({value})"))
     }
@@ -102,7 +107,9 @@ impl fmt::Display for Type {
         match *self {
             Type::Scalar(scalar) => f.write_str(names(scalar).0),
             Type::Vector(scalar, count) => write!(f, "{}{count}", names(scalar).1),
-            Type::Array(&Type::Array(element, inner), count) => write!(f, "{element}[{count}][{inner}]"),
+            Type::Array(&Type::Array(element, inner), count) => {
+                write!(f, "{element}[{count}][{inner}]")
+            }
             Type::Array(element, count) => write!(f, "{element}[{count}]"),
             Type::Inner => f.write_str("Inner"),
             Type::Outer => f.write_str("Outer"),

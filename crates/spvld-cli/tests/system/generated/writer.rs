@@ -154,8 +154,10 @@ impl<'a> Writer<'a> {
 
     /// A function that there is fuel to call.
     pub fn callee(&mut self, fits: impl Fn(&Function) -> bool) -> Option<&'a Function> {
-        let affordable = |function: &Function| self.cost + function.cost * self.context.repeats <= self.fuel;
-        let callees: Vec<_> = self.callees.iter().filter(|callee| fits(callee) && affordable(callee)).collect();
+        let affordable =
+            |function: &Function| self.cost + function.cost * self.context.repeats <= self.fuel;
+        let callees: Vec<_> =
+            self.callees.iter().filter(|callee| fits(callee) && affordable(callee)).collect();
         self.rng.choice(callees)
     }
 }

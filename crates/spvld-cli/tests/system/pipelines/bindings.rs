@@ -46,11 +46,21 @@ fn buffer(place: &str, name: &str) -> String {
 
 fn with_clashing_library() -> Scratch {
     let scratch = Scratch::new();
-    let own = [buffer("binding = 0", "result"), buffer("binding = 1", "table"), buffer("binding = 2", "spare")];
+    let own = [
+        buffer("binding = 0", "result"),
+        buffer("binding = 1", "table"),
+        buffer("binding = 2", "spare"),
+    ];
     let placeholder = "uint mix3() { return 0; }";
-    scratch.stage_for("vulkan1.0", "main.comp", &(own.concat() + placeholder), "result.x = table.x + mix3();");
+    scratch.stage_for(
+        "vulkan1.0",
+        "main.comp",
+        &(own.concat() + placeholder),
+        "result.x = table.x + mix3();",
+    );
     let library = [buffer("binding = 0", "table"), buffer("binding = 1", "noise")].concat();
-    let library = format!("#version 460\n{library}uint mix3() {{ return 10 * table.x + 100 * noise.x; }}");
+    let library =
+        format!("#version 460\n{library}uint mix3() {{ return 10 * table.x + 100 * noise.x; }}");
     scratch.glsl("lib.comp", &["--no-link"], &library);
     scratch
 }
@@ -59,13 +69,19 @@ const LINK: &str = "main.comp.spv lib.comp.spv --import mix3";
 
 fn clashing_library_computes_with_the_assigned_bindings() {
     let scratch = with_clashing_library();
-    scratch.sh(&format!("spvld {LINK}; spvld pack lib.comp.spv -o lib.spvlib")).ok().says(&["binding-clash"]);
+    scratch
+        .sh(&format!("spvld {LINK}; spvld pack lib.comp.spv -o lib.spvlib"))
+        .ok()
+        .says(&["binding-clash"]);
     let reversed = "lib.comp.spv main.comp.spv --import mix3";
     for link in [LINK, reversed, "main.comp.spv lib.spvlib --import mix3 -O --strip-debug"] {
         let link = format!("{link} --assign-bindings");
         // Binding 2 is declared, so the host may bind something there.
         assert_eq!(places(&scratch, &link), ["result 0 0", "table 0 1", "noise 0 3"]);
-        assert_eq!(run_by_name(&scratch, &link, &[("result", 0), ("table", 2), ("noise", 3)]), [322]);
+        assert_eq!(
+            run_by_name(&scratch, &link, &[("result", 0), ("table", 2), ("noise", 3)]),
+            [322]
+        );
     }
     let link = format!("{LINK} --bind noise=1:0 --bind lib.comp.spv:table=0:1");
     assert_eq!(run_by_name(&scratch, &link, &[("result", 0), ("table", 2), ("noise", 3)]), [322]);
@@ -85,13 +101,19 @@ fn resource_that_slang_numbers_twice_gets_one_binding() {
     let scratch = Scratch::new();
     let own = [buffer("binding = 0", "result"), buffer("binding = 2", "levels")].concat();
     scratch.stage("main.comp", &(own + "uint get() { return 0; }"), "result.x = levels.x + get();");
-    let library = format!("#version 460\n{}uint get() {{ return 10 * levels.x; }}", buffer("binding = 1", "levels"));
+    let library = format!(
+        "#version 460\n{}uint get() {{ return 10 * levels.x; }}",
+        buffer("binding = 1", "levels")
+    );
     scratch.glsl("lib.comp", &["--no-link"], &library);
     let link = "--import get --assign-bindings";
     assert_eq!(places(&scratch, &format!("main.comp.spv lib.comp.spv {link}")).len(), 3);
     let relabel = "for m in main lib; do spirv-dis $m.comp.spv | sed 's/OpSource GLSL/OpSource Slang/' >$m; done";
     scratch.sh(relabel).ok();
-    assert_eq!(run_by_name(&scratch, &format!("main lib {link}"), &[("result", 0), ("levels", 2)]), [22]);
+    assert_eq!(
+        run_by_name(&scratch, &format!("main lib {link}"), &[("result", 0), ("levels", 2)]),
+        [22]
+    );
 }
 
 const COLOUR: &str = "layout(location = 0) out float colour;";
@@ -106,7 +128,9 @@ fn every_stage_gets_the_same_bindings() {
     let library = "#version 460\nlayout(binding = 0) uniform Weather { float speed; }; float wind() { return speed; }";
     scratch.glsl("lib.vert", &["--no-link"], library);
     let link = "a.vert.spv a.frag.spv lib.vert.spv --import wind --assign-bindings --validate";
-    for flags in ["", "--split a", "--pipeline", "--pipeline -O --split b", "--pipeline -O --split c"] {
+    for flags in
+        ["", "--split a", "--pipeline", "--pipeline -O --split b", "--pipeline -O --split c"]
+    {
         let layout = scratch.reflect(&format!("{link} {flags}"));
         let expected = ["camera 0 [Vertex]", "albedo 1 [Fragment]", "Weather 2 [Vertex,Fragment]"];
         assert_eq!(rows(&layout["bindings"], &["name", "binding", "stages"]), expected, "{flags}");
@@ -121,7 +145,11 @@ fn what_does_not_clash_stays() {
     let scratch = Scratch::new();
     let vertex = "layout(binding = 0) uniform Scene { mat4 view; } scene;  layout(binding = 5) uniform U { vec4 x; } ubo;
         layout(binding = 1) uniform texture2D map;  layout(binding = 1) uniform sampler linear;";
-    scratch.stage("a.vert", vertex, "gl_Position = scene.view * ubo.x + textureLod(sampler2D(map, linear), vec2(0), 0);");
+    scratch.stage(
+        "a.vert",
+        vertex,
+        "gl_Position = scene.view * ubo.x + textureLod(sampler2D(map, linear), vec2(0), 0);",
+    );
     let fragment = "layout(binding = 0) uniform Scene { mat4 view; float time; } scene;
         layout(binding = 6) uniform U { vec4 x; } ubo;  layout(binding = 1) uniform sampler2D map;
         layout(binding = 2) buffer Words { uint words[]; };  layout(binding = 2) buffer Floats { float floats[]; };";
@@ -153,10 +181,21 @@ const REGISTERS: &str = r#"; Version: 1.3
 fn missing_bindings_and_clashes_in_one_module() {
     let scratch = Scratch::new();
     scratch.write("registers", REGISTERS);
-    let table = |flags| rows(&scratch.reflect(&format!("registers {flags}"))["bindings"], &["name", "binding", "descriptor_type"]);
-    assert_eq!(table(""), ["params 0 uniform_buffer", "map 0 combined_image_sampler", "loose null sampled_image"]);
+    let table = |flags| {
+        rows(
+            &scratch.reflect(&format!("registers {flags}"))["bindings"],
+            &["name", "binding", "descriptor_type"],
+        )
+    };
+    assert_eq!(
+        table(""),
+        ["params 0 uniform_buffer", "map 0 combined_image_sampler", "loose null sampled_image"]
+    );
     assert!(!spirv::is_valid(&scratch.path("out.spv"), "vulkan1.1"));
-    assert_eq!(table("--assign-bindings"), ["params 0 uniform_buffer", "map 1 combined_image_sampler", "loose 2 sampled_image"]);
+    assert_eq!(
+        table("--assign-bindings"),
+        ["params 0 uniform_buffer", "map 1 combined_image_sampler", "loose 2 sampled_image"]
+    );
     spirv::validate(&scratch.path("out.spv"), "vulkan1.1");
 }
 
@@ -165,17 +204,23 @@ fn with_two_ubos() -> Scratch {
     let vertex = "layout(binding = 0) uniform Camera { mat4 view; } ubo;  layout(binding = 3) uniform Idle { int x; } idle;";
     scratch.stage_for("vulkan1.0", "a.vert", vertex, "gl_Position = ubo.view[0];");
     let fragment = "layout(binding = 1) uniform Material { int kind; } ubo;  layout(binding = 2) uniform sampler2D map;";
-    scratch.stage("a.frag", &format!("{fragment} {COLOUR}"), "colour = ubo.kind * texture(map, vec2(0)).x;");
+    scratch.stage(
+        "a.frag",
+        &format!("{fragment} {COLOUR}"),
+        "colour = ubo.kind * texture(map, vec2(0)).x;",
+    );
     scratch
 }
 
 fn bind_moves_by_variable_block_or_file() {
     let scratch = with_two_ubos();
-    let moves = "--bind map=7:7 --bind map=1:0 --bind Camera=2:5 --bind a.frag.spv:ubo=0:9 --bind idle=0:9";
+    let moves =
+        "--bind map=7:7 --bind map=1:0 --bind Camera=2:5 --bind a.frag.spv:ubo=0:9 --bind idle=0:9";
     let link = format!("--pipeline a.vert.spv a.frag.spv {moves} --validate");
     assert_eq!(places(&scratch, &link), ["ubo 0 9", "map 1 0", "ubo 2 5"]);
     let text = spirv::disassemble(&scratch.path("out.spv"));
-    let mut numbers: Vec<_> = text.lines().filter_map(|line| line.split_once(" Binding ")).map(|own| own.1).collect();
+    let mut numbers: Vec<_> =
+        text.lines().filter_map(|line| line.split_once(" Binding ")).map(|own| own.1).collect();
     numbers.sort_unstable();
     assert_eq!(numbers, ["0", "5", "9"]);
 }
@@ -184,19 +229,29 @@ fn bind_reports_what_it_breaks() {
     let scratch = with_two_ubos();
     let link = |flags: &str| scratch.sh(&format!("spvld a.vert.spv a.frag.spv {flags}"));
     link("--bind mpa=0:4").exits(1).says(&["`mpa`", "no resource"]);
-    link("--bind map=0:1").exits(1).says(&["`map`", "`ubo`", "set 0, binding 1", "--assign-bindings"]);
+    link("--bind map=0:1").exits(1).says(&[
+        "`map`",
+        "`ubo`",
+        "set 0, binding 1",
+        "--assign-bindings",
+    ]);
     link("--pipeline --bind ubo=0:4").exits(1).says(&["set 0, binding 4", "FILE:NAME"]);
     for bad in ["map", "map=1", "map=a:b", "=0:0", "map=0:-1", "map=0:4294967296"] {
         link(&format!("--bind {bad}")).exits(2).says(&["NAME=SET:BINDING"]);
     }
     let scratch = with_clashing_library();
-    scratch.sh("spvld main.comp.spv --bind table=0:0").ok().says(&["`result` and `table`", "[binding-clash]"]);
+    scratch
+        .sh("spvld main.comp.spv --bind table=0:0")
+        .ok()
+        .says(&["`result` and `table`", "[binding-clash]"]);
 }
 
 fn opengl_numbers_each_kind_apart() {
     let scratch = Scratch::new();
     scratch.write("a.vert", "#version 460\nlayout(binding = 0) uniform U { vec4 x; } u; void main() { gl_Position = u.x; }");
-    let fragment = format!("#version 460\nlayout(binding = 0) uniform sampler2D t; {COLOUR} void main() {{ colour = texture(t, vec2(0)).x; }}");
+    let fragment = format!(
+        "#version 460\nlayout(binding = 0) uniform sampler2D t; {COLOUR} void main() {{ colour = texture(t, vec2(0)).x; }}"
+    );
     scratch.write("a.frag", fragment);
     scratch.sh("glslang -G a.vert -o v.spv; glslang -G a.frag -o f.spv").ok();
     let link = "--pipeline v.spv f.spv --assign-bindings --target-env opengl4.5";

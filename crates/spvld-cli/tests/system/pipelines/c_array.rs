@@ -29,7 +29,10 @@ fn names_stay_identifiers() {
     let link = format!("{LINK} --rename-entry 'main=*/ a.b;' --split");
     scratch.sh(&format!("{link} words; {link} arrays --c-array shader")).ok();
     assert_eq!(scratch.list("arrays"), ["___a.b_.h"]);
-    assert!(contents(&scratch, "arrays/___a.b_.h", "shader____a_b_") == scratch.read("words/___a.b_.spv"));
+    assert!(
+        contents(&scratch, "arrays/___a.b_.h", "shader____a_b_")
+            == scratch.read("words/___a.b_.spv")
+    );
     for name in ["''", "1st", "'a[1]; int b'", "é", "const", "class"] {
         scratch.sh(&format!("{LINK} --c-array {name}")).exits(2).says(&["--c-array"]);
     }

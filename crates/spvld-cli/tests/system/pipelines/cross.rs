@@ -58,7 +58,10 @@ fn agrees(module: &Path) {
     let (our_facts, their_facts) = (our_facts(&ours), their_facts(&theirs));
     let only_ours: Vec<_> = our_facts.difference(&their_facts).collect();
     let only_theirs: Vec<_> = their_facts.difference(&our_facts).collect();
-    assert!(our_facts == their_facts, "only spvld: {only_ours:#?}\nonly spirv-cross: {only_theirs:#?}");
+    assert!(
+        our_facts == their_facts,
+        "only spvld: {only_ours:#?}\nonly spirv-cross: {only_theirs:#?}"
+    );
 
     let inspected = spvld().args(["inspect", "--json"]).arg(&linked).run().ok().stdout;
     let mut inspected: Value = serde_json::from_slice(&inspected).unwrap();
@@ -95,7 +98,8 @@ fn without_arrays(mut ty: &Value) -> (&Value, Vec<Value>) {
 /// In place of a length that is open, it has an id.
 fn their_lengths(object: &Value) -> Vec<Value> {
     let all = list(object, "array").iter().zip(list(object, "array_size_is_literal")).rev();
-    all.map(|(length, is_literal)| if *is_literal == true { length.clone() } else { Value::Null }).collect()
+    all.map(|(length, is_literal)| if *is_literal == true { length.clone() } else { Value::Null })
+        .collect()
 }
 
 fn glsl_name(ty: &Value) -> String {
@@ -130,17 +134,22 @@ fn glsl_name(ty: &Value) -> String {
 fn our_members(at: &str, ty: &Value, facts: &mut Facts) {
     for (number, member) in list(ty, "members").iter().enumerate() {
         let (inner, lengths) = without_arrays(&member["type"]);
-        let array_stride = if lengths.is_empty() { &Value::Null } else { &member["type"]["stride"] };
+        let array_stride =
+            if lengths.is_empty() { &Value::Null } else { &member["type"]["stride"] };
         let (at, name, ty) = (format!("{at}.{number}"), real_name(member), glsl_name(inner));
-        let (offset, matrix_stride, by_rows) = (&member["offset"], &inner["stride"], inner["row_major"] == true);
-        facts.insert(format!("{at}: {name} {ty}{lengths:?} at {offset}, {array_stride} {matrix_stride} {by_rows}"));
+        let (offset, matrix_stride, by_rows) =
+            (&member["offset"], &inner["stride"], inner["row_major"] == true);
+        facts.insert(format!(
+            "{at}: {name} {ty}{lengths:?} at {offset}, {array_stride} {matrix_stride} {by_rows}"
+        ));
         our_members(&at, inner, facts);
     }
 }
 
 fn their_members(at: &str, all: &Value, ty: &str, facts: &mut Facts) {
     for (number, member) in list(&all["types"][ty], "members").iter().enumerate() {
-        let (at, name, lengths) = (format!("{at}.{number}"), real_name(member), their_lengths(member));
+        let (at, name, lengths) =
+            (format!("{at}.{number}"), real_name(member), their_lengths(member));
         let ty = match text(member, "type") {
             _ if member["physical_pointer"] == true => "pointer",
             ty if ty.starts_with('_') => {
@@ -150,8 +159,11 @@ fn their_members(at: &str, all: &Value, ty: &str, facts: &mut Facts) {
             ty => ty,
         };
         let array_stride = if lengths.is_empty() { &Value::Null } else { &member["array_stride"] };
-        let (offset, matrix_stride, by_rows) = (&member["offset"], &member["matrix_stride"], member["row_major"] == true);
-        facts.insert(format!("{at}: {name} {ty}{lengths:?} at {offset}, {array_stride} {matrix_stride} {by_rows}"));
+        let (offset, matrix_stride, by_rows) =
+            (&member["offset"], &member["matrix_stride"], member["row_major"] == true);
+        facts.insert(format!(
+            "{at}: {name} {ty}{lengths:?} at {offset}, {array_stride} {matrix_stride} {by_rows}"
+        ));
     }
 }
 
@@ -168,8 +180,17 @@ fn our_facts(ours: &Value) -> Facts {
                 (kind, _) => kind,
             };
             let what = match text(ty, "kind") {
-                "struct" => format!("of {} bytes, {}", ty["size"], if kind == "storage_buffer" { text(variable, "declared_access") } else { "" }),
-                "image" => format!("{} {} {}", real_name(variable), glsl_name(ty), variable["input_attachment_index"]),
+                "struct" => format!(
+                    "of {} bytes, {}",
+                    ty["size"],
+                    if kind == "storage_buffer" { text(variable, "declared_access") } else { "" }
+                ),
+                "image" => format!(
+                    "{} {} {}",
+                    real_name(variable),
+                    glsl_name(ty),
+                    variable["input_attachment_index"]
+                ),
                 _ => real_name(variable).to_owned(),
             };
             facts.insert(format!("{at}: {kind}{lengths:?} {what}"));
@@ -178,19 +199,37 @@ fn our_facts(ours: &Value) -> Facts {
         }
         assert!(kinds.len() > 1 || binding["descriptor_type"] == kinds[0], "{binding}");
     }
-    list(ours, "push_constants").iter().for_each(|block| our_members("pushed", &block["type"], &mut facts));
+    list(ours, "push_constants")
+        .iter()
+        .for_each(|block| our_members("pushed", &block["type"], &mut facts));
     let entry = &ours["entry_points"][0];
     let key = if entry["stage"] == "Vertex" { "inputs" } else { "outputs" };
-    for own in list(entry, key).iter().filter(|_| entry["stage"] == "Vertex" || entry["stage"] == "Fragment") {
-        let ((ty, lengths), index) = (without_arrays(&own["type"]), own["index"].as_u64().unwrap_or(0));
-        facts.insert(format!("{key} {}: {} {}{lengths:?} {index}", own["location"], real_name(own), glsl_name(ty)));
+    for own in list(entry, key)
+        .iter()
+        .filter(|_| entry["stage"] == "Vertex" || entry["stage"] == "Fragment")
+    {
+        let ((ty, lengths), index) =
+            (without_arrays(&own["type"]), own["index"].as_u64().unwrap_or(0));
+        facts.insert(format!(
+            "{key} {}: {} {}{lengths:?} {index}",
+            own["location"],
+            real_name(own),
+            glsl_name(ty)
+        ));
     }
     for constant in list(ours, "constants") {
         let ty = glsl_name(&serde_json::json!({"kind": "scalar", "scalar": constant["type"]}));
-        let value = text(constant, "default").replace("true", "1").replace("false", "0").parse::<f32>();
-        facts.insert(format!("constant {}: {} {ty} {value:?}", constant["id"], real_name(constant)));
+        let value =
+            text(constant, "default").replace("true", "1").replace("false", "0").parse::<f32>();
+        facts.insert(format!(
+            "constant {}: {} {ty} {value:?}",
+            constant["id"],
+            real_name(constant)
+        ));
     }
-    for (axis, side) in list(entry, "workgroup_size").iter().enumerate().filter(|_| entry["stage"] == "GLCompute") {
+    for (axis, side) in
+        list(entry, "workgroup_size").iter().enumerate().filter(|_| entry["stage"] == "GLCompute")
+    {
         let id = entry["workgroup_size_constants"][axis].get(0);
         facts.insert(format!("side {axis}: {} {}", id.unwrap_or(side), id.is_some()));
     }
@@ -231,17 +270,32 @@ fn their_facts(theirs: &Value) -> Facts {
     }
     let entry = &theirs["entryPoints"][0];
     let key = if entry["mode"] == "vert" { "inputs" } else { "outputs" };
-    for own in list(theirs, key).iter().filter(|_| entry["mode"] == "vert" || entry["mode"] == "frag") {
-        let (ty, lengths, index) = (text(own, "type"), their_lengths(own), own["index"].as_u64().unwrap_or(0));
-        facts.insert(format!("{key} {}: {} {ty}{lengths:?} {index}", own["location"], real_name(own)));
+    for own in
+        list(theirs, key).iter().filter(|_| entry["mode"] == "vert" || entry["mode"] == "frag")
+    {
+        let (ty, lengths, index) =
+            (text(own, "type"), their_lengths(own), own["index"].as_u64().unwrap_or(0));
+        facts.insert(format!(
+            "{key} {}: {} {ty}{lengths:?} {index}",
+            own["location"],
+            real_name(own)
+        ));
     }
     for constant in list(theirs, "specialization_constants") {
-        let value = constant["default_value"].to_string().replace("true", "1").replace("false", "0");
+        let value =
+            constant["default_value"].to_string().replace("true", "1").replace("false", "0");
         let (ty, value) = (text(constant, "type"), value.parse::<f32>());
-        facts.insert(format!("constant {}: {} {ty} {value:?}", constant["id"], real_name(constant)));
+        facts.insert(format!(
+            "constant {}: {} {ty} {value:?}",
+            constant["id"],
+            real_name(constant)
+        ));
     }
     for (axis, side) in list(entry, "workgroup_size").iter().enumerate() {
-        facts.insert(format!("side {axis}: {side} {}", entry["workgroup_size_is_spec_constant_id"][axis]));
+        facts.insert(format!(
+            "side {axis}: {side} {}",
+            entry["workgroup_size_is_spec_constant_id"][axis]
+        ));
     }
     facts.insert(format!("entry point {}", entry["name"]));
     facts

@@ -30,7 +30,8 @@ pub fn tests() -> Vec<Test> {
         tests.push(Test::new(format!("pipelines::drawn::{name}"), &NEEDS, move || fixture(&name)));
     }
     for (name, stages) in pipelines(outside_shaders().iter().map(|path| path.with_extension(""))) {
-        let stages: Vec<PathBuf> = stages.iter().map(|stage| stage.with_added_extension("spv")).collect();
+        let stages: Vec<PathBuf> =
+            stages.iter().map(|stage| stage.with_added_extension("spv")).collect();
         let name = format!("pipelines::drawn::outside::{}", name.display());
         tests.push(Test::new(name, &NEEDS, move || outside(&stages)));
     }
@@ -39,18 +40,28 @@ pub fn tests() -> Vec<Test> {
 
 /// Groups files `NAME.STAGE` by name. A pipeline has a first stage and another.
 fn pipelines(files: impl Iterator<Item = PathBuf>) -> BTreeMap<PathBuf, Vec<PathBuf>> {
-    let is = |file: &Path, stages: &[&str]| stages.iter().any(|stage| file.extension() == Some(stage.as_ref()));
+    let is = |file: &Path, stages: &[&str]| {
+        stages.iter().any(|stage| file.extension() == Some(stage.as_ref()))
+    };
     let mut all = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
     for file in files.filter(|file| is(file, &STAGES)) {
         all.entry(file.with_extension("")).or_default().push(file);
     }
-    all.retain(|_, stages| stages.len() > 1 && stages.iter().any(|file| is(file, &["vert", "mesh"])));
+    all.retain(|_, stages| {
+        stages.len() > 1 && stages.iter().any(|file| is(file, &["vert", "mesh"]))
+    });
     all
 }
 
 /// Compiles a fixture's stages, after `change` has had each file's name and source.
-fn compile(scratch: &Scratch, name: &str, flags: &[&str], change: impl Fn(&str, String) -> String) -> Vec<PathBuf> {
-    let own = fixtures("pipelines").into_iter().filter(|(file, _)| file.starts_with(&format!("{name}.")));
+fn compile(
+    scratch: &Scratch,
+    name: &str,
+    flags: &[&str],
+    change: impl Fn(&str, String) -> String,
+) -> Vec<PathBuf> {
+    let own =
+        fixtures("pipelines").into_iter().filter(|(file, _)| file.starts_with(&format!("{name}.")));
     let compile = |(file, path): (String, PathBuf)| {
         scratch.glsl(&file, flags, &change(&file, fs::read_to_string(path).unwrap()))
     };
@@ -73,7 +84,8 @@ fn link(stages: &[PathBuf], flags: &[&str], output: &Path) -> Vec<PathBuf> {
 }
 
 fn draw_both(first: &[PathBuf], second: &[PathBuf], constants: &Constants) -> Verdict {
-    let [first, second] = [first, second].map(|build| Vec::from_iter(build.iter().map(PathBuf::as_path)));
+    let [first, second] =
+        [first, second].map(|build| Vec::from_iter(build.iter().map(PathBuf::as_path)));
     compare_pipelines(&first, &second, constants)
 }
 
@@ -84,9 +96,13 @@ fn variables(modules: &[PathBuf], start: &str) -> BTreeSet<(String, Option<Strin
         let lines: Vec<Vec<&str>> = text.lines().map(|line| line.split(' ').collect()).collect();
         for line in &lines {
             let ["OpName", id, name] = line[..] else { continue };
-            let location = lines.iter().find(|line| line.starts_with(&["OpDecorate", id, "Location"]));
+            let location =
+                lines.iter().find(|line| line.starts_with(&["OpDecorate", id, "Location"]));
             let name = name.trim_matches('"');
-            found.extend(name.starts_with(start).then(|| (name.to_owned(), location.map(|line| line[3].to_owned()))));
+            found.extend(
+                name.starts_with(start)
+                    .then(|| (name.to_owned(), location.map(|line| line[3].to_owned()))),
+            );
         }
     }
     found
@@ -99,14 +115,19 @@ fn fixture(name: &str) {
         let stages = compile(&scratch, name, &flags, |_, source| source);
         let plain = link(&stages, &[], &scratch.path("plain.spv"));
         assert_eq!(variables(&plain, "dead"), variables(&stages, "dead"));
-        let builds = ["parts", "whole.spv"].map(|output| link(&stages, &["-O"], &scratch.path(output)));
+        let builds =
+            ["parts", "whole.spv"].map(|output| link(&stages, &["-O"], &scratch.path(output)));
         assert_eq!(builds[0].len(), stages.len());
         for build in &builds {
             assert_eq!(variables(build, "dead"), BTreeSet::new(), "{flags:?}");
             assert_eq!(variables(build, "kept"), variables(&stages, "kept"), "{flags:?}");
             // Nothing here can enable transform feedback on a device.
             if name != "captured" {
-                assert_eq!(draw_both(&stages, build, &Constants::new()), Verdict::Same, "{flags:?}");
+                assert_eq!(
+                    draw_both(&stages, build, &Constants::new()),
+                    Verdict::Same,
+                    "{flags:?}"
+                );
             }
         }
         // What is left must fit together too.
@@ -116,7 +137,8 @@ fn fixture(name: &str) {
 
 fn outside(stages: &[PathBuf]) {
     let scratch = Scratch::new();
-    let said = linker().arg("--pipeline").args(stages).arg("-o").arg(scratch.path("plain.spv")).run();
+    let said =
+        linker().arg("--pipeline").args(stages).arg("-o").arg(scratch.path("plain.spv")).run();
     assert_eq!(said.ok().stderr, "");
     if !stages.iter().all(|stage| spirv::is_valid(stage, ENV)) {
         inconclusive(format!("it links, and a stage is not valid for {ENV}"));
@@ -141,9 +163,12 @@ fn comparison_sees_a_change_in_each_stage() {
     ];
     for (name, stage, from, to) in changes {
         let (scratches, flags) = ([Scratch::new(), Scratch::new()], ["--target-env", ENV]);
-        let change = |file: &str, source: String| if file.ends_with(stage) { source.replace(from, to) } else { source };
+        let change = |file: &str, source: String| {
+            if file.ends_with(stage) { source.replace(from, to) } else { source }
+        };
         let before = compile(&scratches[0], name, &flags, |_, source| source);
-        let verdict = draw_both(&before, &compile(&scratches[1], name, &flags, change), &Constants::new());
+        let verdict =
+            draw_both(&before, &compile(&scratches[1], name, &flags, change), &Constants::new());
         assert!(matches!(verdict, Verdict::Different(_)), "{stage}: {verdict:?}");
     }
 }
@@ -157,7 +182,12 @@ fn with_switchable_fog() -> (Scratch, [PathBuf; 2]) {
     scratch.stage_for("vulkan1.0", "a.vert", vertex, body);
     let fragment = "layout(constant_id = 0) const bool FOG = true;  layout(location = 0) in float fogAmount;
         layout(location = 1) in float gain;  layout(location = 2) in vec2 where;  layout(location = 0) out vec4 colour;";
-    scratch.stage_for("vulkan1.0", "a.frag", fragment, "colour = where.xyxy * gain;  if (FOG) colour += fogAmount;");
+    scratch.stage_for(
+        "vulkan1.0",
+        "a.frag",
+        fragment,
+        "colour = where.xyxy * gain;  if (FOG) colour += fogAmount;",
+    );
     let stages = ["a.vert.spv", "a.frag.spv"].map(|name| scratch.path(name));
     (scratch, stages)
 }
@@ -165,7 +195,9 @@ fn with_switchable_fog() -> (Scratch, [PathBuf; 2]) {
 fn constants_decide_what_is_passed_on() {
     let (scratch, stages) = with_switchable_fog();
     let constants = Constants::from([(0, 0), (1, 3_f32.to_bits())]);
-    for (flags, left) in [(&["-O"][..], [2, 1]), (&["-O", "--spec", "FOG=false", "--spec", "GAIN=3"], [0, 0])] {
+    for (flags, left) in
+        [(&["-O"][..], [2, 1]), (&["-O", "--spec", "FOG=false", "--spec", "GAIN=3"], [0, 0])]
+    {
         let linked = link(&stages, flags, &scratch.path("out.spv"));
         assert_eq!(["fog", "gain"].map(|start| variables(&linked, start).len()), left);
         assert_eq!(draw_both(&stages, &linked, &constants), Verdict::Same);
@@ -174,7 +206,8 @@ fn constants_decide_what_is_passed_on() {
 
 fn kept_bindings_stay_in_one_module_too() {
     let (scratch, stages) = with_switchable_fog();
-    let linked = link(&stages, &["-O", "--spec", "FOG=false", "--keep-bindings"], &scratch.path("out.spv"));
+    let linked =
+        link(&stages, &["-O", "--spec", "FOG=false", "--keep-bindings"], &scratch.path("out.spv"));
     assert_eq!(Vec::from_iter(variables(&linked, "fog")), [("fog".to_owned(), None)]);
 }
 
@@ -186,12 +219,15 @@ fn prepared_pipeline_gives_the_bytes_of_a_link() {
     let prepared = spvld::prepare(&inputs, &options).unwrap();
     assert_eq!(Vec::from_iter(prepared.constants().iter().map(|own| own.id)), [1, 0]);
     let link = "--pipeline -O a.vert.spv a.frag.spv";
-    let jobs = format!("{link} --spec FOG=false -o false.job\n{link} --spec FOG=true -o true.job\n");
+    let jobs =
+        format!("{link} --spec FOG=false -o false.job\n{link} --spec FOG=true -o true.job\n");
     scratch.write("jobs", jobs);
     scratch.sh("spvld batch jobs").ok();
     for value in ["false", "true"] {
         scratch.sh(&format!("spvld {link} --spec FOG={value}")).ok();
-        assert!(prepared.specialise([("FOG", value)]).unwrap().to_bytes() == scratch.read("out.spv"));
+        assert!(
+            prepared.specialise([("FOG", value)]).unwrap().to_bytes() == scratch.read("out.spv")
+        );
         assert!(scratch.read(&format!("{value}.job")) == scratch.read("out.spv"));
     }
 }

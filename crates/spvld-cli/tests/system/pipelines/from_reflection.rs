@@ -32,8 +32,7 @@ const FRAGMENT: &str = "
     layout(set = 2, binding = 0) uniform Material { float gains[3]; };
     layout(push_constant) uniform Paint { vec2 bias; } paint;
     layout(location = 0) flat in vec2 passed;  layout(location = 1) out vec4 colour;";
-const FRAGMENT_BODY: &str =
-    "colour = vec4(passed, lights[count].power * gains[2], texture(maps[1], vec2(0.5)).x + paint.bias.y);";
+const FRAGMENT_BODY: &str = "colour = vec4(passed, lights[count].power * gains[2], texture(maps[1], vec2(0.5)).x + paint.bias.y);";
 
 /// All that the host knows. A matrix is by columns, and a value that is not here is 0.
 const VALUES: [(&str, f32); 8] = [
@@ -51,7 +50,9 @@ const SIDE: u32 = 4;
 fn attribute(name: &str, column: u32, vertex: usize) -> [f32; 4] {
     match (name, column) {
         // Only the camera makes this triangle cover the screen.
-        ("corner", _) => [[-0.25, -0.25, 9.0, 9.0], [0.75, -0.25, 9.0, 9.0], [-0.25, 0.75, 9.0, 9.0]][vertex],
+        ("corner", _) => {
+            [[-0.25, -0.25, 9.0, 9.0], [0.75, -0.25, 9.0, 9.0], [-0.25, 0.75, 9.0, 9.0]][vertex]
+        }
         ("counts", _) => [1.0, 2.0, 7.0, 0.0],
         ("weights", 1) => [0.0, 11.0, 0.0, 0.0],
         _ => [0.0; 4],
@@ -62,14 +63,16 @@ fn draws_what_the_sources_compute() {
     let scratch = Scratch::new();
     scratch.stage_for("vulkan1.0", "a.vert", VERTEX, VERTEX_BODY);
     scratch.stage("a.frag", FRAGMENT, FRAGMENT_BODY);
-    let inputs = ["a.frag.spv", "a.vert.spv"].map(|name| Input::new(name, scratch.read(name)).unwrap());
+    let inputs =
+        ["a.frag.spv", "a.vert.spv"].map(|name| Input::new(name, scratch.read(name)).unwrap());
     let mut options = Options::default();
     (options.pipeline, options.assign_bindings) = (true, true);
     let whole = [spvld::link(&inputs, &options).unwrap()];
     (options.optimise, options.strip_debug) = (true, true);
     options.bindings.push(("maps".into(), 1, 4));
     for modules in [&whole[..], &spvld::split(&inputs, &options).unwrap()] {
-        let reflection: Reflection = modules.iter().map(|module| module.reflect().unwrap()).collect();
+        let reflection: Reflection =
+            modules.iter().map(|module| module.reflect().unwrap()).collect();
         let output = drivers::run(Api::Vulkan, &dispatch(modules, &reflection));
         let pixel = [7.25_f32, 11.0, 15.0, 2.5].map(f32::to_bits);
         assert_eq!(output.attachments[1], pixel.repeat((SIDE * SIDE) as usize));
@@ -82,10 +85,14 @@ fn encode(scalar: ScalarType, value: f32) -> u32 {
 
 /// Writes the known values inside `ty`, which is called `path` and starts at byte `at`.
 fn fill(words: &mut Vec<u32>, path: &str, at: u32, ty: &DataType) {
-    let mut part = |name: &dyn ToString, offset, ty| fill(words, &format!("{path}.{}", name.to_string()), at + offset, ty);
+    let mut part = |name: &dyn ToString, offset, ty| {
+        fill(words, &format!("{path}.{}", name.to_string()), at + offset, ty)
+    };
     match ty {
         DataType::Struct { members, .. } => {
-            members.iter().for_each(|own| part(own.name.as_ref().unwrap(), own.offset.unwrap(), &own.ty));
+            members
+                .iter()
+                .for_each(|own| part(own.name.as_ref().unwrap(), own.offset.unwrap(), &own.ty));
         }
         DataType::Array { element, length, stride, .. } => {
             let length = length.as_ref().map_or(2, |length| length.value as u32);
@@ -93,7 +100,8 @@ fn fill(words: &mut Vec<u32>, path: &str, at: u32, ty: &DataType) {
         }
         DataType::Vector { scalar, components, .. } => {
             let scalar = DataType::Scalar(*scalar);
-            (0..*components).for_each(|index| fill(words, &format!("{path}.{index}"), at + 4 * index, &scalar));
+            (0..*components)
+                .for_each(|index| fill(words, &format!("{path}.{index}"), at + 4 * index, &scalar));
         }
         DataType::Matrix { scalar, columns, rows, stride, .. } => {
             for (column, row) in (0..columns * rows).map(|index| (index / rows, index % rows)) {
@@ -102,7 +110,8 @@ fn fill(words: &mut Vec<u32>, path: &str, at: u32, ty: &DataType) {
             }
         }
         DataType::Scalar(scalar) => {
-            let value = VALUES.iter().find(|(name, _)| *name == path).map_or(0.0, |(_, value)| *value);
+            let value =
+                VALUES.iter().find(|(name, _)| *name == path).map_or(0.0, |(_, value)| *value);
             words.resize(words.len().max(at as usize / 4 + 1), 0);
             words[at as usize / 4] = encode(*scalar, value);
         }
@@ -112,16 +121,26 @@ fn fill(words: &mut Vec<u32>, path: &str, at: u32, ty: &DataType) {
 
 fn image(channel: Channel, channels: u32, value: f32) -> Image {
     let words = vec![value.to_bits(); (SIDE * SIDE * channels) as usize];
-    Image { shape: Shape::Dim2D, format: Format { channel, channels }, side: SIDE, layers: 1, levels: 1, words }
+    Image {
+        shape: Shape::Dim2D,
+        format: Format { channel, channels },
+        side: SIDE,
+        layers: 1,
+        levels: 1,
+        words,
+    }
 }
 
 fn dispatch(modules: &[Linked], reflection: &Reflection) -> Dispatch {
     let [vertex, fragment] = &reflection.entry_points[..] else { panic!("{reflection:?}") };
     assert_eq!([vertex.model, fragment.model], [ExecutionModel::Vertex, ExecutionModel::Fragment]);
-    let (mut dispatch, mut layout) = (Dispatch::new(modules[0].to_words(), &vertex.name), Layout::default());
+    let (mut dispatch, mut layout) =
+        (Dispatch::new(modules[0].to_words(), &vertex.name), Layout::default());
     for own in &reflection.bindings {
-        let (set, binding, count) = (own.set, own.binding.unwrap(), own.count.as_ref().unwrap().value as u32);
-        let (descriptor_type, stage_flags) = (own.descriptor_type.to_vulkan().unwrap(), reflect::stage_flags(&own.stages));
+        let (set, binding, count) =
+            (own.set, own.binding.unwrap(), own.count.as_ref().unwrap().value as u32);
+        let (descriptor_type, stage_flags) =
+            (own.descriptor_type.to_vulkan().unwrap(), reflect::stage_flags(&own.stages));
         layout.bindings.push(LayoutBinding { set, binding, descriptor_type, count, stage_flags });
         let contents = || {
             let mut words = Vec::new();
@@ -129,8 +148,12 @@ fn dispatch(modules: &[Linked], reflection: &Reflection) -> Dispatch {
             words
         };
         dispatch = match own.descriptor_type {
-            DescriptorType::UniformBuffer => dispatch.buffer(Buffer::uniform(set, binding, contents())),
-            DescriptorType::StorageBuffer => dispatch.buffer(Buffer::storage(set, binding, contents())),
+            DescriptorType::UniformBuffer => {
+                dispatch.buffer(Buffer::uniform(set, binding, contents()))
+            }
+            DescriptorType::StorageBuffer => {
+                dispatch.buffer(Buffer::storage(set, binding, contents()))
+            }
             _ => (0..count).fold(dispatch, |dispatch, element| {
                 let sampler = Sampler { is_linear: false, compares: false, mirrors_u: false };
                 let texture = image(Channel::F32, 4, element as f32 + 1.0);
@@ -148,7 +171,11 @@ fn dispatch(modules: &[Linked], reflection: &Reflection) -> Dispatch {
     let (attributes, formats) = vertex_input(vertex);
     layout.formats = formats;
     let last = fragment.outputs.last().unwrap().location;
-    let colour = |at| Colour { image: image(Channel::F32, 4, 0.0), written: if at == last { 0b1111 } else { 0 }, is_dual_source: false };
+    let colour = |at| Colour {
+        image: image(Channel::F32, 4, 0.0),
+        written: if at == last { 0b1111 } else { 0 },
+        is_dual_source: false,
+    };
     dispatch.push_constants(pushed).layout(layout).draw(Drawing {
         source: Source::Triangles,
         middle: Vec::new(),
@@ -166,10 +193,23 @@ fn vertex_input(vertex: &reflect::EntryPoint) -> (Vec<Attribute>, BTreeMap<u32, 
     let (mut attributes, mut formats) = (Vec::new(), BTreeMap::new());
     for input in &vertex.inputs {
         let format = input.format().unwrap();
-        let scalar = if format.name.ends_with("SFLOAT") { ScalarType::Float(32) } else { ScalarType::Uint(32) };
-        for (column, location) in (0..input.locations).map(|column| (column, input.location + column)) {
-            let value = |vertex| attribute(input.name.as_ref().unwrap(), column, vertex).map(|own| encode(scalar, own));
-            attributes.push(Attribute { location, channel: Channel::U32, values: (0..3).map(value).collect() });
+        let scalar = if format.name.ends_with("SFLOAT") {
+            ScalarType::Float(32)
+        } else {
+            ScalarType::Uint(32)
+        };
+        for (column, location) in
+            (0..input.locations).map(|column| (column, input.location + column))
+        {
+            let value = |vertex| {
+                attribute(input.name.as_ref().unwrap(), column, vertex)
+                    .map(|own| encode(scalar, own))
+            };
+            attributes.push(Attribute {
+                location,
+                channel: Channel::U32,
+                values: (0..3).map(value).collect(),
+            });
             formats.insert(location, format.number);
         }
     }

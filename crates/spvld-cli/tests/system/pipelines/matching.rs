@@ -14,7 +14,11 @@ struct Pair {
     error: &'static [&'static str],
 }
 
-const fn pair(name: &'static str, [output, input, read]: [&'static str; 3], error: &'static [&'static str]) -> Pair {
+const fn pair(
+    name: &'static str,
+    [output, input, read]: [&'static str; 3],
+    error: &'static [&'static str],
+) -> Pair {
     Pair { name, output, input, read, error }
 }
 
@@ -120,7 +124,11 @@ fn expect(scratch: &Scratch, arguments: &str, error: &[&str]) {
 fn varyings(pair: &Pair) {
     let (scratch, spell) = (Scratch::new(), |text: &str| text.replace('$', "layout(location = "));
     scratch.stage("a.vert", &spell(pair.output), "gl_Position = vec4(1);");
-    scratch.stage("a.frag", &(spell(pair.input) + COLOUR), &format!("colour = float({});", pair.read));
+    scratch.stage(
+        "a.frag",
+        &(spell(pair.input) + COLOUR),
+        &format!("colour = float({});", pair.read),
+    );
     expect(&scratch, "a.frag.spv a.vert.spv", pair.error);
 }
 
@@ -128,7 +136,12 @@ fn resources(&(_, [[ours, we_read], [theirs, they_read]], error): &Resources) {
     for env in ["vulkan1.0", "vulkan1.3"] {
         let (scratch, spell) = (Scratch::new(), |text: &str| text.replace('$', "layout("));
         scratch.stage_for(env, "a.vert", &spell(ours), &format!("gl_Position = vec4({we_read});"));
-        scratch.stage_for(env, "a.frag", &(spell(theirs) + COLOUR), &format!("colour = {they_read};"));
+        scratch.stage_for(
+            env,
+            "a.frag",
+            &(spell(theirs) + COLOUR),
+            &format!("colour = {they_read};"),
+        );
         expect(&scratch, "a.vert.spv a.frag.spv", error);
     }
 }
@@ -143,8 +156,11 @@ fn with_tessellation(control: [&str; 2], evaluation: [&str; 2]) -> Scratch {
 }
 
 fn arrays_over_vertices_do_not_count() {
-    let control = |length| format!("layout(location = 0) in vec2 i[][{length}];  layout(location = 0) out float o[];");
-    let (body, evaluation) = ("o[gl_InvocationID] = i[0][1].x;", ["layout(location = 0) in float i[];", "i[3]"]);
+    let control = |length| {
+        format!("layout(location = 0) in vec2 i[][{length}];  layout(location = 0) out float o[];")
+    };
+    let (body, evaluation) =
+        ("o[gl_InvocationID] = i[0][1].x;", ["layout(location = 0) in float i[];", "i[3]"]);
     let stages = "a.vert.spv a.tesc.spv a.tese.spv";
     expect(&with_tessellation([&control(2), body], evaluation), stages, &[]);
     let error = ["tessellation control shader's input `i`", "is f32x2[2]", "is f32x2[3]"];
@@ -155,7 +171,11 @@ fn rates_and_built_ins_must_match() {
     let stages = "a.vert.spv a.tesc.spv a.tese.spv";
     let control = ["layout(location = 0) patch out float o;", "o = 1;"];
     let scratch = with_tessellation(control, ["layout(location = 0) in float i[];", "i[0]"]);
-    expect(&scratch, stages, &["`o` in a.tesc.spv is f32 at location 0, per patch", "`i` in a.tese.spv"]);
+    expect(
+        &scratch,
+        stages,
+        &["`o` in a.tesc.spv is f32 at location 0, per patch", "`i` in a.tese.spv"],
+    );
     let scratch = with_tessellation(control, ["", "gl_in[0].gl_Position"]);
     expect(&scratch, stages, &["`Position`", "the tessellation control shader has no output"]);
 
@@ -168,12 +188,20 @@ fn rates_and_built_ins_must_match() {
 fn payload_must_match() {
     let scratch = Scratch::new();
     let payload = |members| format!("{MESH}struct P {{ {members} }}; taskPayloadSharedEXT P p;");
-    scratch.stage("a.task", &payload("uint count; vec2 at;"), "p.count = 1; EmitMeshTasksEXT(1, 1, 1);");
+    scratch.stage(
+        "a.task",
+        &payload("uint count; vec2 at;"),
+        "p.count = 1; EmitMeshTasksEXT(1, 1, 1);",
+    );
     scratch.stage("none.task", MESH, "EmitMeshTasksEXT(1, 1, 1);");
     for (members, task, error) in [
         ("uint count; vec2 at;", "a", &[][..]),
         ("uint count;", "a", &[]),
-        ("float at; uint count;", "a", &["`p` in a.task.spv is P {u32, f32x2}", "`p` in a.mesh.spv is P {f32, u32}"]),
+        (
+            "float at; uint count;",
+            "a",
+            &["`p` in a.task.spv is P {u32, f32x2}", "`p` in a.mesh.spv is P {f32, u32}"],
+        ),
         ("uint count;", "none", &["none.task.spv passes none"]),
     ] {
         scratch.stage("a.mesh", &(payload(members) + MESH_MODES), "SetMeshOutputsEXT(p.count, 0);");
@@ -183,8 +211,16 @@ fn payload_must_match() {
 
 fn constants_size_arrays_before_the_check() {
     let scratch = Scratch::new();
-    scratch.stage("a.vert", "layout(constant_id = 0) const int N = 2; layout(location = 0) out float o[N];", "o[0] = 1;");
-    scratch.stage("a.frag", &format!("layout(location = 0) in float i[3]; {COLOUR}"), "colour = i[1];");
+    scratch.stage(
+        "a.vert",
+        "layout(constant_id = 0) const int N = 2; layout(location = 0) out float o[N];",
+        "o[0] = 1;",
+    );
+    scratch.stage(
+        "a.frag",
+        &format!("layout(location = 0) in float i[3]; {COLOUR}"),
+        "colour = i[1];",
+    );
     expect(&scratch, "a.vert.spv a.frag.spv --spec N=3", &[]);
     expect(&scratch, "a.vert.spv a.frag.spv --spec N=4", &["f32[4]", "f32[3]"]);
 }
@@ -193,11 +229,13 @@ fn input_in_a_library_names_that_file() {
     let scratch = Scratch::new();
     scratch.stage("a.vert", "layout(location = 0) out vec2 o;", "o = vec2(1);");
     scratch.stage("a.frag", &format!("{COLOUR} float fog() {{ return 0; }}"), "colour = fog();");
-    let library = "#version 460\nlayout(location = 0) in vec3 depth; float fog() { return depth.z; }";
+    let library =
+        "#version 460\nlayout(location = 0) in vec3 depth; float fog() { return depth.z; }";
     scratch.glsl("fog.frag", &["--no-link"], library);
     let arguments = "a.vert.spv a.frag.spv fog.frag.spv --import fog";
     expect(&scratch, arguments, &["`depth` in fog.frag.spv is f32x3"]);
-    let message = &link(&scratch, &format!("{arguments} --message-format json")).exits(1).messages()[0];
+    let message =
+        &link(&scratch, &format!("{arguments} --message-format json")).exits(1).messages()[0];
     assert_eq!(message["code"], "interface");
     assert_eq!(message["files"], serde_json::json!(["a.vert.spv", "fog.frag.spv"]));
 }
@@ -206,7 +244,11 @@ fn input_in_a_library_names_that_file() {
 fn unmatched_input_that_is_unused_goes() {
     let scratch = Scratch::new();
     scratch.stage("a.vert", "layout(location = 0) out vec2 o;", "o = vec2(1);");
-    scratch.stage("a.frag", "layout(location = 0) in vec2 matched; layout(location = 1) in vec2 stray;", "");
+    scratch.stage(
+        "a.frag",
+        "layout(location = 0) in vec2 matched; layout(location = 1) in vec2 stray;",
+        "",
+    );
     link(&scratch, "a.vert.spv a.frag.spv").ok();
     let text = spirv::disassemble(&scratch.path("out.spv"));
     assert!(text.contains("matched") && !text.contains("stray"), "{text}");
@@ -226,7 +268,10 @@ fn with_every_stage() -> Scratch {
 fn stages_must_make_one_pipeline() {
     let scratch = with_every_stage();
     for (stages, error) in [
-        ("a.vert a.frag b.frag", &["one entry point for each stage", "a.frag.spv", "b.frag.spv", "--entry"][..]),
+        (
+            "a.vert a.frag b.frag",
+            &["one entry point for each stage", "a.frag.spv", "b.frag.spv", "--entry"][..],
+        ),
         ("a.vert a.frag a.mesh", &["no pipeline has both", "a.vert.spv", "a.mesh.spv"]),
         ("a.vert a.comp", &["no pipeline has both"]),
         ("a.vert a.tesc", &["no tessellation evaluation shader"]),
@@ -247,19 +292,36 @@ fn entry_picks_by_stage_or_file() {
     let stages = |arguments| super::rows(&scratch.reflect(arguments)["entry_points"], &["stage"]);
     assert_eq!(stages("--pipeline a.*.spv -e frag:main -e Vertex:main"), ["Vertex", "Fragment"]);
     assert_eq!(stages("a.*.spv -e compute:main"), ["GLCompute"]);
-    assert_eq!(stages("--pipeline ?.*.spv -e mesh:main -e b.frag.spv:main"), ["MeshEXT", "Fragment"]);
+    assert_eq!(
+        stages("--pipeline ?.*.spv -e mesh:main -e b.frag.spv:main"),
+        ["MeshEXT", "Fragment"]
+    );
     spirv::validate(&scratch.path("out.spv"), "vulkan1.3");
-    assert!(spirv::disassemble(&scratch.path("out.spv")).lines().any(|line| line.contains("OpConstant") && line.ends_with(" 2")));
-    link(&scratch, "a.vert.spv a.frag.spv -e geometry:main").exits(1).says(&["`geometry:main`", "no entry point"]);
+    assert!(
+        spirv::disassemble(&scratch.path("out.spv"))
+            .lines()
+            .any(|line| line.contains("OpConstant") && line.ends_with(" 2"))
+    );
+    link(&scratch, "a.vert.spv a.frag.spv -e geometry:main")
+        .exits(1)
+        .says(&["`geometry:main`", "no entry point"]);
     // A name with a colon is still only itself.
-    assert_eq!(stages("a.vert.spv a.frag.spv --rename-entry a.frag.spv:main=vertex:main -e vertex:main"), ["Fragment"]);
+    assert_eq!(
+        stages("a.vert.spv a.frag.spv --rename-entry a.frag.spv:main=vertex:main -e vertex:main"),
+        ["Fragment"]
+    );
 }
 
 fn split_names_each_stage() {
     let scratch = with_every_stage();
     let stages = "a.frag.spv a.tese.spv a.vert.spv a.tesc.spv --rename-entry a.frag.spv:main=shade";
     let layout = scratch.reflect(&format!("--pipeline {stages} --split parts --validate"));
-    let files = ["main.vertex.spv", "main.tessellationcontrol.spv", "main.tessellationevaluation.spv", "shade.fragment.spv"];
+    let files = [
+        "main.vertex.spv",
+        "main.tessellationcontrol.spv",
+        "main.tessellationevaluation.spv",
+        "shade.fragment.spv",
+    ];
     assert_eq!(super::rows(&layout["entry_points"], &["file"]), files);
     assert_eq!(scratch.list("parts").len(), 4);
     files.iter().for_each(|file| spirv::validate(&scratch.path("parts").join(file), "vulkan1.3"));

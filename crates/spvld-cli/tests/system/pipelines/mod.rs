@@ -51,7 +51,9 @@ impl Scratch {
 #[track_caller]
 fn rows(list: &Value, keys: &[&str]) -> Vec<String> {
     let row = |object: &Value| {
-        let value = |key| object.pointer(&format!("/{key}")).unwrap_or_else(|| panic!("no {key} in {object}"));
+        let value = |key| {
+            object.pointer(&format!("/{key}")).unwrap_or_else(|| panic!("no {key} in {object}"))
+        };
         keys.iter().map(|key| value(key).to_string().replace('"', "")).collect::<Vec<_>>().join(" ")
     };
     list.as_array().expect("a list").iter().map(row).collect()

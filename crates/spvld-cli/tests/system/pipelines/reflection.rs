@@ -33,14 +33,16 @@ fn descriptors_have_types_counts_access_and_stages_in_every_version() {
         layout(set = 1, binding = 4) uniform samplerBuffer texels;
         layout(set = 1, binding = 5, r32ui) uniform uimageBuffer bins;
         layout(set = 1, binding = 6, r32f) uniform image2D seen;";
-    let fragment = "layout(set = 2, binding = 0, input_attachment_index = 1) uniform subpassInput before;
+    let fragment =
+        "layout(set = 2, binding = 0, input_attachment_index = 1) uniform subpassInput before;
         float look(texture2D map) { return texture(sampler2D(map, linear), vec2(0)).x; }
         void paint() { imageStore(canvas, ivec2(0), imageLoad(seen, imageSize(canvas))); }";
     let body = "target.x = both.x + look(heap[int(gl_FragCoord.x)]) + texelFetch(texels, 0).x + subpassLoad(before).x;
         paint();  atomicAdd(counter.x, 1);  imageAtomicAdd(bins, 0, 1);";
     for env in ["spirv1.0", "spirv1.3", "spirv1.4", "spirv1.6"] {
         let scratch = Scratch::new();
-        let position = "gl_Position = both.x * source.x[sized.x.length()] * textureLod(maps[1], vec2(0), 0);";
+        let position =
+            "gl_Position = both.x * source.x[sized.x.length()] * textureLod(maps[1], vec2(0), 0);";
         scratch.stage_for(env, "a.vert", declarations, position);
         scratch.stage_for(env, "a.frag", &format!("{declarations}{fragment}"), body);
         for flags in ["", "--pipeline", "--pipeline -O --split parts"] {
@@ -67,7 +69,10 @@ fn descriptors_have_types_counts_access_and_stages_in_every_version() {
             assert_eq!(found, expected, "{env} {flags}");
             assert!(layout["capabilities"].as_array().unwrap().contains(&"InputAttachment".into()));
             let needs_extension = matches!(env, "spirv1.0" | "spirv1.3" | "spirv1.4");
-            assert_eq!(layout["extensions"].to_string().contains("descriptor_indexing"), needs_extension);
+            assert_eq!(
+                layout["extensions"].to_string().contains("descriptor_indexing"),
+                needs_extension
+            );
         }
     }
 }
@@ -87,7 +92,10 @@ fn blocks_have_offsets_strides_and_sizes() {
     let layout = scratch.reflect("--pipeline a.vert.spv a.frag.spv");
     let members = |ty: &Value| rows(&ty["members"], &["name", "offset", "type/name", "type/size"]);
     let [scene, points] = [0, 1].map(|at| &layout["bindings"][at]["variables"][0]["type"]);
-    assert_eq!(members(scene), ["time 0 f32 4", "turn 16 f32x3x2 48", "lights 64 Light[2] 64", "list 128 Node* 8"]);
+    assert_eq!(
+        members(scene),
+        ["time 0 f32 4", "turn 16 f32x3x2 48", "lights 64 Light[2] 64", "list 128 Node* 8"]
+    );
     let [turn, lights, list] = [1, 2, 3].map(|at| &scene["members"][at]["type"]);
     let expected = json!({"kind": "matrix", "name": "f32x3x2", "size": 48, "scalar": "f32", "columns": 2, "rows": 3, "stride": 16, "row_major": true});
     assert_eq!(*turn, expected);
@@ -96,21 +104,33 @@ fn blocks_have_offsets_strides_and_sizes() {
     assert_eq!(members(&list["pointee"]), ["value 0 f32 4", "next 8 void* 8"]);
     assert_eq!(members(points), ["count 0 u32 4", "all 8 f32x2[] 0"]);
     assert_eq!(points["members"][1]["type"]["stride"], 8);
-    let ranges = rows(&layout["push_constants"], &["name", "offset", "size", "stages", "entry_points"]);
+    let ranges =
+        rows(&layout["push_constants"], &["name", "offset", "size", "stages", "entry_points"]);
     assert_eq!(ranges, ["object 0 64 [Vertex] [0]", "paint 64 12 [Fragment] [1]"]);
     let text = scratch.sh("spvld inspect out.spv").ok();
-    text.says(&["lights: Light[2]  [offset 64, 64 bytes, stride 32]", "push constants: bytes 64 to 76  [Fragment]"]);
+    text.says(&[
+        "lights: Light[2]  [offset 64, 64 bytes, stride 32]",
+        "push constants: bytes 64 to 76  [Fragment]",
+    ]);
 }
 
 fn stage_variables_have_places_and_formats() {
     let scratch = Scratch::new();
     let vertex = "layout(location = 0) in dvec3 far;  layout(location = 2) in mat3x2 turn;  layout(location = 5) in uvec2 ids;
         layout(location = 6, component = 2) in int late;  layout(location = 7) in vec4 idle;";
-    scratch.stage("a.vert", vertex, "gl_Position = vec4(far.x, turn[0].x, ids.x, late + gl_VertexIndex);");
-    let fragment = "layout(location = 0) out vec4 first;  layout(location = 0, index = 1) out vec4 second;";
+    scratch.stage(
+        "a.vert",
+        vertex,
+        "gl_Position = vec4(far.x, turn[0].x, ids.x, late + gl_VertexIndex);",
+    );
+    let fragment =
+        "layout(location = 0) out vec4 first;  layout(location = 0, index = 1) out vec4 second;";
     scratch.stage("a.frag", fragment, "first = second = vec4(1);");
     let entries = &scratch.reflect("a.vert.spv a.frag.spv")["entry_points"];
-    let inputs = rows(&entries[0]["inputs"], &["name", "location", "locations", "component", "format", "used"]);
+    let inputs = rows(
+        &entries[0]["inputs"],
+        &["name", "location", "locations", "component", "format", "used"],
+    );
     let expected = [
         "far 0 2 0 R64G64B64_SFLOAT true",
         "turn 2 3 0 R32G32_SFLOAT true",
@@ -132,11 +152,19 @@ fn constants_decide_counts_and_workgroups() {
         let scratch = Scratch::new();
         scratch.stage_for(env, "a.comp", source, "x = GAIN * textureLod(maps[1], vec2(0), 0).x;");
         for (flags, size, count, constants) in [
-            ("", "[8,2,1] [[3],[],[]]", "9 [1]", &["1 N i32 4", "2 GAIN f32 -1.5", "3 null u32 8"][..]),
+            (
+                "",
+                "[8,2,1] [[3],[],[]]",
+                "9 [1]",
+                &["1 N i32 4", "2 GAIN f32 -1.5", "3 null u32 8"][..],
+            ),
             ("--spec N=1 --spec 3=32", "[32,2,1] [[],[],[]]", "3 []", &["2 GAIN f32 -1.5"]),
         ] {
             let layout = scratch.reflect(&format!("a.comp.spv {flags}"));
-            assert_eq!(rows(&layout["entry_points"], &["workgroup_size", "workgroup_size_constants"]), [size]);
+            assert_eq!(
+                rows(&layout["entry_points"], &["workgroup_size", "workgroup_size_constants"]),
+                [size]
+            );
             assert_eq!(rows(&layout["bindings"], &["count", "count_constants"])[0], count);
             assert_eq!(rows(&layout["constants"], &["id", "name", "type", "default"]), constants);
         }
@@ -151,7 +179,10 @@ fn names_survive_stripping_and_stay_text() {
     for flags in ["", "-O", "--pipeline -O"] {
         let named = scratch.reflect(&format!("a.vert.spv {flags}"));
         assert_eq!(scratch.reflect(&format!("a.vert.spv {flags} --strip-debug")), named);
-        assert_eq!(rows(&named["bindings"], &["name", "variables/0/type/members/0/name"]), ["first a", "Second b"]);
+        assert_eq!(
+            rows(&named["bindings"], &["name", "variables/0/type/members/0/name"]),
+            ["first a", "Second b"]
+        );
         assert!(!String::from_utf8_lossy(&scratch.read("out.spv")).contains("Second"));
     }
     let scratch = Scratch::hello();
@@ -162,15 +193,25 @@ fn names_survive_stripping_and_stay_text() {
 
 fn library_and_kernel_have_one_too() {
     let scratch = Scratch::new();
-    scratch.glsl("lib.comp", &["--no-link"], "#version 460\nlayout(binding = 4) buffer Log { uint last; }; void note() { last = 1; }");
+    scratch.glsl(
+        "lib.comp",
+        &["--no-link"],
+        "#version 460\nlayout(binding = 4) buffer Log { uint last; }; void note() { last = 1; }",
+    );
     let layout = scratch.reflect("lib.comp.spv --create-library");
-    assert_eq!(rows(&layout["bindings"], &["name", "binding", "access", "stages"]), ["Log 4 write []"]);
+    assert_eq!(
+        rows(&layout["bindings"], &["name", "binding", "access", "stages"]),
+        ["Log 4 write []"]
+    );
     let kernel = r#"OpCapability Addresses  OpCapability Kernel  OpMemoryModel Physical64 OpenCL
         OpEntryPoint Kernel %f "k"  OpExecutionMode %f LocalSize 4 2 1
         %void = OpTypeVoid  %action = OpTypeFunction %void
         %f = OpFunction %void None %action  %start = OpLabel  OpReturn  OpFunctionEnd"#;
     scratch.write("kernel", kernel);
-    assert_eq!(rows(&scratch.reflect("kernel")["entry_points"], &["name", "stage", "workgroup_size"]), ["k Kernel [4,2,1]"]);
+    assert_eq!(
+        rows(&scratch.reflect("kernel")["entry_points"], &["name", "stage", "workgroup_size"]),
+        ["k Kernel [4,2,1]"]
+    );
 }
 
 fn failed_link_writes_none() {
@@ -195,6 +236,8 @@ fn huge_types_are_cut_short() {
     );
     let scratch = Scratch::new();
     scratch.write("huge", module);
-    scratch.sh("spvld huge --pipeline -O --keep-bindings --assign-bindings --reflect layout.json").ok();
+    scratch
+        .sh("spvld huge --pipeline -O --keep-bindings --assign-bindings --reflect layout.json")
+        .ok();
     assert!(scratch.text("layout.json").contains('…'));
 }
