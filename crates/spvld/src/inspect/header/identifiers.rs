@@ -9,6 +9,8 @@ use super::Language;
 
 /// glslang takes tokens of up to 1,024 characters, and a mark holds a few names.
 const LONGEST_IDENTIFIER: usize = 200;
+/// Leaves room for a prefix and a number.
+const LONGEST_STEM: usize = LONGEST_IDENTIFIER - 20;
 const LONGEST_COMMENT: usize = 600;
 
 /// Those of the compilers' macros and variables, and of the header's own.
@@ -114,7 +116,8 @@ impl Scope {
     /// Takes `name`, or else the nearest identifier: `name_`, `name_2` and so on.
     pub fn take(&mut self, name: &str) -> String {
         let mut identifier = well_formed(name);
-        let stem = format!("{}_", identifier.trim_end_matches('_'));
+        let stem = &identifier[..identifier.len().min(LONGEST_STEM)];
+        let stem = format!("{}_", stem.trim_end_matches('_'));
         while !self.is_free(&identifier) {
             let number = self.numbers.entry(stem.clone()).or_default();
             *number += 1;
@@ -153,8 +156,7 @@ fn well_formed(name: &str) -> String {
         }
     }
     if text.len() > LONGEST_IDENTIFIER {
-        // With room for a number, and so that shortening it again changes nothing.
-        text.truncate(LONGEST_IDENTIFIER - 20);
+        text.truncate(LONGEST_STEM);
     }
     let mut chars = text.chars();
     let is_reserved = match (chars.next(), chars.next()) {
