@@ -10,12 +10,7 @@ use crate::{
     graph::{Graph, NodeId},
 };
 
-pub(in crate::phases::layout) fn check(
-    graph: &Graph,
-    layout: &Layout,
-    job: Job<'_>,
-    log: &mut Log,
-) {
+pub fn check(graph: &Graph, layout: &Layout, job: Job<'_>, log: &mut Log) {
     let Some(env) = job.options.target_env.filter(|_| job.units.totals().has_built) else { return };
     // `Shader` implies `Matrix`.
     let foreign = match env.is_for_kernels() {
