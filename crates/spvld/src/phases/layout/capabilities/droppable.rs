@@ -3,9 +3,8 @@
 //! The grammar lists what many of them enable, but the specification's prose adds to that. So only
 //! those are dropped whose prose is accounted for here; any other stays.
 
-use std::sync::LazyLock;
+use std::{collections::BTreeSet, sync::LazyLock};
 
-use foldhash::HashSet;
 use spvld_grammar::{Item, Kind, enums::Capability as C};
 
 use super::{Declarations, with_implied};
@@ -109,8 +108,9 @@ const EXTENSIONS: [&str; 9] = [
 ];
 pub(super) const NON_SEMANTIC_INFO: &str = "SPV_KHR_non_semantic_info";
 
-/// Made once, since each link of a split or a batch asks.
-static DROPPABLE_EXTENSIONS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+/// Made once, since each link of a split or a batch asks. Valgrind would report a hash set to the
+/// library's users as possibly lost.
+static DROPPABLE_EXTENSIONS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
     let capabilities = RULES.iter().flat_map(|(_, capabilities)| *capabilities);
     let items = capabilities.filter_map(|one| Kind::Capability.enumerant(one.0));
     items.flat_map(Item::extensions).chain(EXTENSIONS).collect()
