@@ -175,6 +175,7 @@ mod tests {
     }
 
     /// Backticks hold whole commands, and `--split` is respelled.
+    #[cfg(not(packaged))]
     #[test]
     fn each_flag_in_a_message_of_the_library_is_an_option() {
         let (mut flags, mut pending) = (Vec::new(), vec![std::path::PathBuf::from("../spvld/src")]);
