@@ -7,9 +7,9 @@ use hashbrown::{HashTable, hash_table::Entry};
 use spvld_grammar::{Id, Op, enums::StorageClass, first_word};
 
 use super::{Draft, GENERATED, Graph, Instruction, NodeId, UnitId};
-use crate::object::{AtomKind, DISTINCT, Loaded};
+use crate::object::{AtomKind, DISTINCT, Loaded, with_room};
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Table {
     rows: HashTable<Row>,
     keys: Vec<u32>,
@@ -18,6 +18,19 @@ pub(super) struct Table {
     hasher: RandomState,
     /// While it is kept, each node that was asked for.
     journal: Option<Vec<NodeId>>,
+}
+
+impl Table {
+    pub fn copy_with_room(&self) -> Self {
+        let Self { rows, keys, name_classes, hasher, journal } = self;
+        Self {
+            rows: rows.clone(),
+            keys: with_room(keys),
+            name_classes: name_classes.clone(),
+            hasher: hasher.clone(),
+            journal: journal.clone(),
+        }
+    }
 }
 
 #[derive(Clone)]

@@ -95,7 +95,7 @@ impl Clone for Graph {
             forwards: with_room(&self.forwards),
             uses: with_room(&self.uses),
             last_use: with_room(&self.last_use),
-            interned: self.interned.clone(),
+            interned: self.interned.copy_with_room(),
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::{
     analysis::{timer::Timer, units::Units},
     bytes::Bytes,
     diagnostic::Fatal,
-    graph::Graph,
+    graph::{Graph, NodeId},
     object::{AtomNumbers, Code, Module, Scratch},
     phases::layout::Layout,
 };
@@ -67,9 +67,21 @@ impl Linked {
         self
     }
 
+    /// A small graph is measured, since after `-O` most of its code is dead.
+    fn likely_words(&self) -> usize {
+        const FOR_THE_PREAMBLE: usize = 256;
+        let Parts { graph, layout, .. } = &*self.0;
+        if graph.code.len() > 2 * PIECE_WORDS {
+            return graph.code.len() + FOR_THE_PREAMBLE;
+        }
+        let size = |&node: &NodeId| graph.code_range(node).len() + graph.notes_range(node).len();
+        let nodes = layout.sections().into_iter().flatten().chain(&layout.entries);
+        nodes.map(size).sum::<usize>() + FOR_THE_PREAMBLE
+    }
+
     /// The module.
     pub fn to_words(&self) -> Vec<u32> {
-        let buffer = Vec::with_capacity(self.0.graph.code.len() + 64);
+        let buffer = Vec::with_capacity(self.likely_words());
         let Ok(mut words) =
             emit::emit(&self.0.graph, &self.0.layout, self.0.threads, buffer, |_| {
                 Ok::<(), Infallible>(())
@@ -80,7 +92,7 @@ impl Linked {
 
     /// The module, little-endian.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(4 * (self.0.graph.code.len() + 64));
+        let mut bytes = Vec::with_capacity(4 * self.likely_words());
         // Writing to a vector cannot fail.
         let _ = self.write_to(&mut bytes);
         bytes.shrink_to_fit();
@@ -94,7 +106,7 @@ impl Linked {
             words[..count].iter_mut().for_each(|word| *word = word.to_le());
             out.write_all(bytemuck::cast_slice(&words[..count])).map(|()| _ = words.drain(..count))
         };
-        let buffer = Vec::with_capacity((self.0.graph.code.len() + 64).min(2 * PIECE_WORDS));
+        let buffer = Vec::with_capacity(self.likely_words().min(2 * PIECE_WORDS));
         let write_pieces = |words: &mut Vec<u32>| match words.len() / PIECE_WORDS {
             0 => Ok(()),
             pieces => write(words, pieces * PIECE_WORDS),

@@ -3,7 +3,10 @@
 use foldhash::HashMap;
 use spvld_grammar::{Id, Inst, Op, View};
 
-use crate::graph::{Graph, NodeId, Type, sign_extend};
+use crate::{
+    graph::{Graph, NodeId, Type, sign_extend},
+    object::AtomKind,
+};
 
 fn indices(inst: Inst<'_>) -> &[u32] {
     match inst.view() {
@@ -16,12 +19,11 @@ fn indices(inst: Inst<'_>) -> &[u32] {
 }
 
 /// Its bits and its width.
-fn negative(graph: &Graph, id: Id) -> Option<(u64, u32)> {
-    let constant = graph.resolve(id);
-    let bits = graph.bits(constant.into())?;
+fn negative(graph: &Graph, constant: NodeId) -> Option<(u64, u32)> {
     let Type::Int { width, is_signed: true } = graph.ty(graph.type_of(constant)) else {
         return None;
     };
+    let bits = graph.bits(constant.into())?;
     (sign_extend(bits, width) < 0).then_some((bits, width))
 }
 
@@ -50,10 +52,16 @@ fn remove_empty_copies(graph: &mut Graph) {
 /// A negative index lies in code that a test at run time keeps from running. The unsigned constant with
 /// its bits means the same, since an index always counts as signed.
 fn make_indices_unsigned(graph: &mut Graph) {
-    for function in graph.functions_using(|used| negative(graph, used.into()).is_some()) {
+    let constants = graph.of_kind(AtomKind::Constant);
+    let negatives: HashMap<_, _> =
+        constants.filter_map(|node| Some((node, negative(graph, node)?))).collect();
+    if negatives.is_empty() {
+        return;
+    }
+    for function in graph.functions_using(|used| negatives.contains_key(&graph.canon(used))) {
         let all = graph.instructions(function).flat_map(indices);
         let found: Vec<_> =
-            all.filter_map(|&id| Some((Id(id), negative(graph, Id(id))?))).collect();
+            all.filter_map(|&id| Some((Id(id), *negatives.get(&graph.resolve(Id(id)))?))).collect();
         if found.is_empty() {
             continue;
         }
