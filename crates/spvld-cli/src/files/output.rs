@@ -57,7 +57,11 @@ impl Outputs {
         path: &Path,
         content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Outcome {
-        let written = Destination::of(path).and_then(|destination| match destination {
+        let destination = Destination::of(path);
+        if !matches!(destination, Ok(Destination::File(..))) {
+            temporary::before_waiting();
+        }
+        let written = destination.and_then(|destination| match destination {
             Destination::Stdout => {
                 let mut stdout = io::stdout().lock();
                 content(&mut stdout).and_then(|()| stdout.flush())

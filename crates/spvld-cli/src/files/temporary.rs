@@ -1,5 +1,6 @@
 //! Files and folders that are removed when they are dropped, or when a signal ends the process.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -7,15 +8,26 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
-use crate::interrupts;
+use crate::interrupts::{self, Blocked};
 
 /// An interrupt takes this lock and keeps it, so nothing is made after it has cleared up.
 static EXISTING: Mutex<BTreeSet<OsString>> = Mutex::new(BTreeSet::new());
 
-fn watched() -> MutexGuard<'static, BTreeSet<OsString>> {
+thread_local! {
+    /// While [`briefly`] keeps signals waiting.
+    static BLOCKED: RefCell<Option<Blocked>> = const { RefCell::new(None) };
+}
+
+fn watch() {
     static WATCHING: Once = Once::new();
     // If the system grants no thread, signals stay as they were.
     WATCHING.call_once(|| drop(interrupts::watch(clear_up)));
+}
+
+fn watched() -> MutexGuard<'static, BTreeSet<OsString>> {
+    if BLOCKED.with_borrow(Option::is_none) {
+        watch();
+    }
     locked()
 }
 
@@ -70,4 +82,20 @@ impl Drop for Temporary {
 pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
     let _held = locked();
     work()
+}
+
+/// Signals wait for `work`, which drops each [`Temporary`] that it makes. That spares the thread
+/// that watches for them, which takes an eighth of a small link. No other thread may be running.
+pub fn briefly<T>(work: impl FnOnce() -> T) -> T {
+    BLOCKED.set(Some(Blocked::new()));
+    let result = work();
+    BLOCKED.take();
+    result
+}
+
+/// Lets signals through again, before work inside [`briefly`] that may have to wait.
+pub fn before_waiting() {
+    if let Some(_blocked) = BLOCKED.take() {
+        watch();
+    }
 }

@@ -23,7 +23,7 @@ use self::times::Times;
 use crate::files::depfile;
 use crate::files::inputs::{self, InputFile, Source};
 use crate::files::output::Outputs;
-use crate::files::places;
+use crate::files::{places, temporary};
 use crate::report::{Outcome, Report};
 use crate::{memory, parallel};
 
@@ -80,13 +80,15 @@ impl Job {
         let open = || inputs::open_all(&self.sources, options.target_env, threads);
         let inputs = inputs::while_unchanged(files(), open)?;
         times.lap("open");
-        let (mut outputs, mut result) = (Outputs::default(), None);
+        let mut result = None;
         if let Some(profile) = &self.args.direct3d.dxil {
             let link = || dxil::link(&self.args, profile, &inputs, report);
             let shader = inputs::while_unchanged(files(), link)?;
             times.lap("dxc");
+            let mut outputs = Outputs::default();
             self.add_depfile(&mut outputs, [self.args.output()])?;
             outputs.add_bytes(self.args.output(), shader)?;
+            outputs.commit()?;
         } else if let Some(folder) = &self.args.split {
             let split =
                 inputs::while_unchanged(files(), || Ok(spvld::Split::new(&inputs, &options)?))?;
@@ -102,16 +104,20 @@ impl Job {
                 self.validate(module)?;
                 times.lap("validate");
             }
-            self.add_depfile(&mut outputs, [&*module.path])?;
-            explain::write(&self.args.explain, &explanation, &mut outputs)?;
-            let host = &self.args.host;
-            host.add_reflection(
-                &mut outputs,
-                [(&*module.path, host.reflection_of(&module.linked)?)],
-            )?;
-            outputs.add(&module.path, |out| host.write(&module.linked, None, out))?;
+            let write = || {
+                let mut outputs = Outputs::default();
+                self.add_depfile(&mut outputs, [&*module.path])?;
+                explain::write(&self.args.explain, &explanation, &mut outputs)?;
+                let host = &self.args.host;
+                host.add_reflection(
+                    &mut outputs,
+                    [(&*module.path, host.reflection_of(&module.linked)?)],
+                )?;
+                outputs.add(&module.path, |out| host.write(&module.linked, None, out))?;
+                outputs.commit()
+            };
+            if parallel::is_working() { write() } else { temporary::briefly(write) }?;
         }
-        outputs.commit()?;
         times.lap("write");
         report.messages.extend(options.time.then(|| times.message()));
         Ok(result)

@@ -18,6 +18,7 @@ pub fn tests() -> Vec<Test> {
         input_that_changes_is_named,
         input_may_be_replaced_by_another_file,
         interrupt_leaves_nothing,
+        interrupt_of_a_plain_write_leaves_no_part,
         ignored_signal_stays_ignored,
         closed_pipe_ends_quietly,
         two_spellings_of_one_output_are_refused,
@@ -190,6 +191,18 @@ fn interrupt_leaves_nothing() {
         assert_eq!(ended.status.signal(), Some(number));
         assert_eq!(scratch.list("."), ["main.spvasm", "pipe", "scale.spvasm"]);
     }
+}
+
+fn interrupt_of_a_plain_write_leaves_no_part() {
+    let scratch = Scratch::hello();
+    write_large(&scratch);
+    scratch.sh("spvld -r large -o whole").ok();
+    // Built-ins poll quickly enough to see the temporary file.
+    let wait = "until set -- .spvld-* && test -e $1 -o -e out; do :; done";
+    let link = "exec env --default-signal spvld -r large -o out";
+    scratch.sh(&format!("{{ {wait}; kill $$; }} & {link}"));
+    assert_eq!(scratch.list("."), ["large", "main.spvasm", "out", "scale.spvasm", "whole"]);
+    scratch.sh("cmp out whole").ok();
 }
 
 fn ignored_signal_stays_ignored() {
