@@ -66,6 +66,12 @@ fn check(seed: u64) {
     fs::remove_dir_all(folder).unwrap();
 }
 
+/// lavapipe applies the scalar condition of such a specialization constant to the first lane only.
+fn selects_a_constant_vector(module: &Path) -> bool {
+    let is_one = |line: &str| line.contains("OpSpecConstantOp %v") && line.contains(" Select ");
+    tools::khronos("spirv-dis").arg(module).run().ok().text().lines().any(is_one)
+}
+
 /// One program, with the way to compile it and its input.
 struct Trial<'a> {
     folder: &'a Path,
@@ -133,7 +139,7 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// Tells whether all three modules are valid.
+    /// Tells whether all three modules are valid, and fit for the driver to judge.
     fn compile(&self) -> bool {
         let Program { library, caller, one_piece, .. } = &self.program;
         let units = [
@@ -148,7 +154,9 @@ impl<'a> Trial<'a> {
             glslang.current_dir(self.folder).args(["-V", "--target-env", self.env]);
             glslang.args(flag).args(self.debug_flag).args([&input, "-o", &output]).run().ok();
             // Vulkan has no libraries.
-            spirv::is_valid(&self.folder.join(output), flag.map_or(self.env, |_| "spv1.6"))
+            let module = self.folder.join(output);
+            spirv::is_valid(&module, flag.map_or(self.env, |_| "spv1.6"))
+                && !selects_a_constant_vector(&module)
         })
     }
 
