@@ -73,6 +73,25 @@ fn libraries() {
 }
 
 #[test]
+fn a_library_whose_symbol_replaces_itself_is_refused() {
+    let text = "OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450
+        OpDecorate %f LinkageAttributes \"f\" Export  %void = OpTypeVoid  %do = OpTypeFunction %void
+        %f = OpFunction %void None %do  %start = OpLabel  OpReturn  OpFunctionEnd";
+    let (mut pack, mut options) = (Pack::new(), Options::default());
+    pack.add(&Input::new("f", text).unwrap()).unwrap();
+    options.create_library = true;
+    let intact = pack.finish().unwrap();
+    let refusal = |(at, bit): (usize, u8)| {
+        let mut file = intact.clone();
+        file[at] ^= 1 << bit;
+        seal(&mut file);
+        spvld::link(&[Input::new("f", file).ok()?], &options).err()
+    };
+    let bits = (0..intact.len()).flat_map(|at| (0..8).map(move |bit| (at, bit)));
+    assert!(bits.filter_map(refusal).any(|error| error.to_string().contains("own replacement")));
+}
+
+#[test]
 fn slang_modules() {
     let alone = by_folder("slang-module").into_iter().flatten().map(|file| vec![file]);
     survive(alone.collect(), Reached::Output, |file, rng| {

@@ -370,6 +370,11 @@ impl<'a> Reacher<'a> {
 
     fn bind(&mut self, reference: NodeId, to: Definition) -> Fatal<()> {
         let definition = self.loader.request(to.unit, to.atom, Some(reference))?;
+        // Only a library whose table of symbols disagrees with its atoms leads here.
+        if definition == reference {
+            let what = "a symbol is listed as its own replacement";
+            return Err(self.symbols.units[to.unit].malformed(what.into()));
+        }
         self.program.bindings.push((reference, definition));
         Ok(())
     }
