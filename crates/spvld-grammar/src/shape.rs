@@ -74,6 +74,12 @@ impl Shape {
         self.result.into()
     }
 
+    /// One bit for each word that is an id in any such instruction that has it.
+    #[inline]
+    pub fn certain_ids(&self) -> u64 {
+        i64::from(self.ids).cast_unsigned()
+    }
+
     /// One bit for each word of `instruction` that is an id, if that is plain to see.
     /// Otherwise [`visit_operands`](crate::visit_operands) tells.
     #[inline]
@@ -84,7 +90,7 @@ impl Shape {
             len < 64 && first.is_some_and(|&first| self.tail.is_plain(first))
         };
         let is_plain = len <= usize::from(self.plain_up_to) || has_plain_tail();
-        is_plain.then(|| i64::from(self.ids).cast_unsigned() & ((1 << (len % 64)) - 1))
+        is_plain.then(|| self.certain_ids() & ((1 << (len % 64)) - 1))
     }
 }
 

@@ -72,23 +72,30 @@ fn libraries() {
     });
 }
 
+/// Such as a symbol that replaces itself, or an operand that is no longer marked as an id.
 #[test]
-fn a_library_whose_symbol_replaces_itself_is_refused() {
+fn each_flipped_bit_of_a_small_library() {
     let text = "OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450
-        OpDecorate %f LinkageAttributes \"f\" Export  %void = OpTypeVoid  %do = OpTypeFunction %void
-        %f = OpFunction %void None %do  %start = OpLabel  OpReturn  OpFunctionEnd";
+        OpDecorate %f LinkageAttributes \"f\" Export  %void = OpTypeVoid  %uint = OpTypeInt 32 0
+        %out = OpTypePointer Function %uint  %set = OpTypeFunction %void %uint %uint %uint %out
+        %f = OpFunction %void None %set  %unused = OpFunctionParameter %uint
+        %a = OpFunctionParameter %uint  %b = OpFunctionParameter %uint  %to = OpFunctionParameter %out
+        %start = OpLabel  %dead = OpIMul %uint %a %b  %copy = OpCopyObject %uint %a
+        %late = OpCopyObject %out %to  %sum = OpIAdd %uint %copy %b  OpStore %late %sum
+        OpReturn  OpFunctionEnd";
     let (mut pack, mut options) = (Pack::new(), Options::default());
     pack.add(&Input::new("f", text).unwrap()).unwrap();
-    options.create_library = true;
+    (options.create_library, options.optimise) = (true, true);
     let intact = pack.finish().unwrap();
     let refusal = |(at, bit): (usize, u8)| {
         let mut file = intact.clone();
         file[at] ^= 1 << bit;
         seal(&mut file);
-        spvld::link(&[Input::new("f", file).ok()?], &options).err()
+        spvld::link(&[Input::new("f", file).ok()?], &options).err().map(|error| error.to_string())
     };
     let bits = (0..intact.len()).flat_map(|at| (0..8).map(move |bit| (at, bit)));
-    assert!(bits.filter_map(refusal).any(|error| error.to_string().contains("own replacement")));
+    let refusals: Vec<String> = bits.filter_map(refusal).collect();
+    assert!(refusals.iter().any(|text| text.contains("own replacement")));
 }
 
 #[test]
