@@ -1,7 +1,7 @@
 //! Makes a [`Function`] of a node. Each value keeps the local id that it has there.
 
 use spvld_grammar::{
-    ExtSet, Id, Inst, Op, Shape, View,
+    ExtSet, Id, Inst, Op, View,
     view::{self, Annotation},
 };
 
@@ -181,12 +181,6 @@ impl Lifter<'_> {
             let word = if is_id { self.value(Id(word))?.0 } else { word };
             self.function.words.push(word);
         }
-        // The passes read operands by their place, and a damaged library may not mark them as ids.
-        let certain = Shape::of(inst.op()).certain_ids() >> (inst.words.len() - operands.len());
-        let unmarked = certain as u32 & !ids.0;
-        (unmarked.trailing_zeros() as usize >= operands.len().min(32))
-            .then_some(())
-            .ok_or(Unfit)?;
         let ty = inst.result_type().map_or(NodeId::NONE, |ty| self.graph.resolve(ty));
         let form = Form { op: inst.op(), effect, ty, ids, notes: NotesId::NONE };
         let (start, len) = (start as u32, operands.len() as u32);

@@ -242,7 +242,12 @@ impl<'a> StoredModule<'a> {
             let inside = (1 << (words.len() - at).min(32)) - 1;
             out.mark(start + at, u64::from(bits) & inside);
         }
-        Ok(Loaded { notes_start: start + code_words as usize, ids })
+        let notes_start = start + code_words as usize;
+        if !out.has_certain_ids(start..notes_start) || !out.has_certain_ids(notes_start..out.len())
+        {
+            return Err(damaged("an id is not marked as one"));
+        }
+        Ok(Loaded { notes_start, ids })
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use spvld_grammar::Id;
+use spvld_grammar::{Id, Instructions, Shape};
 
 use super::{AtomId, Globals};
 
@@ -74,6 +74,17 @@ impl Code {
         self.id_bits[at / 64] >> (at % 64) & 1 != 0
     }
 
+    /// Whether the instructions have marks wherever their opcodes say so. Typed views rely on that.
+    pub fn has_certain_ids(&self, range: Range<usize>) -> bool {
+        Instructions::new(&self.words[..range.end], range.start).all(|inst| {
+            let certain = Shape::of(inst.op()).certain_ids();
+            let in_first = certain & u64::MAX >> (64 - inst.words.len().clamp(1, 64));
+            let mut later = inst.at + 64..inst.end();
+            in_first & !window(&self.id_bits, inst.at) == 0
+                && (certain >> 63 == 0 || later.all(|at| self.is_id(at)))
+        })
+    }
+
     /// The bits of all its words, from the lowest up.
     pub fn id_bits(&self) -> impl Iterator<Item = u32> {
         let halves = self.id_bits.iter().flat_map(|&bits| [bits as u32, (bits >> 32) as u32]);
@@ -127,9 +138,7 @@ impl IdBits<'_> {
 #[inline(always)]
 fn map_marked(bits: &[u64], mut at: usize, words: &mut [u32], mut map: impl FnMut(u32) -> u32) {
     for chunk in words.chunks_mut(64) {
-        let Some(&[low, high]) = bits.get(at / 64..at / 64 + 2) else { return };
-        let window = ((u128::from(high) << 64 | u128::from(low)) >> (at % 64)) as u64;
-        let mut pending = window & u64::MAX >> (64 - chunk.len());
+        let mut pending = window(bits, at) & u64::MAX >> (64 - chunk.len());
         while pending != 0 {
             let word = &mut chunk[pending.trailing_zeros() as usize];
             *word = map(*word);
@@ -137,4 +146,11 @@ fn map_marked(bits: &[u64], mut at: usize, words: &mut [u32], mut map: impl FnMu
         }
         at += 64;
     }
+}
+
+/// The 64 bits from `at` on.
+#[inline(always)]
+fn window(bits: &[u64], at: usize) -> u64 {
+    let Some(&[low, high]) = bits.get(at / 64..at / 64 + 2) else { return 0 };
+    ((u128::from(high) << 64 | u128::from(low)) >> (at % 64)) as u64
 }

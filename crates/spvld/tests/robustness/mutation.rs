@@ -95,7 +95,9 @@ fn each_flipped_bit_of_a_small_library() {
     };
     let bits = (0..intact.len()).flat_map(|at| (0..8).map(move |bit| (at, bit)));
     let refusals: Vec<String> = bits.filter_map(refusal).collect();
-    assert!(refusals.iter().any(|text| text.contains("own replacement")));
+    for cause in ["own replacement", "not marked"] {
+        assert!(refusals.iter().any(|text| text.contains(cause)), "{cause}");
+    }
 }
 
 #[test]
