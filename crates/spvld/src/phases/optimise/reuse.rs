@@ -172,7 +172,7 @@ impl<'a> Reuse<'a> {
             } else {
                 graph.write_key(node, &mut key, number);
             }
-            key.extend([kind as u32, (key.len() - start) as u32]);
+            key.extend([kind as u32, graph.node(node).ids, (key.len() - start) as u32]);
             self.words_left = self.words_left.checked_sub(key.len() - start)?;
             next += 1;
         }
