@@ -1,8 +1,7 @@
-//! Work on several threads, with no pool to start beforehand.
+//! Work on several threads, which starts no more of them.
 
 use std::cell::Cell;
-use std::sync::Mutex;
-use std::{iter, panic, thread};
+use std::thread;
 
 thread_local! {
     /// Work inside a [`map`] starts no threads of its own, so that `-j` holds.
@@ -20,27 +19,12 @@ pub fn map<T: Send, R: Send>(
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
     let threads = if IS_WORKING.get() { 1 } else { threads };
-    let helpers = threads.min(items.len()).saturating_sub(1);
-    let queue = Mutex::new(items.enumerate());
-    let next = || queue.lock().ok()?.next();
-    let drain = || {
+    spvld_threads::map(items, threads, |item| {
         let was_working = IS_WORKING.replace(true);
-        let results: Vec<_> = iter::from_fn(next).map(|(at, item)| (at, work(item))).collect();
+        let result = work(item);
         IS_WORKING.set(was_working);
-        results
-    };
-    let mut results = thread::scope(|scope| {
-        // If the system grants fewer threads, those do all the work.
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, drain).ok();
-        let helpers: Vec<_> = (0..helpers).map_while(spawn).collect();
-        let mut results = drain();
-        for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
-        }
-        results
-    });
-    results.sort_by_key(|&(at, _)| at);
-    results.into_iter().map(|(_, result)| result).collect()
+        result
+    })
 }
 
 /// Whether this thread is working for [`map`].
