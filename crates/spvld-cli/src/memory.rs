@@ -1,5 +1,6 @@
 //! Asks for huge pages, since page faults take about a quarter of a large link.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -7,8 +8,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 const WORTHWHILE_FROM: usize = 1 << 20;
 /// The memory that a link allocates for each byte of a module, touched or not.
 const GROWTH: usize = 6;
+/// What decoding all of it touches.
+const TOUCHED: usize = 3;
+/// A wrong guess wastes at most so many huge pages.
+const MOST_CLEARED: usize = 6;
 /// So many files stand for all, since asking for each size is work that no thread shares.
 const MOST_MEASURED: usize = 512;
+const HUGE_PAGE: usize = 2 << 20;
 
 static HAS_HUGE_PAGES: AtomicBool = AtomicBool::new(false);
 
@@ -16,24 +22,50 @@ pub fn has_huge_pages() -> bool {
     HAS_HUGE_PAGES.load(Ordering::Relaxed)
 }
 
-/// Readies the heap for a link of these files, and says whether it is a large one.
-pub fn prepare_for<'a>(inputs: impl Iterator<Item = &'a Path>) -> bool {
-    // A link reads little of a library. A wrong guess costs only time.
-    let modules = inputs.filter(|path| path.extension().is_none_or(|end| end != "spvlib"));
-    let modules: Vec<&Path> = modules.collect();
-    let step = modules.len() / MOST_MEASURED + 1;
-    let sample = modules.iter().step_by(step).filter_map(|path| path.metadata().ok());
-    let input_bytes = sample.map(|file| file.len() as usize).sum::<usize>().saturating_mul(step);
-    if input_bytes >= WORTHWHILE_FROM {
-        reserve_huge_pages(input_bytes.saturating_mul(GROWTH));
+/// The heap, as it is readied for one link.
+pub struct Heap {
+    input_bytes: usize,
+    /// The addresses that have huge pages.
+    huge: Range<usize>,
+}
+
+impl Heap {
+    pub fn for_link_of<'a>(inputs: impl Iterator<Item = &'a Path>) -> Self {
+        // A link reads little of a library. A wrong guess costs only time.
+        let modules = inputs.filter(|path| path.extension().is_none_or(|end| end != "spvlib"));
+        let modules: Vec<&Path> = modules.collect();
+        let step = modules.len() / MOST_MEASURED + 1;
+        let sample = modules.iter().step_by(step).filter_map(|path| path.metadata().ok());
+        let input_bytes =
+            sample.map(|file| file.len() as usize).sum::<usize>().saturating_mul(step);
+        let mut heap = Self { input_bytes, huge: 0..0 };
+        if heap.is_for_large_link() {
+            heap.huge = reserve_huge_pages(input_bytes.saturating_mul(GROWTH)).unwrap_or_default();
+            HAS_HUGE_PAGES.store(!heap.huge.is_empty(), Ordering::Relaxed);
+        }
+        heap
     }
-    input_bytes >= WORTHWHILE_FROM
+
+    pub fn is_for_large_link(&self) -> bool {
+        self.input_bytes >= WORTHWHILE_FROM
+    }
+
+    pub fn input_bytes(&self) -> usize {
+        self.input_bytes
+    }
+
+    /// Each step has the system clear a page that a link of much code will soon need, so that the
+    /// link does not wait for that. `are_read` says that the inputs take the first pages.
+    pub fn clearing(&self, are_read: bool) -> impl Iterator<Item = ()> + use<> {
+        let first = if are_read { self.input_bytes / HUGE_PAGE } else { 0 } + 1;
+        let count = (self.input_bytes.saturating_mul(TOUCHED) / HUGE_PAGE).min(MOST_CLEARED);
+        self.huge.clone().step_by(HUGE_PAGE).skip(first).take(count).map_while(populate)
+    }
 }
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code)]
-fn reserve_huge_pages(bytes: usize) {
-    const HUGE_PAGE: usize = 2 << 20;
+fn reserve_huge_pages(bytes: usize) -> Option<Range<usize>> {
     // SAFETY: these calls only tune the allocator and advise on a block that is ours. If any fails,
     // as under a cap on memory, the heap goes on with small pages.
     unsafe {
@@ -43,13 +75,35 @@ fn reserve_huge_pages(bytes: usize) {
         libc::mallopt(libc::M_TRIM_THRESHOLD, -1);
         let block = std::hint::black_box(libc::malloc(bytes));
         let skipped = block.align_offset(HUGE_PAGE);
-        if !block.is_null() && skipped < bytes {
-            let status = libc::madvise(block.add(skipped), bytes - skipped, libc::MADV_HUGEPAGE);
-            HAS_HUGE_PAGES.store(status == 0, Ordering::Relaxed);
+        if block.is_null()
+            || skipped >= bytes
+            || libc::madvise(block.add(skipped), bytes - skipped, libc::MADV_HUGEPAGE) != 0
+        {
+            libc::free(block);
+            return None;
         }
-        libc::free(block);
+        let huge = block.addr() + skipped..block.addr() + bytes;
+        // The part before the first huge page stays allocated, and so out of use.
+        std::hint::black_box(libc::realloc(block, skipped.max(1)));
+        Some(huge)
     }
 }
 
+/// Has the system back the page at `address`. Older kernels refuse.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+fn populate(address: usize) -> Option<()> {
+    let page = std::ptr::without_provenance_mut(address);
+    // SAFETY: this advice changes no content, and fails on an address that is not mapped.
+    unsafe { libc::madvise(page, 1, libc::MADV_POPULATE_WRITE) == 0 }.then_some(())
+}
+
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-fn reserve_huge_pages(_: usize) {}
+fn reserve_huge_pages(_: usize) -> Option<Range<usize>> {
+    None
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn populate(_: usize) -> Option<()> {
+    None
+}

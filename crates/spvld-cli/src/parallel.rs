@@ -1,7 +1,12 @@
 //! Work on several threads, which starts no more of them.
 
 use std::cell::Cell;
+use std::sync::OnceLock;
 use std::thread;
+
+use spvld_threads::Crew;
+
+use crate::interrupts::Blocked;
 
 thread_local! {
     /// Work inside a [`map`] starts no threads of its own, so that `-j` holds.
@@ -9,7 +14,16 @@ thread_local! {
 }
 
 pub fn cores() -> usize {
-    thread::available_parallelism().map_or(1, usize::from)
+    // Counting them takes a dozen system calls.
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))
+}
+
+/// Threads for all the tasks of one link. No signal comes to them, so one thread can hold signals off.
+pub fn crew(threads: usize, input_bytes: usize) -> Crew {
+    const BYTES_FOR_EACH: usize = 1 << 19;
+    let _inherited = Blocked::new();
+    Crew::start(threads.min(input_bytes / BYTES_FOR_EACH))
 }
 
 /// `work` of each item, in order. The calling thread is one of the `threads`.

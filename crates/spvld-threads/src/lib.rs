@@ -1,16 +1,20 @@
-//! Work on several threads. They are started for the one task, so there is no pool to keep, and
-//! their results come in the order of the items.
+//! Work on several threads, whose results come in the order of the items. No thread outlives its
+//! task, unless a [`Crew`] keeps it.
+//!
+//! A link's tasks take about a millisecond. So a helper is moved to another core at once, and the
+//! caller never waits for one that has not begun. A general pool does neither.
 
+mod crew;
 mod placement;
+mod stream;
 
 use std::{
-    collections::BTreeMap,
-    iter, panic,
-    sync::{Mutex, mpsc},
-    thread::{self, Scope, ScopedJoinHandle},
+    iter,
+    sync::{Condvar, Mutex, MutexGuard, PoisonError},
 };
 
-use placement::Core;
+pub use crew::Crew;
+pub use stream::stream;
 
 /// `work` of each item, in order. The calling thread is one of the `threads`.
 pub fn map<T: Send, R: Send>(
@@ -26,83 +30,63 @@ pub fn map<T: Send, R: Send>(
     let queue = Mutex::new(items.zip(&mut results));
     let next = || queue.lock().ok()?.next();
     let drain = || iter::from_fn(next).for_each(|(item, result)| *result = Some(work(item)));
-    thread::scope(|scope| {
-        let helpers = start(scope, iter::repeat_n(drain, helpers));
-        drain();
-        finish(helpers);
-    });
+    crew::with_help(helpers, &drain, drain);
     drop(queue);
     results.into_iter().map_while(|result| result).collect()
 }
 
-/// As [`map`], but the calling thread gives each result to `take` in its turn. It leaves the work
-/// to the others while `most_early` results wait for one before them.
-pub fn stream<T: Send, R: Send, E>(
-    mut items: impl ExactSizeIterator<Item = T> + Send,
-    threads: usize,
-    most_early: usize,
-    work: impl Fn(T) -> R + Sync,
-    mut take: impl FnMut(R) -> Result<(), E>,
-) -> Result<(), E> {
-    let count = items.len();
-    if threads.min(count) < 2 {
-        return items.try_for_each(|item| take(work(item)));
-    }
-    let queue = Mutex::new(items.enumerate());
-    let next = || queue.lock().ok()?.next();
-    let do_next = || next().map(|(at, item)| (at, work(item)));
-    thread::scope(|scope| {
-        let (sender, done) = mpsc::sync_channel(most_early.min(count));
-        let help = |sender: mpsc::SyncSender<_>| {
-            move || _ = iter::from_fn(do_next).all(|result| sender.send(result).is_ok())
-        };
-        let helpers = start(scope, iter::repeat_n(sender, threads.min(count) - 1).map(help));
-        let (mut early, mut wanted) = (BTreeMap::new(), 0);
-        while let Some((at, result)) = (done.try_recv().ok())
-            .or_else(|| (early.len() < most_early).then(do_next).flatten())
-            .or_else(|| done.recv().ok())
-        {
-            early.insert(at, result);
-            while let Some(result) = early.remove(&wanted) {
-                take(result)?;
-                wanted += 1;
-            }
-        }
-        finish(helpers);
-        Ok(())
-    })
+/// A panic is passed on by other means, and leaves nothing here half changed.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A thread for each task. If the system grants fewer, the other tasks are dropped.
-fn start<'scope>(
-    scope: &'scope Scope<'scope, '_>,
-    tasks: impl Iterator<Item = impl FnOnce() + Send + 'scope>,
-) -> Vec<ScopedJoinHandle<'scope, ()>> {
-    let core = Core::current();
-    let spawn = |task| thread::Builder::new().spawn_scoped(scope, move || core.leave_for(task));
-    let helpers = tasks.map_while(|task| spawn(task).ok()).collect();
-    core.let_others_leave();
-    helpers
-}
-
-fn finish(helpers: Vec<ScopedJoinHandle<'_, ()>>) {
-    for helper in helpers {
-        helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
-    }
+fn wait_while<'a, T>(
+    signal: &Condvar,
+    guard: MutexGuard<'a, T>,
+    condition: impl FnMut(&mut T) -> bool,
+) -> MutexGuard<'a, T> {
+    signal.wait_while(guard, condition).unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::{convert::Infallible, panic, sync::Barrier, thread};
+
     use super::*;
 
     #[test]
     fn results_come_in_order_until_one_is_refused() {
-        for threads in [1, 2, 7] {
+        for (threads, is_kept) in [(1, false), (2, false), (2, true), (7, false), (7, true)] {
+            let _crew = is_kept.then(|| Crew::start(threads));
             let mut taken = Vec::new();
             let take = |square| (square < 250_000).then(|| taken.push(square)).ok_or(square);
-            assert_eq!(stream(0..1000, threads, 2, |at: u32| at * at, take), Err(250_000));
+            assert_eq!(stream(0..1000, threads, |at: u32| at * at, take), Err(250_000));
             assert_eq!(taken, map(0..500, threads, |at| at * at));
             assert!(taken.is_sorted() && taken.len() == 500);
+        }
+    }
+
+    #[test]
+    fn a_task_may_start_another() {
+        let _crew = Crew::start(3);
+        let sums = map(0..20, 3, |end: u32| map(0..end, 2, |at| at).iter().sum::<u32>());
+        assert_eq!(sums[19], 171);
+    }
+
+    #[test]
+    fn a_panic_on_either_thread_reaches_the_caller() {
+        let (_crew, caller) = (Crew::start(2), thread::current().id());
+        for is_on_caller in [false, true] {
+            let both = Barrier::new(2);
+            let work = |at| {
+                if at < 2 {
+                    both.wait();
+                    assert!((thread::current().id() == caller) != is_on_caller, "as planned");
+                }
+            };
+            let run = || stream(0..100, 2, work, |()| Ok::<(), Infallible>(()));
+            let cause = panic::catch_unwind(run).unwrap_err();
+            assert_eq!(cause.downcast_ref(), Some(&"as planned"));
         }
     }
 }

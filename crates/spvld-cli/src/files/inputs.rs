@@ -11,7 +11,7 @@ use crate::parallel;
 use crate::report::{self, Message, Outcome};
 
 /// From this many inputs on, threads save more than they cost.
-const THREADS_FROM: usize = 32;
+pub const THREADS_FROM: usize = 32;
 
 /// A file that is read once, however many links use it.
 pub struct InputFile {
@@ -46,6 +46,7 @@ impl InputFile {
         }
         let (name, contents) = (self.path.to_string_lossy(), self.load(&mut state)?);
         let input = Input::for_target(name, contents, target).map_err(Into::into);
+        state.opened.reserve_exact(1);
         state.opened.push((target, input.clone()));
         input
     }

@@ -85,7 +85,7 @@ pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Signals wait for `work`, which drops each [`Temporary`] that it makes. That spares the thread
-/// that watches for them, which a small link would notice. No other thread may be running.
+/// that watches for them, which a small link would notice. Other threads must have them blocked.
 pub fn briefly<T>(work: impl FnOnce() -> T) -> T {
     BLOCKED.set(Some(Blocked::new()));
     let result = work();

@@ -13,7 +13,8 @@ mod validate;
 
 use std::path::{Path, PathBuf};
 
-use spvld::Linked;
+use spvld::{Linked, Options};
+use spvld_threads::Crew;
 
 pub use self::args::{Args, CommonRules, Optimising, target_env, warning};
 use self::explain::Explanation;
@@ -25,7 +26,7 @@ use crate::files::inputs::{self, InputFile, Source};
 use crate::files::output::Outputs;
 use crate::files::{places, temporary};
 use crate::report::{Outcome, Report};
-use crate::{memory, parallel};
+use crate::{memory::Heap, parallel};
 
 pub fn run(args: Args, response_files: Vec<PathBuf>, report: &mut Report) -> Outcome {
     let job = Job::new(args, response_files)?;
@@ -72,10 +73,12 @@ impl Job {
     ) -> Outcome<Option<Module>> {
         let (mut options, mut times) = (self.args.options(), Times::start());
         let files = || inputs::files(&self.sources);
-        if !parallel::is_working() {
-            let is_large = memory::prepare_for(files().map(InputFile::path));
-            options.threads = self.args.threads(is_large || self.args.split.is_some());
-        }
+        let _crew = (!parallel::is_working()).then(|| {
+            let heap = Heap::for_link_of(files().map(InputFile::path));
+            options.threads =
+                self.args.threads(heap.is_for_large_link() || self.args.split.is_some());
+            self.crew(&options, &heap)
+        });
         let threads = || self.args.threads(true);
         let open = || inputs::open_all(&self.sources, options.target_env, threads);
         let inputs = inputs::while_unchanged(files(), open)?;
@@ -121,6 +124,19 @@ impl Job {
         times.lap("write");
         report.messages.extend(options.time.then(|| times.message()));
         Ok(result)
+    }
+
+    /// Threads for the whole link, if it is sure to have work for them. A split starts its own, since
+    /// it has more work than its input shows.
+    fn crew(&self, options: &Options, heap: &Heap) -> Option<Crew> {
+        let has_many = self.sources.len() >= inputs::THREADS_FROM;
+        let has_work = has_many || options.create_library || options.no_gc;
+        let is_large = heap.is_for_large_link() && self.args.split.is_none();
+        (options.threads > 1 && has_work && is_large).then(|| {
+            let crew = parallel::crew(options.threads, heap.input_bytes());
+            crew.when_idle(heap.clearing(has_many));
+            crew
+        })
     }
 
     fn validate(&self, module: &Module) -> Outcome {

@@ -14,9 +14,9 @@ const MOST_STEPS: usize = 1 << 27;
 
 /// The functions and variables that a node names, and the constants that may name more.
 pub(crate) fn successors(graph: &Graph, node: NodeId) -> impl Iterator<Item = NodeId> {
-    let uses = graph.code_uses(node).iter().map(|&used| graph.canon(used));
-    uses.filter(|&used| match graph.kind(used) {
-        AtomKind::Constant => graph.code_uses(used).len() > 1,
+    let uses = graph.code_uses(node).iter().filter(|&&used| !graph.is_plain_data(used));
+    uses.map(|&used| graph.canon(used)).filter(|&used| match graph.kind(used) {
+        AtomKind::Constant => !graph.is_plain_data(used),
         kind => matches!(kind, AtomKind::Function | AtomKind::Variable),
     })
 }
@@ -85,13 +85,15 @@ pub(crate) struct Walker {
 impl Walker {
     pub fn new(graph: &Graph, order: &Components, is_notable: impl Fn(NodeId) -> bool) -> Self {
         let mut leads = NodeMap::new(graph, false);
+        let mut has_any = false;
         for group in order.iter() {
             let leads_on = |&node: &NodeId| {
                 graph.kind(node) == AtomKind::Variable
                     || is_notable(node)
-                    || successors(graph, node).any(|next| leads[next])
+                    || has_any && successors(graph, node).any(|next| leads[next])
             };
             if group.iter().any(leads_on) {
+                has_any = true;
                 group.iter().for_each(|&node| leads[node] = true);
             }
         }

@@ -70,16 +70,19 @@ fn unsized_types(graph: &Graph) -> HashSet<NodeId> {
 /// a buffer its counter.
 #[inline]
 pub(crate) fn successors(graph: &Graph, node: NodeId) -> impl Iterator<Item = NodeId> {
+    kept_alive(graph, node).map(|used| graph.canon(used))
+}
+
+/// The same, not forwarded.
+#[inline]
+fn kept_alive(graph: &Graph, node: NodeId) -> impl Iterator<Item = NodeId> {
     let firm = match graph.kind(node) {
         AtomKind::DebugInfo => 0,
         AtomKind::Variable => graph.code_uses(node).len(),
-        _ => usize::MAX,
+        _ => graph.uses(node).len(),
     };
-    let uses = graph.uses(node).iter().enumerate();
-    let uses = uses
-        .filter(move |&(position, &used)| position < firm || !is_code(graph, used))
-        .map(|(_, used)| used);
-    uses.map(|&used| graph.canon(used))
+    let (firm, loose) = graph.uses(node).split_at(firm);
+    firm.iter().chain(loose.iter().filter(|&&used| !is_code(graph, used))).copied()
 }
 
 pub(crate) fn is_code(graph: &Graph, node: NodeId) -> bool {
@@ -89,13 +92,22 @@ pub(crate) fn is_code(graph: &Graph, node: NodeId) -> bool {
 /// For each node, whether `roots` keep it alive.
 pub(crate) fn mark_live(graph: &Graph, roots: &[NodeId]) -> NodeMap<bool> {
     let mut is_live = NodeMap::new(graph, false);
-    let mut is_new =
-        |&node: &NodeId| node != NodeId::NONE && !std::mem::replace(&mut is_live[node], true);
-    let mut live: Vec<NodeId> = roots.iter().copied().filter(&mut is_new).collect();
-    let mut done = 0;
-    while let Some(&node) = live.get(done) {
-        live.extend(successors(graph, node).filter(&mut is_new));
-        done += 1;
+    // By the node as it is named, which spares most uses the way to the canonical one.
+    let mut is_met = NodeMap::new(graph, false);
+    let mut pending = Vec::new();
+    for &root in roots {
+        pending.push(root);
+        while let Some(node) = pending.pop() {
+            if node == NodeId::NONE || std::mem::replace(&mut is_live[node], true) {
+                continue;
+            }
+            kept_alive(graph, node).for_each(|used| {
+                if !is_met[used] {
+                    is_met[used] = true;
+                    pending.push(graph.canon(used));
+                }
+            });
+        }
     }
     is_live
 }

@@ -58,8 +58,8 @@ impl Roots {
 #[derive(Clone, Default)]
 pub(crate) struct Program {
     pub entries: Vec<NodeId>,
-    /// The names that `entries` are to have, until they have them.
-    pub entry_names: Vec<String>,
+    /// Those of `entries` that are to have another name, until they have it.
+    pub new_names: Vec<(NodeId, String)>,
     pub graph_entries: Vec<NodeId>,
     pub exports: Vec<NodeId>,
     /// One for each unit that the link touched, in input order.

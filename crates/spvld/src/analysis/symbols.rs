@@ -269,6 +269,12 @@ impl<'a> Symbols<'a> {
         Ok(taken)
     }
 
+    /// Whether each function with a body is itself, unless its own linkage is weak.
+    #[inline]
+    pub fn are_exports_final(&self) -> bool {
+        !self.exports_can_lose && self.placeholders.is_empty()
+    }
+
     /// Whether this definition may be replaced by another.
     pub fn can_lose(&self, unit: UnitId, name: &[u32], linkage: Linkage) -> bool {
         linkage != Linkage::Export || self.exports_can_lose && !self.is_withdrawn(unit, name)

@@ -1,5 +1,7 @@
 //! Strongly connected components, by Tarjan's algorithm with an explicit stack.
 
+use std::ops::Range;
+
 use super::{Graph, NodeId, NodeMap};
 
 /// Groups of nodes that reach each other. Each group comes after all those that it reaches.
@@ -7,6 +9,7 @@ use super::{Graph, NodeId, NodeMap};
 pub(crate) struct Components {
     nodes: Vec<NodeId>,
     ends: Vec<u32>,
+    cycles: Vec<Range<usize>>,
 }
 
 impl Components {
@@ -15,9 +18,18 @@ impl Components {
         starts.zip(&self.ends).map(|(start, &end)| &self.nodes[start as usize..end as usize])
     }
 
+    /// The groups of several nodes, and each node that leads straight to itself.
+    pub fn cycles(&self) -> impl Iterator<Item = &[NodeId]> {
+        self.cycles.iter().map(|cycle| &self.nodes[cycle.clone()])
+    }
+
     /// All the nodes, group after group.
     pub fn nodes(&self) -> &[NodeId] {
         &self.nodes
+    }
+
+    pub fn into_nodes(self) -> Vec<NodeId> {
+        self.nodes
     }
 }
 
@@ -34,6 +46,7 @@ pub(crate) fn components<I: Iterator<Item = NodeId>>(
         successors: I,
         /// The lowest height on `open` that it is known to reach.
         lowest: u32,
+        leads_to_itself: bool,
     }
     let mut found = Components::default();
     // For a node on `open`, its height there, counting from 1.
@@ -55,26 +68,31 @@ pub(crate) fn components<I: Iterator<Item = NodeId>>(
             if let Some(node) = next {
                 open.push(node);
                 heights[node] = open.len() as u32;
-                frames.push(Frame { node, successors: successors(node), lowest: heights[node] });
+                let (successors, lowest) = (successors(node), heights[node]);
+                frames.push(Frame { node, successors, lowest, leads_to_itself: false });
             }
             let Some(frame) = frames.last_mut() else { break };
             next = frame.successors.find(|&successor| {
                 let height = heights[successor];
                 frame.lowest =
                     if height == UNSEEN { frame.lowest } else { frame.lowest.min(height) };
+                frame.leads_to_itself |= successor == frame.node;
                 height == UNSEEN
             });
             if next.is_some() {
                 continue;
             }
             let (height, lowest) = (heights[frame.node], frame.lowest);
+            let is_cycle = frame.leads_to_itself || open.len() > height as usize;
             frames.pop();
             if lowest == height {
+                let start = found.nodes.len();
                 for node in open.drain(height as usize - 1..) {
                     heights[node] = DONE;
                     found.nodes.push(node);
                 }
                 found.ends.push(found.nodes.len() as u32);
+                found.cycles.extend(is_cycle.then_some(start..found.nodes.len()));
             } else if let Some(parent) = frames.last_mut() {
                 parent.lowest = parent.lowest.min(lowest);
             }

@@ -53,6 +53,15 @@ impl Graph {
     pub fn write_key(&self, node: NodeId, key: &mut Vec<u32>, number: impl Fn(NodeId) -> u32) {
         let map = |id: Id| if id.is_local() { id.0 } else { number(self.resolve(id)) };
         self.code.copy_mapped(self.code_range(node), key, map);
+        if !self.notes_range(node).is_empty() {
+            self.write_decorations(node, key, map);
+        }
+        if !self.interned.name_classes.is_empty() {
+            key.extend(self.interned.name_classes.get(&node));
+        }
+    }
+
+    fn write_decorations(&self, node: NodeId, key: &mut Vec<u32>, map: impl Fn(Id) -> u32 + Copy) {
         let mut decorations: Vec<Vec<u32>> = Vec::new();
         for note in self.notes(node) {
             if note.decoration().is_some() {
@@ -64,9 +73,6 @@ impl Graph {
         decorations.sort_unstable();
         decorations.dedup();
         key.extend(decorations.iter().flatten());
-        if !self.interned.name_classes.is_empty() {
-            key.extend(self.interned.name_classes.get(&node));
-        }
     }
 
     /// Lets `node` merge only with those of the same class.

@@ -12,6 +12,7 @@ mod instruction;
 mod intern;
 mod lines;
 mod query;
+mod shard;
 mod topics;
 mod types;
 
@@ -25,6 +26,7 @@ pub(crate) use self::{
     constants::{sign_extend, truncate},
     draft::Draft,
     instruction::Instruction,
+    shard::Shard,
     topics::Topics,
     types::{DEEPEST_TYPE, LocalTypes, Type},
 };
@@ -61,11 +63,34 @@ pub(crate) struct Node {
     uses: [u32; 3],
 }
 
+impl Node {
+    fn absent(unit: UnitId, atom: AtomId) -> Self {
+        Self { unit, atom, ids: 0, words: [0; 3], uses: [0; 3] }
+    }
+}
+
 /// The little that most walks ask of a node, kept apart so that it stays in the cache.
 #[derive(Clone, Copy)]
 struct Brief {
     kind: AtomKind,
     topics: Topics,
+    is_plain_data: bool,
+}
+
+impl Brief {
+    const ABSENT: Self =
+        Self { kind: AtomKind::Absent, topics: Topics::NONE, is_plain_data: false };
+
+    #[inline]
+    fn new(kind: AtomKind, node: &Node, words: &[u32]) -> Self {
+        let ([_, notes, end], [first_use, first_in_notes, _]) = (node.words, node.uses);
+        let has_parts = first_in_notes - first_use > 1;
+        Self {
+            kind,
+            topics: Topics::of(Instructions::new(&words[..end as usize], notes as usize)),
+            is_plain_data: kind == AtomKind::Type || kind == AtomKind::Constant && !has_parts,
+        }
+    }
 }
 
 /// Sorts after every atom of a unit.
@@ -75,8 +100,10 @@ pub(crate) struct Graph {
     pub code: Code,
     nodes: Vec<Node>,
     briefs: Vec<Brief>,
-    /// The first nodes, which stand for atoms, in input order.
-    pub loaded: Vec<NodeId>,
+    /// The nodes that stand for reached atoms, in input order.
+    loaded: Vec<NodeId>,
+    /// Those from here on were added after them.
+    first_added: usize,
     forwards: Vec<NodeId>,
     uses: Vec<NodeId>,
     /// For each node, one more than its latest position in `uses`.
@@ -92,6 +119,7 @@ impl Clone for Graph {
             nodes: with_room(&self.nodes),
             briefs: with_room(&self.briefs),
             loaded: self.loaded.clone(),
+            first_added: self.first_added,
             forwards: with_room(&self.forwards),
             uses: with_room(&self.uses),
             last_use: with_room(&self.last_use),
@@ -105,19 +133,31 @@ fn span(start: u32, end: u32) -> Range<usize> {
 }
 
 impl Graph {
-    pub fn with_capacity(words: usize, nodes: usize) -> Self {
+    /// It has only [`NodeId::NONE`].
+    pub fn new() -> Self {
         let mut graph = Self {
-            code: Code::with_capacity(words),
-            nodes: Vec::with_capacity(nodes),
-            briefs: Vec::with_capacity(nodes),
+            code: Code::default(),
+            nodes: Vec::new(),
+            briefs: Vec::new(),
             loaded: Vec::new(),
-            forwards: Vec::with_capacity(nodes),
-            uses: Vec::with_capacity(words / 4),
-            last_use: Vec::with_capacity(nodes),
+            first_added: 1,
+            forwards: Vec::new(),
+            uses: Vec::new(),
+            last_use: Vec::new(),
             interned: intern::Table::default(),
         };
         graph.add_absent(UnitId(0), GENERATED);
         graph
+    }
+
+    /// Makes room for so much more.
+    pub fn reserve(&mut self, words: usize, nodes: usize) {
+        self.nodes.reserve_exact(nodes);
+        self.briefs.reserve_exact(nodes);
+        self.forwards.reserve_exact(nodes);
+        self.last_use.reserve_exact(nodes);
+        self.uses.reserve_exact(words / 4);
+        self.code.reserve(words);
     }
 
     pub fn len(&self) -> usize {
@@ -143,6 +183,13 @@ impl Graph {
         self.briefs[node.index()].kind
     }
 
+    /// Whether it is a type, or a constant without parts. Neither is forwarded to anything that
+    /// leads to code, so a walk of the calls can pass over most uses at a glance.
+    #[inline]
+    pub fn is_plain_data(&self, node: NodeId) -> bool {
+        self.briefs[node.index()].is_plain_data
+    }
+
     #[inline]
     pub fn unit(&self, node: NodeId) -> UnitId {
         self.node(node).unit
@@ -165,12 +212,17 @@ impl Graph {
         keys.into_iter().map(|key| NodeId(key as u32)).collect()
     }
 
+    /// Notes the input order of all nodes so far, of which absent ones may be left out.
+    pub fn set_order(&mut self, loaded: Vec<NodeId>) {
+        (self.loaded, self.first_added) = (loaded, self.len());
+    }
+
     /// As [`in_input_order`](Self::in_input_order) for all that `is_wanted` picks, with little sorting.
     pub fn select(&self, is_wanted: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
         let mut selected = Vec::with_capacity(self.len());
         selected.extend(self.loaded.iter().copied().filter(|&node| is_wanted(node)));
         let sorted = selected.len();
-        selected.extend(self.ids().skip(self.loaded.len()).filter(|&node| is_wanted(node)));
+        selected.extend(self.ids().skip(self.first_added - 1).filter(|&node| is_wanted(node)));
         if selected.len() > sorted {
             selected.sort_by_key(|&node| (self.unit(node), self.node(node).atom));
         }
@@ -217,6 +269,13 @@ impl Graph {
         span(notes, end)
     }
 
+    /// Its code and its notes.
+    #[inline]
+    pub fn words_range(&self, node: NodeId) -> Range<usize> {
+        let [start, _, end] = self.node(node).words;
+        span(start, end)
+    }
+
     #[inline]
     pub fn instructions(&self, node: NodeId) -> Instructions<'_> {
         let range = self.code_range(node);
@@ -252,8 +311,7 @@ impl Graph {
 
     /// Each id in its code and notes.
     pub fn ids_in(&self, node: NodeId) -> impl Iterator<Item = Id> {
-        let words = self.code_range(node).start..self.notes_range(node).end;
-        words.filter(|&at| self.code.is_id(at)).map(|at| Id(self.code.words[at]))
+        self.words_range(node).filter(|&at| self.code.is_id(at)).map(|at| Id(self.code.words[at]))
     }
 
     /// The functions that use any node that `is_wanted` picks, as it is named there.
@@ -282,8 +340,8 @@ impl Graph {
 
     pub fn add_absent(&mut self, unit: UnitId, atom: AtomId) -> NodeId {
         let id = NodeId(self.nodes.len() as u32);
-        self.nodes.push(Node { unit, atom, ids: 0, words: [0; 3], uses: [0; 3] });
-        self.briefs.push(Brief { kind: AtomKind::Absent, topics: Topics::default() });
+        self.nodes.push(Node::absent(unit, atom));
+        self.briefs.push(Brief::ABSENT);
         self.forwards.push(id);
         self.last_use.push(0);
         id
@@ -310,7 +368,7 @@ impl Graph {
         let words = [start, notes_start, self.code.len()].map(|at| at as u32);
         let record = &mut self.nodes[node.index()];
         *record = Node { ids, words, uses, ..*record };
-        self.briefs[node.index()] = Brief { kind, topics: Topics::of(self.notes(node)) };
+        self.briefs[node.index()] = Brief::new(kind, record, &self.code.words);
         Ok(())
     }
 

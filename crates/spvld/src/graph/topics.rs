@@ -1,15 +1,18 @@
 //! What a node's notes are about. Knowing that spares most passes a read of the notes themselves,
 //! which in a large link are far from the cache.
 
-use spvld_grammar::{Inst, Op, enums::Decoration};
+use spvld_grammar::{Inst, Instructions, Op, enums::Decoration};
 
 use super::{Graph, NodeId};
+use crate::quirks;
 
 /// A set of kinds of note.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Topics(u8);
 
 impl Topics {
+    pub const NONE: Self = Self(0);
+    pub const ANY: Self = Self(u8::MAX);
     pub const NAMES: Self = Self(1);
     pub const MODES: Self = Self(1 << 1);
     pub const LINE: Self = Self(1 << 2);
@@ -17,6 +20,8 @@ impl Topics {
     pub const OTHER_DECORATIONS: Self = Self(1 << 4);
     /// Extended instructions about the values of a function.
     pub const REMARKS: Self = Self(1 << 5);
+    /// Those of the other decorations by which the host finds something.
+    pub const FOR_HOST: Self = Self(1 << 6);
     pub const DECORATIONS: Self = Self(Self::LINKAGE.0 | Self::OTHER_DECORATIONS.0);
 
     #[inline]
@@ -27,8 +32,11 @@ impl Topics {
             (Op::Line, _) => Self::LINE,
             (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, _) => Self::REMARKS,
             (Op::Decorate, Some(Decoration::LinkageAttributes)) => Self::LINKAGE,
+            (_, Some(decoration)) if quirks::llvm::is_for_host(decoration) => {
+                Self(Self::OTHER_DECORATIONS.0 | Self::FOR_HOST.0)
+            }
             (_, Some(_)) => Self::OTHER_DECORATIONS,
-            (_, None) => Self::default(),
+            (_, None) => Self::NONE,
         }
     }
 
@@ -44,11 +52,20 @@ impl Topics {
 }
 
 impl Graph {
+    /// It may say so of notes that were removed since.
+    #[inline]
+    pub fn has_notes_on(&self, node: NodeId, topics: Topics) -> bool {
+        self.briefs[node.index()].topics.meets(topics)
+    }
+
     /// The node's notes that are about any of `topics`.
     #[inline]
     pub fn notes_on(&self, node: NodeId, topics: Topics) -> impl Iterator<Item = Inst<'_>> {
-        let has_any = self.briefs[node.index()].topics.meets(topics);
-        let notes = self.notes(if has_any { node } else { NodeId::NONE });
+        let notes = if self.has_notes_on(node, topics) {
+            self.notes(node)
+        } else {
+            Instructions::new(&[], 0)
+        };
         notes.filter(move |&note| Topics::of_one(note).meets(topics))
     }
 }

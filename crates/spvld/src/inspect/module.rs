@@ -115,8 +115,7 @@ fn kernel_symbol(survey: &Survey, entry: NodeId, budget: &mut Budget) -> Fatal<O
     }
     let names = quirks::llvm::kernel_body_names(&graph.entry_name(entry));
     let [function, body] = [graph.entry_function(entry), survey.body_of(entry)];
-    let size = |node| graph.code_range(node).len() + graph.notes_range(node).len();
-    budget.spend(size(function) + graph.notes_range(body).len())?;
+    budget.spend(graph.words_range(function).len() + graph.notes_range(body).len())?;
     let mut symbols = [body, function].into_iter().filter_map(|node| graph.linkage(node));
     let own =
         symbols.find(|(name, linkage)| *linkage != LinkageType::Import && names.contains(name));

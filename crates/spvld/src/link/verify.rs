@@ -107,7 +107,7 @@ fn find_broken(
         }
     }
     if phase >= After::Entries && are_decoded {
-        require(program.entry_names.is_empty(), NodeId::NONE, "awaits a name")?;
+        require(program.new_names.is_empty(), NodeId::NONE, "awaits a name")?;
         for &entry in &program.entries {
             let function = graph.entry_function(entry);
             let are_own = graph.modes(entry).all(|mode| graph.resolve(mode.function) == function);
@@ -124,7 +124,7 @@ mod tests {
     use spvld_grammar::{Id, Op};
 
     fn exporting(make: impl Fn(&mut Graph) -> Vec<NodeId>) -> (Graph, Program) {
-        let mut graph = Graph::with_capacity(0, 0);
+        let mut graph = Graph::new();
         let exports = make(&mut graph);
         (graph, Program { exports, ..Program::default() })
     }

@@ -12,56 +12,32 @@ use crate::{
     quirks, threads,
 };
 
-/// What a thread writes at a time. It stays in the processor's cache.
-pub(super) const PIECE_WORDS: usize = 1 << 16;
+/// About what a thread writes at a time. It stays in the processor's cache.
+const RUN_WORDS: usize = 1 << 15;
+/// The same, for nodes that give a few words each.
+const RUN_NODES: usize = 1 << 12;
+
+/// A stretch of the output. None depends on another, so threads can share them.
+enum Run<'a> {
+    Start,
+    Code(&'a [NodeId]),
+    Models,
+    Modes(&'a [NodeId]),
+    Sources,
+    Names(&'a [NodeId]),
+    Processes,
+    Decorations(&'a [NodeId]),
+    ForwardPointers,
+    /// By position in the layout's definitions.
+    Definitions(Range<usize>),
+    /// The notes of these functions that have this opcode.
+    Remarks(&'a [NodeId], Op),
+}
 
 #[derive(Clone, Copy)]
-struct Source<'a> {
-    graph: &'a Graph,
-    layout: &'a Layout,
-}
-
-struct Emitter<'a, F> {
-    source: Source<'a>,
-    threads: usize,
-    out: Vec<u32>,
-    drain: F,
-}
-
-/// Appends the module to `buffer`. `drain` is called between nodes, and may empty it.
-pub(super) fn emit<E>(
-    graph: &Graph,
-    layout: &Layout,
-    threads: usize,
-    buffer: Vec<u32>,
-    drain: impl FnMut(&mut Vec<u32>) -> Result<(), E>,
-) -> Result<Vec<u32>, E> {
-    let threads = threads::worthwhile(threads, graph.code.len());
-    let mut emitter = Emitter { source: Source { graph, layout }, threads, out: buffer, drain };
-    emitter.start();
-    emitter.code(&layout.sets)?;
-    push_instruction(
-        &mut emitter.out,
-        Op::MemoryModel,
-        &[layout.target.addressing.0, layout.target.memory.0],
-    );
-    emitter.preamble_notes(&layout.preambles, |op| op == Op::SamplerImageAddressingModeNV);
-    emitter.code(&layout.entries)?;
-    emitter.notes(&layout.entries, |entry| graph.modes(entry).map(|mode| mode.inst))?;
-    emitter.code(&layout.strings)?;
-    emitter.preamble_notes(&in_order_of_sources(graph, layout), |op| {
-        matches!(op, Op::Source | Op::SourceContinued | Op::SourceExtension)
-    });
-    for nodes in layout.sections() {
-        emitter.notes(nodes, |node| graph.notes_on(node, Topics::NAMES))?;
-    }
-    emitter.preamble_notes(&layout.preambles, |op| op == Op::ModuleProcessed);
-    emitter.code(&layout.alias_scopes)?;
-    for nodes in layout.sections() {
-        emitter.notes(nodes, |node| layout.decorations(graph, node))?;
-    }
-    emitter.definitions()?;
-    Ok(emitter.out)
+pub(super) struct Source<'a> {
+    pub graph: &'a Graph,
+    pub layout: &'a Layout,
 }
 
 /// The preambles. Under a SYCL kernel SYCL's come first, so that no library's language hides that.
@@ -79,8 +55,120 @@ fn in_order_of_sources(graph: &Graph, layout: &Layout) -> Vec<NodeId> {
 }
 
 impl<'a> Source<'a> {
+    /// Appends the module to `out`. `drain` is called now and then, and may empty it.
+    pub fn emit<E>(
+        self,
+        threads: usize,
+        out: &mut Vec<u32>,
+        mut drain: impl FnMut(&mut Vec<u32>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut runs = self.runs().into_iter();
+        let threads = threads::worthwhile(threads, self.graph.code.len());
+        if threads < 2 {
+            return runs.try_for_each(|run| {
+                self.write(run, out);
+                drain(out)
+            });
+        }
+        let write = |run| {
+            let mut words = Vec::with_capacity(RUN_WORDS + RUN_WORDS / 4);
+            self.write(run, &mut words);
+            words
+        };
+        threads::stream(runs, threads, write, |words| {
+            out.extend(words);
+            drain(out)
+        })
+    }
+
+    /// In the order of the specification's sections.
+    fn runs(self) -> Vec<Run<'a>> {
+        let Self { graph, layout } = self;
+        let all = |nodes: &'a [NodeId]| nodes.chunks(RUN_NODES);
+        let defining = || layout.sections().into_iter().flat_map(all);
+        let mut runs = Vec::with_capacity(32);
+        runs.extend([Run::Start, Run::Code(&layout.sets), Run::Models]);
+        runs.extend(all(&layout.entries).map(Run::Code).chain([Run::Modes(&layout.entries)]));
+        runs.extend(all(&layout.strings).map(Run::Code).chain([Run::Sources]));
+        runs.extend(defining().map(Run::Names).chain([Run::Processes]));
+        runs.extend(all(&layout.alias_scopes).map(Run::Code));
+        runs.extend(defining().map(Run::Decorations).chain([Run::ForwardPointers]));
+
+        let is_code =
+            |&node: &NodeId| matches!(graph.kind(node), AtomKind::Function | AtomKind::Declaration);
+        let count = layout.definitions.len();
+        let first_function = layout.definitions.iter().position(is_code).unwrap_or(count);
+        let globals = (0..first_function).step_by(RUN_NODES);
+        runs.extend(globals.map(|at| Run::Definitions(at..first_function.min(at + RUN_NODES))));
+        let functions = &layout.definitions[first_function..];
+        runs.push(Run::Remarks(functions, Op::ExtInstWithForwardRefsKHR));
+        let (mut start, mut words) = (first_function, 0);
+        for (end, &function) in (first_function + 1..).zip(functions) {
+            words += graph.code_range(function).len();
+            if words >= RUN_WORDS || end == count {
+                runs.push(Run::Definitions(start..end));
+                (start, words) = (end, 0);
+            }
+        }
+        runs.push(Run::Remarks(functions, Op::ExtInst));
+        runs
+    }
+
+    fn write(self, run: Run<'_>, out: &mut Vec<u32>) {
+        let Self { graph, layout } = self;
+        match run {
+            Run::Start => self.start(out),
+            Run::Code(nodes) => {
+                nodes.iter().for_each(|&node| self.copy(node, graph.code_range(node), out));
+            }
+            Run::Models => {
+                let models = [layout.target.addressing.0, layout.target.memory.0];
+                push_instruction(out, Op::MemoryModel, &models);
+                self.preamble_notes(&layout.preambles, &[Op::SamplerImageAddressingModeNV], out);
+            }
+            Run::Modes(entries) => {
+                self.notes(entries, out, |entry| graph.modes(entry).map(|mode| mode.inst));
+            }
+            Run::Sources => {
+                let wanted = [Op::Source, Op::SourceContinued, Op::SourceExtension];
+                self.preamble_notes(&in_order_of_sources(graph, layout), &wanted, out);
+            }
+            Run::Names(nodes) => self.notes(nodes, out, |node| graph.notes_on(node, Topics::NAMES)),
+            Run::Processes => self.preamble_notes(&layout.preambles, &[Op::ModuleProcessed], out),
+            Run::Decorations(nodes) => {
+                self.notes(nodes, out, |node| layout.decorations(graph, node))
+            }
+            Run::ForwardPointers => {
+                for &pointer in &layout.forward_pointers {
+                    let class = graph.pointer_class(pointer).map_or(0, |class| class.0);
+                    let operands = [layout.first_ids[pointer], class];
+                    push_instruction(out, Op::TypeForwardPointer, &operands);
+                }
+            }
+            Run::Definitions(positions) => self.definitions(positions, out),
+            Run::Remarks(functions, op) => self.notes(functions, out, |node| {
+                graph.notes_on(node, Topics::REMARKS).filter(move |note| note.op() == op)
+            }),
+        }
+    }
+
+    fn start(self, out: &mut Vec<u32>) {
+        let layout = self.layout;
+        // Khronos has given spvld no generator number, and 0 is that of an unregistered tool.
+        out.extend([MAGIC, layout.target.version.word(), 0, layout.bound, 0]);
+        for capability in &layout.capabilities {
+            push_instruction(out, Op::Capability, &[capability.0]);
+        }
+        for name in &layout.extensions {
+            push_instruction(out, Op::Extension, name);
+        }
+    }
+
     #[inline]
     fn copy(self, node: NodeId, words: Range<usize>, out: &mut Vec<u32>) {
+        if words.is_empty() {
+            return;
+        }
         let first_ids = &self.layout.first_ids;
         let map = |id: Id| {
             // Locals and globals alternate unpredictably, so both take one path.
@@ -98,129 +186,67 @@ impl<'a> Source<'a> {
         note.filter(|_| self.graph.kind(node) != AtomKind::Declaration)
     }
 
-    /// The definition at this position, after its line.
-    fn definition(self, position: usize, out: &mut Vec<u32>) {
+    /// Each after its line.
+    fn definitions(self, positions: Range<usize>, out: &mut Vec<u32>) {
         let Self { graph, layout } = self;
-        let node = layout.definitions[position];
-        // An `OpLine` holds until the next one, or the end of a block.
-        let before = layout.definitions[..position].last();
-        let before = before.filter(|&&before| graph.kind(before) != AtomKind::Function);
-        let in_force = before.and_then(|&before| self.line(before));
         let place = |note: Option<Inst<'_>>| {
             note.and_then(view::Line::of).map(|own| (graph.resolve(own.file), own.line, own.column))
         };
-        match self.line(node) {
-            note if place(note) == place(in_force) => {}
-            Some(note) => self.copy(node, note.at..note.end(), out),
-            None => push_instruction(out, Op::NoLine, &[]),
-        }
-        self.copy(node, graph.code_range(node), out);
-    }
-}
-
-impl<E, F: FnMut(&mut Vec<u32>) -> Result<(), E>> Emitter<'_, F> {
-    fn start(&mut self) {
-        let layout = self.source.layout;
-        // Khronos has given spvld no generator number, and 0 is that of an unregistered tool.
-        self.out.extend([MAGIC, layout.target.version.word(), 0, layout.bound, 0]);
-        for capability in &layout.capabilities {
-            push_instruction(&mut self.out, Op::Capability, &[capability.0]);
-        }
-        for name in &layout.extensions {
-            push_instruction(&mut self.out, Op::Extension, name);
+        // An `OpLine` holds until the next one, or the end of a block.
+        let lasts = |&node: &NodeId| graph.kind(node) != AtomKind::Function;
+        let before = layout.definitions[..positions.start].last().copied();
+        let mut in_force = place(before.filter(lasts).and_then(|before| self.line(before)));
+        for &node in &layout.definitions[positions] {
+            let line = self.line(node);
+            match line {
+                _ if place(line) == in_force => {}
+                Some(note) => self.copy(node, note.at..note.end(), out),
+                None => push_instruction(out, Op::NoLine, &[]),
+            }
+            in_force = place(line).filter(|_| lasts(&node));
+            self.copy(node, graph.code_range(node), out);
         }
     }
 
-    /// Appends what `write` gives for each position. No position depends on another, so threads can
-    /// share them.
     #[inline]
-    fn each(
-        &mut self,
-        mut positions: Range<usize>,
-        write: impl Fn(usize, &mut Vec<u32>) + Sync,
-    ) -> Result<(), E> {
-        const THREADS_FROM: usize = 1 << 10;
-        const MOST_WAITING: usize = 16;
-        let Self { source, threads, out, drain } = self;
-        if *threads < 2 || positions.len() < THREADS_FROM {
-            return positions.try_for_each(|at| {
-                write(at, out);
-                drain(out)
-            });
-        }
-        let step = positions.len().div_ceil(source.graph.code.len() / PIECE_WORDS);
-        let piece = |start: usize| {
-            let mut words = Vec::with_capacity(PIECE_WORDS);
-            (start..positions.end).take(step).for_each(|at| write(at, &mut words));
-            words
-        };
-        threads::stream(positions.clone().step_by(step), *threads, MOST_WAITING, piece, |words| {
-            out.extend(words);
-            drain(out)
-        })
-    }
-
-    fn code(&mut self, nodes: &[NodeId]) -> Result<(), E> {
-        let source = self.source;
-        self.each(0..nodes.len(), |at, out| {
-            source.copy(nodes[at], source.graph.code_range(nodes[at]), out);
-        })
-    }
-
-    fn notes<'n, I: Iterator<Item = Inst<'n>>>(
-        &mut self,
+    fn notes<I: Iterator<Item = Inst<'a>>>(
+        self,
         nodes: &[NodeId],
-        wanted: impl Fn(NodeId) -> I + Sync,
-    ) -> Result<(), E> {
-        let source = self.source;
-        self.each(0..nodes.len(), |at, out| {
-            wanted(nodes[at]).for_each(|note| source.copy(nodes[at], note.at..note.end(), out));
-        })
+        out: &mut Vec<u32>,
+        wanted: impl Fn(NodeId) -> I,
+    ) {
+        for &node in nodes.iter().filter(|&&node| self.graph.has_notes_on(node, Topics::ANY)) {
+            // Neighbours are copied as one.
+            let mut pending = 0..0;
+            for note in wanted(node) {
+                if note.at != pending.end {
+                    self.copy(node, pending, out);
+                    pending = note.at..note.at;
+                }
+                pending.end = note.end();
+            }
+            self.copy(node, pending, out);
+        }
     }
 
     /// Each once, however many inputs have it. A source counts with its continuations.
-    fn preamble_notes(&mut self, preambles: &[NodeId], wanted: impl Fn(Op) -> bool) {
-        let Self { source, out, .. } = self;
+    fn preamble_notes(self, preambles: &[NodeId], wanted: &[Op], out: &mut Vec<u32>) {
         let mut seen: HashSet<Vec<u32>> = HashSet::default();
         for &preamble in preambles {
-            let mut notes =
-                source.graph.notes(preamble).filter(|note| wanted(note.op())).peekable();
+            let notes = self.graph.notes(preamble).filter(|note| wanted.contains(&note.op()));
+            let mut notes = notes.peekable();
             while let Some(note) = notes.next() {
                 let start = out.len();
-                source.copy(preamble, note.at..note.end(), out);
+                self.copy(preamble, note.at..note.end(), out);
                 while let Some(more) = notes.next_if(|next| next.op() == Op::SourceContinued) {
-                    source.copy(preamble, more.at..more.end(), out);
+                    self.copy(preamble, more.at..more.end(), out);
                 }
-                if !seen.insert(out[start..].to_vec()) {
+                if seen.contains(&out[start..]) {
                     out.truncate(start);
+                } else {
+                    seen.insert(out[start..].to_vec());
                 }
             }
         }
-    }
-
-    fn definitions(&mut self) -> Result<(), E> {
-        let source @ Source { graph, layout } = self.source;
-        for &pointer in &layout.forward_pointers {
-            let class = graph.pointer_class(pointer).map_or(0, |class| class.0);
-            push_instruction(
-                &mut self.out,
-                Op::TypeForwardPointer,
-                &[layout.first_ids[pointer], class],
-            );
-        }
-        let is_code =
-            |&node: &NodeId| matches!(graph.kind(node), AtomKind::Function | AtomKind::Declaration);
-        let count = layout.definitions.len();
-        let first_function = layout.definitions.iter().position(is_code).unwrap_or(count);
-        let mut remarked = layout.definitions[first_function..].to_vec();
-        remarked.retain(|&node| graph.notes_on(node, Topics::REMARKS).next().is_some());
-        let remarks = |op: Op| {
-            move |node| graph.notes_on(node, Topics::REMARKS).filter(move |note| note.op() == op)
-        };
-        let definition = |at, out: &mut Vec<u32>| source.definition(at, out);
-        self.each(0..first_function, definition)?;
-        self.notes(&remarked, remarks(Op::ExtInstWithForwardRefsKHR))?;
-        self.each(first_function..count, definition)?;
-        self.notes(&remarked, remarks(Op::ExtInst))
     }
 }

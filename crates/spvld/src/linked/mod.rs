@@ -9,7 +9,7 @@ use std::{collections::BTreeSet, convert::Infallible, fmt, io, sync::OnceLock};
 
 use spvld_grammar::Version;
 
-use self::emit::PIECE_WORDS;
+use self::emit::Source;
 pub use self::facts::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Phase, Step};
 use crate::{
     Diagnostic, Problem,
@@ -20,6 +20,9 @@ use crate::{
     object::{AtomNumbers, Code, Module, Scratch},
     phases::layout::Layout,
 };
+
+/// Linux takes a third less time to write whole pieces of this size.
+const PIECE_WORDS: usize = 1 << 16;
 
 /// A linked module. Its words are written when they are asked for.
 pub struct Linked(Box<Parts>);
@@ -74,47 +77,52 @@ impl Linked {
         if graph.code.len() > 2 * PIECE_WORDS {
             return graph.code.len() + FOR_THE_PREAMBLE;
         }
-        let size = |&node: &NodeId| graph.code_range(node).len() + graph.notes_range(node).len();
+        let size = |&node: &NodeId| graph.words_range(node).len();
         let nodes = layout.sections().into_iter().flatten().chain(&layout.entries);
         nodes.map(size).sum::<usize>() + FOR_THE_PREAMBLE
     }
 
     /// The module.
     pub fn to_words(&self) -> Vec<u32> {
-        let buffer = Vec::with_capacity(self.likely_words());
-        let Ok(mut words) =
-            emit::emit(&self.0.graph, &self.0.layout, self.0.threads, buffer, |_| {
-                Ok::<(), Infallible>(())
-            });
+        let mut words = Vec::with_capacity(self.likely_words());
+        let Ok(()) = self.source().emit(self.0.threads, &mut words, |_| Ok::<(), Infallible>(()));
         words.shrink_to_fit();
         words
     }
 
     /// The module, little-endian.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(4 * self.likely_words());
+        let likely_words = self.likely_words();
+        let mut bytes = Vec::with_capacity(4 * likely_words);
         // Writing to a vector cannot fail.
-        let _ = self.write_to(&mut bytes);
+        let _ = self.write_pieces(&mut bytes, likely_words);
         bytes.shrink_to_fit();
         bytes
     }
 
     /// Writes the module, little-endian, in large pieces and without holding all of it.
     pub fn write_to(&self, mut out: impl io::Write) -> io::Result<()> {
-        // Linux takes a third less time for whole pieces.
+        self.write_pieces(&mut out, self.likely_words())
+    }
+
+    fn write_pieces(&self, out: &mut dyn io::Write, likely_words: usize) -> io::Result<()> {
         let mut write = |words: &mut Vec<u32>, count: usize| {
             words[..count].iter_mut().for_each(|word| *word = word.to_le());
             out.write_all(bytemuck::cast_slice(&words[..count])).map(|()| _ = words.drain(..count))
         };
-        let buffer = Vec::with_capacity(self.likely_words().min(2 * PIECE_WORDS));
-        let write_pieces = |words: &mut Vec<u32>| match words.len() / PIECE_WORDS {
-            0 => Ok(()),
-            pieces => write(words, pieces * PIECE_WORDS),
-        };
-        let mut rest =
-            emit::emit(&self.0.graph, &self.0.layout, self.0.threads, buffer, write_pieces)?;
-        let count = rest.len();
-        write(&mut rest, count)
+        let mut words = Vec::with_capacity(likely_words.min(2 * PIECE_WORDS));
+        self.source().emit(self.0.threads, &mut words, |words| {
+            match words.len() / PIECE_WORDS {
+                0 => Ok(()),
+                pieces => write(words, pieces * PIECE_WORDS),
+            }
+        })?;
+        let count = words.len();
+        write(&mut words, count)
+    }
+
+    fn source(&self) -> Source<'_> {
+        Source { graph: &self.0.graph, layout: &self.0.layout }
     }
 
     /// Its SPIR-V version.

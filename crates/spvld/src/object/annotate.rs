@@ -9,7 +9,7 @@ use spvld_grammar::{
 
 use super::{
     AtomId, AtomKind, DISTINCT, KEEP, Linkage, Malformed, enqueued,
-    module::{Atom, Index, Note, SymbolRow},
+    index::{Atom, IdEntry, Index, Note, SymbolRow},
     payloads,
     scan::{Loose, located},
 };
@@ -33,11 +33,11 @@ struct Marked {
 
 pub(super) fn attach(index: &mut Index, words: &[u32], loose: Loose) -> Result<(), Malformed> {
     // Notes go to the front of their lists, so going backwards keeps the module's order.
-
+    let [modes, entries] = [&loose.modes, &loose.entry_points].map(Vec::len);
+    index.notes.open.reserve(loose.preamble.len() + loose.annotations.len() + modes + entries);
     for &at in loose.preamble.iter().rev() {
         index.add_atom_note(AtomId::PREAMBLE, at);
     }
-    index.notes.reserve(loose.annotations.len());
     let mut marked = Marked::default();
     for &at in loose.annotations.iter().rev() {
         index.annotate(Inst::read(words, at as usize), &mut marked)?;
@@ -72,23 +72,20 @@ pub(super) fn attach(index: &mut Index, words: &[u32], loose: Loose) -> Result<(
     for (function, block) in enqueued::kernels(index, words, &loose.preamble) {
         index.keep_with(words, function, block);
     }
-    // A link may hold thousands of these.
-    index.atoms.shrink_to_fit();
-    index.notes.shrink_to_fit();
     Ok(())
 }
 
 impl Index {
     #[inline]
     pub(super) fn add_note(&mut self, at: u32, next: u32) -> u32 {
-        self.notes.push(Note { at, next });
+        self.notes.open.push(Note { at, next });
         self.notes.len() as u32 - 1
     }
 
     #[inline]
     fn add_atom_note(&mut self, atom: AtomId, at: u32) {
         let first = self.add_note(at, self.atom(atom).first_note);
-        self.atoms[atom.0 as usize].first_note = first;
+        self.atom_mut(atom).first_note = first;
     }
 
     pub(super) fn add_extra_note(&mut self, words: &[u32], atom: AtomId, op: Op, operands: &[u32]) {
@@ -111,11 +108,12 @@ impl Index {
     fn annotate(&mut self, note: Inst<'_>, marked: &mut Marked) -> Result<(), Malformed> {
         let (at, target) = (note.at as u32, note.word(1));
         let position = self.ids.position(target);
-        let Some(&entry) = self.id_entries.get(position) else {
+        let Some(entry) = self.id_entries.get(position) else {
             return Err(located(note, format!("id {target} is not defined")));
         };
         let Some(atom) = entry.atom() else {
-            self.id_entries[position].0 = self.add_note(at, entry.0);
+            self.id_entries.open[position] =
+                IdEntry::for_notes(self.add_note(at, entry.first_note()));
             return Ok(());
         };
         self.add_atom_note(atom, at);
@@ -155,7 +153,7 @@ impl Index {
         let group = self.id_entries.get(self.ids.position(group.0)).filter(|s| s.atom().is_none());
         let group = group.ok_or_else(|| located(using, "its operand is no decoration group"))?;
         let mut decorations: Vec<Vec<u32>> =
-            self.note_list(words, group.0).map(|note| note.words.to_vec()).collect();
+            self.note_list(words, group.first_note()).map(|note| note.words.to_vec()).collect();
         decorations.reverse();
         for target in targets {
             for decoration in &decorations {
@@ -183,7 +181,7 @@ impl Index {
     }
 
     fn add_symbol(&mut self, words: &[u32], atom: AtomId, at: u32) -> Result<(), Malformed> {
-        let &Atom { kind, first_note, row, .. } = self.atom(atom);
+        let Atom { kind, first_note, row, .. } = self.atom(atom);
         if !kind.is_linkable() || row != 0 {
             return Ok(());
         }
@@ -218,7 +216,7 @@ impl Index {
             linkage,
             atom,
         });
-        self.atoms[atom.0 as usize].row = self.symbols.len() as u32;
+        self.atom_mut(atom).row = self.symbols.len() as u32;
         Ok(())
     }
 
@@ -257,7 +255,13 @@ impl Index {
                 self.symbols.push(SymbolRow { name_at, name_words, linkage, atom: function });
             }
             let first_note = modes[&entry.function];
-            self.atoms.push(Atom { start, end, first_note, row: 0, kind: AtomKind::EntryPoint });
+            self.atoms.open.push(Atom {
+                start,
+                end,
+                first_note,
+                row: 0,
+                kind: AtomKind::EntryPoint,
+            });
         }
         self.summary.entry_points = loose.entry_points.len() as u32;
         if !kernels.is_empty() {

@@ -25,8 +25,9 @@ impl Code {
         Self { words: with_room(&self.words), id_bits: with_room(&self.id_bits) }
     }
 
-    pub fn with_capacity(words: usize) -> Self {
-        Self { words: Vec::with_capacity(words), id_bits: Vec::with_capacity(words / 64 + 34) }
+    pub fn reserve(&mut self, words: usize) {
+        self.id_bits.reserve_exact(words / 64 + 34);
+        self.words.reserve_exact(words);
     }
 
     /// The most words that loading and adapting may make of so many words of input.
@@ -54,6 +55,17 @@ impl Code {
         if self.id_bits.len() < needed {
             self.id_bits.resize(needed.next_multiple_of(32), 0);
         }
+        start
+    }
+
+    /// Appends `other` with its marks, after some padding, and says where it starts.
+    pub fn append(&mut self, other: &Self) -> usize {
+        let start = self.words.len().next_multiple_of(64);
+        self.words.resize(start, 0);
+        self.words.extend_from_slice(&other.words);
+        self.id_bits.resize(start / 64, 0);
+        self.id_bits.extend_from_slice(&other.id_bits);
+        self.extend(&[]);
         start
     }
 
@@ -114,8 +126,16 @@ impl Code {
     /// Appends the words in `range` to `out`, with each id replaced by what `map` gives for it.
     #[inline]
     pub fn copy_mapped(&self, range: Range<usize>, out: &mut Vec<u32>, map: impl Fn(Id) -> u32) {
+        const FEW: usize = 8;
         let start = out.len();
-        out.extend_from_slice(&self.words[range.clone()]);
+        // Most instructions are short, and a copy of a fixed size needs no call.
+        match self.words.get(range.start..).and_then(<[u32]>::first_chunk::<FEW>) {
+            Some(few) if range.len() <= FEW => {
+                out.extend_from_slice(few);
+                out.truncate(start + range.len());
+            }
+            _ => out.extend_from_slice(&self.words[range.clone()]),
+        }
         map_marked(&self.id_bits, range.start, &mut out[start..], |id| map(Id(id)));
     }
 }
@@ -137,14 +157,21 @@ impl IdBits<'_> {
 /// Maps those of `words` that are ids. The bit of the first is the one at `at`.
 #[inline(always)]
 fn map_marked(bits: &[u64], mut at: usize, words: &mut [u32], mut map: impl FnMut(u32) -> u32) {
-    for chunk in words.chunks_mut(64) {
-        let mut pending = window(bits, at) & u64::MAX >> (64 - chunk.len());
-        while pending != 0 {
-            let word = &mut chunk[pending.trailing_zeros() as usize];
-            *word = map(*word);
-            pending &= pending - 1;
-        }
+    // Whole chunks need no check of their bounds.
+    let (chunks, rest) = words.as_chunks_mut::<64>();
+    for chunk in chunks {
+        map_picked(window(bits, at), chunk, &mut map);
         at += 64;
+    }
+    map_picked(window(bits, at) & ((1 << rest.len()) - 1), rest, &mut map);
+}
+
+#[inline(always)]
+fn map_picked(mut picked: u64, words: &mut [u32], map: &mut impl FnMut(u32) -> u32) {
+    while picked != 0 {
+        let word = &mut words[picked.trailing_zeros() as usize];
+        *word = map(*word);
+        picked &= picked - 1;
     }
 }
 

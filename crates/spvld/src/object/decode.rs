@@ -12,7 +12,8 @@ use spvld_grammar::{
 
 use super::{
     AtomId, AtomKind, Code, DISTINCT, Globals, KEEP, Loaded, MARK, Malformed,
-    module::{Index, Plain},
+    index::Index,
+    module::Plain,
     scan::located,
     translate::{Tables, Translator},
 };

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use spvld_grammar::{Id, enums::Capability, view};
 
-use super::{AtomId, AtomKind, module::Index};
+use super::{AtomId, AtomKind, index::Index};
 
 /// Each function, with each entry point that it enqueues or asks about.
 pub(super) fn kernels(index: &Index, words: &[u32], preamble: &[u32]) -> Vec<(AtomId, AtomId)> {

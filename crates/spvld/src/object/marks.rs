@@ -17,7 +17,7 @@ use spvld_grammar::{
 
 use super::{
     AtomId, AtomKind, MARK, Malformed, annotate,
-    module::Index,
+    index::Index,
     scan::{self, Loose},
 };
 use crate::{

@@ -8,11 +8,14 @@ mod annotate;
 mod code;
 mod decode;
 mod enqueued;
+mod index;
+mod keys;
 mod marks;
 mod module;
 mod payloads;
 mod remarks;
 mod roots;
+mod rows;
 mod scan;
 mod translate;
 
@@ -175,6 +178,12 @@ pub(crate) struct Loaded {
 /// Chooses the global ids of the code that is being loaded.
 pub(crate) trait Globals {
     fn id_of(&mut self, atom: AtomId) -> Id;
+
+    /// Likewise, for an atom that has not been asked for in this way since loading began.
+    #[inline(always)]
+    fn id_of_new(&mut self, atom: AtomId) -> Id {
+        self.id_of(atom)
+    }
 
     /// The atom's code is done, and its notes come next.
     fn start_notes(&mut self) {}

@@ -7,7 +7,7 @@ use spvld_grammar::{
     view::{self, Annotation},
 };
 
-use super::{AtomId, AtomKind, module::Index};
+use super::{AtomId, AtomKind, index::Index};
 
 /// Each function, with each variable that it names by location.
 pub(super) fn named_by_location(
@@ -19,7 +19,7 @@ pub(super) fn named_by_location(
         return Vec::new();
     }
     let atoms =
-        |kind| (0..).map(AtomId).zip(&index.atoms).filter(move |(_, atom)| atom.kind == kind);
+        |kind| (0..).map(AtomId).zip(&index.atoms.open).filter(move |(_, atom)| atom.kind == kind);
     let variables: HashMap<(StorageClass, u32), AtomId> = atoms(AtomKind::Variable)
         .filter_map(|(id, atom)| {
             let class = match view::Variable::of(Inst::read(words, atom.start as usize))?.class {

@@ -5,7 +5,7 @@ use spvld_grammar::{Id, Inst, debug_info, view};
 
 use super::{
     AtomId, AtomKind,
-    module::{IdEntry, Index},
+    index::{IdEntry, Index},
 };
 use crate::quirks;
 
@@ -57,13 +57,14 @@ impl Index {
     /// stands in for the note's result too, until loading gives that a number of its own.
     fn give_to_local(&mut self, words: &[u32], atom: AtomId, inst: view::ExtInst<'_>, local: Id) {
         let [local_at, own_at] = [local, inst.result].map(|id| self.ids.position(id.0));
-        let Some(&IdEntry(first)) = self.id_entries.get(local_at) else { return };
+        let Some(entry) = self.id_entries.get(local_at) else { return };
         let start = self.extra.len();
         self.extra.extend_from_slice(inst.inst.words);
         self.extra[start + view::ExtInst::result.offset()] = local.0;
-        self.id_entries[local_at].0 = self.add_note((words.len() + start) as u32, first);
-        self.id_entries[own_at] = IdEntry(0);
-        let record = &mut self.atoms[atom.0 as usize];
+        let first = self.add_note((words.len() + start) as u32, entry.first_note());
+        self.id_entries.open[local_at] = IdEntry::for_notes(first);
+        self.id_entries.open[own_at] = IdEntry::EMPTY;
+        let record = self.atom_mut(atom);
         (record.start, record.end, record.first_note) = (0, 0, 0);
     }
 

@@ -2,7 +2,7 @@
 
 use spvld_grammar::enums::MemoryModel;
 
-use super::{AtomId, module::Index};
+use super::{AtomId, index::Index};
 use crate::quirks::llvm::AppendingList;
 
 impl Index {

@@ -11,7 +11,8 @@ use spvld_grammar::{
 
 use super::{
     AtomId, AtomKind, Malformed, Summary,
-    module::{Atom, IdEntry, IdSpace, Index, Note},
+    index::{Atom, IdEntry, IdSpace, Index, Note},
+    rows::Rows,
     translate::SpareTables,
 };
 
@@ -31,6 +32,13 @@ pub(super) struct Loose {
     pub strings: Vec<AtomId>,
 }
 
+impl Loose {
+    fn with_room() -> Self {
+        let [preamble, annotations] = [32, 128].map(Vec::with_capacity);
+        Self { preamble, annotations, ..Self::default() }
+    }
+}
+
 struct Scanner<'a> {
     words: &'a [u32],
     index: Index,
@@ -43,7 +51,7 @@ struct Scanner<'a> {
 }
 
 pub(super) fn scan(words: &[u32]) -> Result<(Index, Loose), Malformed> {
-    let (index, loose) = (empty_index(words)?, Loose::default());
+    let (index, loose) = (empty_index(words)?, Loose::with_room());
     let mut scanner =
         Scanner { words, index, loose, line: None, has_memory_model: false, is_debug_set: vec![] };
     let mut at = HEADER_WORDS;
@@ -88,12 +96,15 @@ fn empty_index(words: &[u32]) -> Result<Index, Malformed> {
         has_marks: false,
         words: words.len() as u32,
     };
+    // Most modules have fewer, and growing would copy.
+    let mut atoms = Vec::with_capacity(words.len() / 32 + 64);
+    atoms.push(Atom { start: 0, end: 0, first_note: 0, row: 0, kind: AtomKind::Preamble });
     Ok(Index {
         summary,
         ids,
-        id_entries: vec![IdEntry(0); id_entries],
-        atoms: vec![Atom { start: 0, end: 0, first_note: 0, row: 0, kind: AtomKind::Preamble }],
-        notes: vec![Note { at: 0, next: 0 }],
+        id_entries: Rows::new(vec![IdEntry::EMPTY; id_entries]),
+        atoms: Rows::new(atoms),
+        notes: Rows::new(vec![Note { at: 0, next: 0 }]),
         extra: Vec::new(),
         symbols: Vec::new(),
         sets: Vec::new(),
@@ -253,7 +264,7 @@ impl Scanner<'_> {
     }
 
     fn continue_atom(&mut self, inst: Inst<'_>) -> Result<(), Malformed> {
-        let last = self.index.atoms.last_mut().filter(|last| last.end as usize == inst.at);
+        let last = self.index.atoms.open.last_mut().filter(|last| last.end as usize == inst.at);
         last.ok_or_else(|| located(inst, "it continues nothing"))?.end = inst.end() as u32;
         Ok(())
     }
@@ -268,16 +279,16 @@ impl Scanner<'_> {
     ) -> Result<AtomId, Malformed> {
         let atom = AtomId(self.index.atoms.len() as u32);
         if let Some(Id(id)) = first.result() {
-            match self.index.id_entries.get_mut(self.index.ids.position(id)) {
+            match self.index.id_entries.open.get_mut(self.index.ids.position(id)) {
                 None => return Err(located(first, format!("id {id} is past the header's bound"))),
-                Some(IdEntry(1..)) => {
+                Some(entry) if !entry.is_empty() => {
                     return Err(located(first, format!("id {id} is defined twice")));
                 }
                 Some(entry) => *entry = IdEntry::for_atom(atom),
             }
         }
         let first_note = self.line.map_or(0, |line| self.index.add_note(line, 0));
-        self.index.atoms.push(Atom {
+        self.index.atoms.open.push(Atom {
             start: first.at as u32,
             end: end as u32,
             first_note,

@@ -9,7 +9,8 @@ use spvld_grammar::Id;
 
 use super::{
     AtomId, Code, Globals,
-    module::{IdEntry, IdSpace, Index},
+    index::{IdEntry, IdSpace, Index},
+    rows::Rows,
 };
 
 /// Memory that translating reuses from one atom to the next.
@@ -71,7 +72,7 @@ type Known = [u32; 2];
 
 pub(super) struct Translator<'a, G> {
     space: &'a IdSpace,
-    id_entries: &'a [IdEntry],
+    id_entries: &'a Rows<IdEntry>,
     known: &'a [Cell<Known>],
     stamp: u32,
     note_lists: &'a mut Vec<u32>,
@@ -135,7 +136,7 @@ impl<'a, G: Globals> Translator<'a, G> {
             (self.id_entries, &self.known[..self.id_entries.len()], self.stamp);
         for (number, &position) in positions.iter().enumerate().rev() {
             let position = position as usize;
-            let Some(&entry) =
+            let Some(entry) =
                 id_entries.get(position).filter(|_| known[position].get()[0] != stamp)
             else {
                 self.is_faulty = true;
@@ -143,9 +144,9 @@ impl<'a, G: Globals> Translator<'a, G> {
             };
             known[position].set([stamp, Id::local(number as u32 + 1).0]);
             match entry {
-                IdEntry(0) => {}
+                _ if entry.is_empty() => {}
                 _ if entry.atom().is_some() => self.is_faulty = true,
-                IdEntry(first_note) => self.note_lists.push(first_note),
+                _ => self.note_lists.push(entry.first_note()),
             }
         }
     }
@@ -163,7 +164,7 @@ impl<'a, G: Globals> Translator<'a, G> {
     fn meet(&mut self, position: usize) -> u32 {
         match self.id_entries.get(position).and_then(|entry| entry.atom()) {
             Some(atom) if atom != self.atom => {
-                let id = self.globals.id_of(atom).0;
+                let id = self.globals.id_of_new(atom).0;
                 self.known[position].set([self.stamp, id]);
                 return id;
             }

@@ -138,6 +138,9 @@ pub(super) fn keep_once(graph: &mut Graph, entries: &[NodeId], job: Job<'_>, log
     let mut seen: HashMap<(NodeId, (M, Option<u32>)), Instruction> = HashMap::default();
     let mut fast_math_modes = HashMap::default();
     for &entry in entries {
+        if graph.modes(entry).next().is_none() {
+            continue;
+        }
         let (function, mut draft) = (graph.entry_function(entry), graph.draft(entry));
         draft.notes.retain_mut(|mode| {
             if mode.mode().is_none() {

@@ -20,12 +20,9 @@ const LONGEST_NAME: usize = 65_535;
 
 /// Gives each entry point the name that the options chose, and with it what carries its name.
 pub(super) fn rename(graph: &mut Graph, program: &mut Program, log: &mut Log) {
-    for (&entry, new) in program.entries.iter().zip(std::mem::take(&mut program.entry_names)) {
+    for (entry, new) in std::mem::take(&mut program.new_names) {
         let (old, function, unit) =
             (graph.entry_name(entry), graph.entry_function(entry), graph.unit(entry));
-        if old == new {
-            continue;
-        }
         if new.len() > LONGEST_NAME {
             log.report(Diagnostic::error(
                 Problem::Limit,

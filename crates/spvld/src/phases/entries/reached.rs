@@ -45,9 +45,8 @@ impl<'a> Reached<'a> {
             .map(|&node| (node, stages::restrictions(graph, node, job.target.version)))
             .filter(|(_, found)| !found.is_empty())
             .collect();
-        let cycles = order.iter().filter(|group| match is_shader {
-            true => calls::is_cycle(graph, group),
-            false => group[1..].iter().any(|&node| graph.unit(node) != graph.unit(group[0])),
+        let cycles = order.cycles().filter(|cycle| {
+            is_shader || cycle.iter().any(|&node| graph.unit(node) != graph.unit(cycle[0]))
         });
         let recursive: HashSet<NodeId> = cycles
             .flatten()

@@ -92,11 +92,9 @@ pub(crate) fn lay_out(
     };
     program.exports.iter().for_each(|&export| layout.is_exported[graph.canon(export)] = true);
     if job.target.is_kernel() {
-        layout
-            .definitions
-            .iter()
-            .filter(|&&node| is_found_by_name(graph, node))
-            .for_each(|&node| layout.is_exported[node] = true);
+        layout.definitions.iter().for_each(|&node| {
+            layout.is_exported[node] = layout.is_exported[node] || is_found_by_name(graph, node)
+        });
     }
     layout.assign_ids(graph)?;
     order::mend_forward_references(graph, &layout);
@@ -115,14 +113,13 @@ pub(crate) fn lay_out(
 /// Whether a driver or the host looks for its symbol.
 #[inline]
 fn is_found_by_name(graph: &Graph, node: NodeId) -> bool {
+    let is_special = |name| {
+        quirks::llvm::is_intrinsic_helper(name)
+            || quirks::llvm::AppendingList::named(name).is_some()
+    };
     graph.kind(node).is_linkable()
-        && graph.annotations(node).any(|note| match note.decoration {
-            Decoration::LinkageAttributes => {
-                quirks::llvm::is_intrinsic_helper(note.parameters)
-                    || quirks::llvm::AppendingList::named(note.parameters).is_some()
-            }
-            decoration => quirks::llvm::is_for_host(decoration),
-        })
+        && (graph.notes_on(node, Topics::FOR_HOST).next().is_some()
+            || graph.linkage_name(node).is_some_and(is_special))
 }
 
 /// A counter that no code uses needs no descriptor.

@@ -29,18 +29,21 @@ pub(super) fn make_unique(graph: &mut Graph, layout: &Layout, is_kernel: bool) {
     };
     let symbol = |node| graph.linkage_name(node).filter(|_| layout.keeps_linkage(graph, node));
     let nodes = || layout.definitions.iter().copied().filter(|&node| is_named(node));
-    let named: Vec<(NodeId, &[u32])> =
-        nodes().filter_map(|node| Some((node, graph.name_words(node)?))).collect();
+    // Where a name is its own symbol, as nearly all of a library's are, no other can take it.
+    let is_open = |&(node, name): &(NodeId, &[u32])| {
+        owners.contains_key(name) || is_kernel && symbol(node) != Some(name)
+    };
+    let named = nodes().filter_map(|node| Some((node, graph.name_words(node)?)));
+    let named: Vec<(NodeId, &[u32])> = named.filter(is_open).collect();
     let mut taken: HashSet<&[u32]> = HashSet::default();
     if is_kernel && named.iter().any(|&(node, _)| symbol(node).is_none()) {
-        taken.reserve(named.len());
+        taken.reserve(nodes().count());
         taken.extend(nodes().filter_map(symbol));
     }
     let mut losers = Vec::new();
     for (node, name) in named {
         let keeps_it = match owners.get(name) {
             Some(owners) => owners.contains(&node) || named_bodies.contains(&node),
-            None if !is_kernel || symbol(node) == Some(name) => true,
             // The translator numbers variables that clash among themselves.
             None if graph.kind(node) == AtomKind::Variable => {
                 symbol(node).is_some() || !taken.contains(name)

@@ -66,7 +66,7 @@ pub(super) fn definitions(
         };
         sections[section].push(node);
     }
-    ordered.extend(sections.into_iter().flatten());
+    sections.iter().for_each(|section| ordered.extend_from_slice(section));
     (forward_pointers, ordered)
 }
 
@@ -91,11 +91,8 @@ fn globals(
 ) -> (Vec<NodeId>, Vec<NodeId>) {
     let roots = live.iter().copied().filter(|&node| is_global(graph.kind(node)));
     let groups = components(graph, roots, |node| dependencies(graph, node));
-    let is_cycle = |group: &[NodeId]| {
-        group.len() > 1 || dependencies(graph, group[0]).any(|used| used == group[0])
-    };
     let (mut forward_pointers, mut cycle_of) = (Vec::new(), HashMap::default());
-    for (number, group) in groups.iter().enumerate().filter(|(_, group)| is_cycle(group)) {
+    for (number, group) in groups.cycles().enumerate() {
         // A forward pointer should lead to a struct; only pointers to arrays leave no choice.
         let pointers = graph
             .in_input_order(group.iter().copied().filter(|&node| graph.pointee(node).is_some()));
@@ -119,7 +116,7 @@ fn globals(
         forward_pointers.extend(groups.nodes().iter().copied().filter(is_reference));
     }
     if cycle_of.is_empty() {
-        return (forward_pointers, groups.nodes().to_vec());
+        return (forward_pointers, groups.into_nodes());
     }
     // Order each cycle within itself, with the forward pointers as good as defined.
     let mut is_forward = NodeMap::new(graph, false);
@@ -131,11 +128,8 @@ fn globals(
                 || cycle_of.get(&used).is_none_or(|own| cycle_of.get(&node) != Some(own))
         })
     });
-    let is_left = |group: &[NodeId]| is_cycle(group) && !(group.len() == 1 && is_forward[group[0]]);
-    cut.iter()
-        .filter(|group| is_left(group))
-        .for_each(|group| log.report(cycle_error(graph, group, job)));
-    (forward_pointers, cut.nodes().to_vec())
+    cut.cycles().for_each(|cycle| log.report(cycle_error(graph, cycle, job)));
+    (forward_pointers, cut.into_nodes())
 }
 
 fn cycle_error(graph: &Graph, cycle: &[NodeId], job: Job<'_>) -> Diagnostic {

@@ -165,9 +165,8 @@ impl<'a> Reuse<'a> {
             graph.uses(node).iter().for_each(|&used| _ = numbering.add(graph.canon(used)));
             let number = |node| numbering.get(node).unwrap_or_default().0;
             if kind == AtomKind::Function {
-                let all = graph.code_range(node).start..graph.notes_range(node).end;
                 let map = |id: Id| if id.is_local() { id.0 } else { number(graph.resolve(id)) };
-                graph.code.copy_mapped(all, &mut key, map);
+                graph.code.copy_mapped(graph.words_range(node), &mut key, map);
                 key.push(callees.key(node));
             } else {
                 graph.write_key(node, &mut key, number);

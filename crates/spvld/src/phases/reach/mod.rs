@@ -3,6 +3,7 @@
 mod forgotten;
 mod inlined;
 mod members;
+mod outlook;
 mod overloads;
 mod stale;
 mod undefined;
@@ -17,8 +18,11 @@ use spvld_grammar::{
     view::{self, Ids},
 };
 
-use self::overloads::{Candidate, Choice, Overloaded, Overloads};
 pub(crate) use self::{members::needed_members, undefined::report_deferred};
+use self::{
+    outlook::Outlook,
+    overloads::{Candidate, Choice, Overloaded, Overloads},
+};
 use crate::{
     Options,
     analysis::{
@@ -34,6 +38,8 @@ use crate::{
 
 struct Reacher<'a> {
     loader: Loader<'a>,
+    outlook: Outlook,
+    threads: usize,
     symbols: &'a Symbols<'a>,
     program: Program,
     overloaded: Vec<Overloaded>,
@@ -91,16 +97,18 @@ pub(crate) fn reach(
     log: &mut Log,
 ) -> Fatal<(Graph, Program)> {
     let mut reacher = Reacher::new(symbols, roots, options);
+    reacher.load_ahead(roots)?;
     reacher.request_roots(units, roots)?;
     reacher.settle(log)?;
     let Reacher { mut loader, mut program, unfilled, .. } = reacher;
-    loader.graph.loaded = loader.nodes();
+    loader.finish()?;
     for (placeholder, name) in unfilled {
         undefined::declare(&mut loader.graph, placeholder, name);
         program.undefined.push(placeholder);
     }
     name_graph_entries(&mut loader.graph, &program, roots);
     let graph = &loader.graph;
+    note_new_names(graph, &mut program, roots);
     add_enqueued_kernels(graph, &mut program);
     forgotten::report(graph, symbols, log)?;
     program.exports.retain(|&export| graph.kind(export) != AtomKind::Reference);
@@ -117,13 +125,19 @@ pub(crate) fn reach(
     Ok((loader.graph, program))
 }
 
+fn note_new_names(graph: &Graph, program: &mut Program, roots: &Roots) {
+    let wanted = roots.entries.iter().filter(|entry| entry.model.is_some());
+    let pairs = program.entries.iter().zip(wanted);
+    let renamed = pairs.filter(|&(&node, entry)| graph.entry_name(node) != entry.name);
+    program.new_names = renamed.map(|(&node, entry)| (node, entry.name.clone())).collect();
+}
+
 /// The entry points that came with a kernel that enqueues them. They stand first, so that the last
 /// is still the one that a split is by.
 fn add_enqueued_kernels(graph: &Graph, program: &mut Program) {
     let listed: HashSet<NodeId> = program.entries.iter().copied().collect();
     let more = graph
         .in_input_order(graph.of_kind(AtomKind::EntryPoint).filter(|one| !listed.contains(one)));
-    program.entry_names.splice(..0, more.iter().map(|&entry| graph.entry_name(entry)));
     program.entries.splice(..0, more);
 }
 
@@ -147,6 +161,8 @@ impl<'a> Reacher<'a> {
         let comparisons = (1 << 22) + symbols.units.totals().words;
         Self {
             loader: Loader::new(symbols.units, roots.is_split),
+            outlook: Outlook::CLOSED,
+            threads: options.threads,
             symbols,
             program: Program {
                 is_whole: roots.is_whole,
@@ -166,6 +182,17 @@ impl<'a> Reacher<'a> {
         }
     }
 
+    fn load_ahead(&mut self, roots: &Roots) -> Fatal<()> {
+        let rooted;
+        (self.outlook, rooted) = Outlook::new(self.symbols.units, roots);
+        if !rooted.is_empty() {
+            self.loader.load_ahead(&rooted, true, self.threads);
+        }
+        rooted
+            .iter()
+            .try_for_each(|&unit| self.loader.request(unit, AtomId::PREAMBLE, None).map(drop))
+    }
+
     fn request_roots(&mut self, units: &Units, roots: &Roots) -> Fatal<()> {
         for entry in &roots.entries {
             let node = self.loader.request(entry.unit, entry.atom, None)?;
@@ -174,7 +201,6 @@ impl<'a> Reacher<'a> {
                 continue;
             }
             self.program.entries.push(node);
-            self.program.entry_names.push(entry.name.clone());
         }
         for export in &roots.exports {
             self.program.exports.push(self.loader.request(export.unit, export.atom, None)?);
@@ -219,12 +245,22 @@ impl<'a> Reacher<'a> {
 
     /// Takes in all that is requested, and gives the choices that this has left open.
     fn drain(&mut self) -> Fatal<&mut Vec<Overloaded>> {
-        while let Some(node) = self.loader.next() {
+        while let Some(node) = self.loader.next()? {
+            // What was decoded ahead is no import, and no copy that may lose.
+            if self.loader.graph.kind(node) == AtomKind::Function
+                && self.symbols.are_exports_final()
+            {
+                self.loader.load(node, AtomKind::Function)?;
+                continue;
+            }
             let record = self.loader.graph.node(node);
             let head = self.loader.head(record.unit, record.atom)?;
             match head.kind.is_linkable() {
                 true => self.take_symbol(node, head)?,
                 false => self.loader.load(node, head.kind)?,
+            }
+            if let Some(likely) = self.outlook.look_again(self.symbols.units, &self.loader) {
+                self.loader.load_ahead(&likely, false, self.threads);
             }
         }
         Ok(&mut self.overloaded)

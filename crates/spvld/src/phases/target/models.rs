@@ -60,7 +60,7 @@ impl Merger<'_> {
             return Some(highest);
         }
         let mut bound: Vec<(M, NodeId, String)> = Vec::new();
-        for node in graph.in_input_order(graph.ids()) {
+        for node in graph.select(|node| graph.kind(node) != AtomKind::Absent) {
             let model = model_of(summary(node));
             if bound.iter().all(|(other, ..)| *other != model) {
                 bound.extend(binder(graph, node, summary(node)).map(|why| (model, node, why)));

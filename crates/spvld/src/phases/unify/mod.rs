@@ -39,8 +39,8 @@ pub(crate) fn unify(
         uses.filter(|&used| is_structural(graph.kind(used)))
     };
     let groups = components(graph, nodes.iter().map(|&node| graph.canon(node)), parts);
-    // Modules mostly repeat each other's types and constants.
-    graph.expect_distinct(nodes.len() / units.len());
+    // Thousands of modules mostly repeat each other's types and constants.
+    graph.expect_distinct((nodes.len() / units.len()).max(nodes.len().min(1 << 14)));
     let mut cycles = cycles::Cycles::default();
     for group in groups.iter() {
         match *group {

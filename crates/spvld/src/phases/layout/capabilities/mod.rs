@@ -138,7 +138,8 @@ fn drop_unneeded(
         }
     };
     let add_all = |needs: &mut Needs, nodes: &[NodeId]| {
-        if threads < 2 {
+        let words = || nodes.iter().map(|&node| graph.words_range(node).len()).sum();
+        if threads < 2 || threads::worthwhile(threads, words()) < 2 {
             return add(needs, nodes);
         }
         let of_share = |share| {

@@ -1,5 +1,8 @@
 //! Turns atoms into nodes, on request.
 
+mod ahead;
+mod twins;
+
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
@@ -31,6 +34,14 @@ pub(crate) struct Loader<'a> {
     pub preambles: Vec<NodeId>,
     scratch: Scratch,
     most_words: usize,
+    /// As [`Table::Dense`], for each unit that is decoded ahead and not touched yet.
+    ahead: HashMap<UnitId, Vec<u32>>,
+    has_loaded_ahead: bool,
+    has_twins: bool,
+    /// With twins, each node that was requested and may be one, and in which unit.
+    asked_for: Vec<(NodeId, UnitId)>,
+    decoded_on_request: usize,
+    touched_words: usize,
 }
 
 /// A unit of which something was requested.
@@ -67,25 +78,36 @@ impl Table {
 impl<'a> Loader<'a> {
     /// `is_one_of_many` says that many small graphs of these units will be kept at once.
     pub fn new(units: &'a Units, is_one_of_many: bool) -> Self {
-        // Room that is never written costs nothing, and growing would copy.
-        let Totals { plain_words, plain_atoms, .. } = *units.totals();
-        let (words, atoms) = match is_one_of_many {
-            true => (0, 0),
-            false => (plain_words + (1 << 12), plain_atoms + (1 << 8)),
-        };
         Self {
             units,
-            graph: Graph::with_capacity(words + words / 16, atoms + atoms / 16),
+            graph: Graph::new(),
             touched: Vec::new(),
             positions: HashMap::default(),
             current: 0,
             is_one_of_many,
-            needed_by: Vec::with_capacity(atoms),
+            needed_by: Vec::new(),
             pending: Vec::new(),
             requested: VecDeque::new(),
             preambles: Vec::new(),
             scratch: Scratch::default(),
             most_words: Code::most_words_from(units.totals().words),
+            ahead: HashMap::default(),
+            has_loaded_ahead: false,
+            has_twins: false,
+            asked_for: Vec::new(),
+            decoded_on_request: 0,
+            touched_words: 0,
+        }
+    }
+
+    /// For all that could be loaded, less the nodes that twins spare. Room that is never written
+    /// costs next to nothing, and growing would copy.
+    fn make_room(&mut self, spared: usize) {
+        if self.graph.len() == 1 && !self.is_one_of_many {
+            let Totals { plain_words, plain_atoms, .. } = *self.units.totals();
+            let (words, nodes) = (plain_words + (1 << 12), plain_atoms + (1 << 8) - spared);
+            self.needed_by.reserve_exact(nodes);
+            self.graph.reserve(words + words / 16, nodes + nodes / 16);
         }
     }
 
@@ -98,6 +120,9 @@ impl<'a> Loader<'a> {
         let node = node_of(&mut self.graph, &mut self.touched[position].nodes, unit, atom.0);
         if node == NodeId::NONE {
             return Err(self.out_of_range(unit));
+        }
+        if self.has_twins && self.graph.kind(node).can_have_key() {
+            self.asked_for.push((node, unit));
         }
         self.needed_by.resize(self.graph.len(), NodeId::NONE);
         if self.needed_by[node.index()] == NodeId::NONE {
@@ -117,14 +142,19 @@ impl<'a> Loader<'a> {
 
     fn touch(&mut self, unit: UnitId) -> Fatal<()> {
         const MOST_DENSE_OF_MANY: u32 = 256;
+        self.make_room(0);
         let (object, atoms) = (self.units[unit].object(), self.units[unit].summary.atoms);
         let is_sparse = self.is_one_of_many && atoms > MOST_DENSE_OF_MANY;
-        let nodes = match is_sparse {
-            true => Table::Sparse { atoms, nodes: HashMap::default() },
-            false => Table::Dense(vec![0; atoms as usize]),
+        let (nodes, is_cold) = match self.ahead.remove(&unit) {
+            Some(nodes) => (Table::Dense(nodes), false),
+            None if is_sparse => (Table::Sparse { atoms, nodes: HashMap::default() }, false),
+            None => (Table::Dense(vec![0; atoms as usize]), true),
         };
+        if let Object::Plain(module) = object {
+            self.touched_words += module.len();
+        }
         self.positions.insert(unit, self.touched.len());
-        self.touched.push(Touched { unit, object, nodes, is_cold: !is_sparse });
+        self.touched.push(Touched { unit, object, nodes, is_cold });
         let preamble = self.request(unit, AtomId::PREAMBLE, None)?;
         self.preambles.push(preamble);
         Ok(())
@@ -132,15 +162,42 @@ impl<'a> Loader<'a> {
 
     /// Loads all that is requested, each atom as it stands: no name is followed to its definition.
     pub fn load_all(&mut self) -> Fatal<()> {
-        while let Some(node) = self.next() {
+        while let Some(node) = self.next()? {
             let kind = self.head(self.graph.unit(node), self.graph.node(node).atom)?.kind;
             self.load(node, kind)?;
         }
         Ok(())
     }
 
-    /// Every node that it has made, in input order.
-    pub fn nodes(&self) -> Vec<NodeId> {
+    /// The words that it has had to decode from plain modules when their turn came.
+    pub fn decoded_on_request(&self) -> usize {
+        self.decoded_on_request
+    }
+
+    /// The size of the plain modules of which something was requested.
+    pub fn touched_words(&self) -> usize {
+        self.touched_words
+    }
+
+    pub fn touched_units(&self) -> impl Iterator<Item = UnitId> {
+        self.touched.iter().map(|touched| touched.unit)
+    }
+
+    /// Readies the graph for a link, once all that it needs is loaded.
+    pub fn finish(&mut self) -> Fatal<()> {
+        if self.has_loaded_ahead {
+            self.drop_unrequested();
+        }
+        if self.has_twins {
+            self.move_twins()?;
+        }
+        let nodes = self.nodes();
+        self.graph.set_order(nodes);
+        Ok(())
+    }
+
+    /// The nodes of the units touched, in input order.
+    fn nodes(&self) -> Vec<NodeId> {
         let mut nodes = Vec::with_capacity(self.graph.len());
         let mut touched: Vec<&Touched<'_>> = self.touched.iter().collect();
         touched.sort_unstable_by_key(|touched| touched.unit);
@@ -148,7 +205,11 @@ impl<'a> Loader<'a> {
             let start = nodes.len();
             match &touched.nodes {
                 Table::Dense(all) => {
-                    nodes.extend(all.iter().filter(|&&node| node != 0).map(|&node| NodeId(node)));
+                    let is_own = |&node: &NodeId| {
+                        node != NodeId::NONE
+                            && (!self.has_twins || self.graph.unit(node) == touched.unit)
+                    };
+                    nodes.extend(all.iter().map(|&node| NodeId(node)).filter(is_own));
                 }
                 Table::Sparse { nodes: all, .. } => {
                     nodes.extend(all.values().map(|&node| NodeId(node)));
@@ -169,8 +230,16 @@ impl<'a> Loader<'a> {
 
     /// A node that was requested and is still to be given content.
     #[inline]
-    pub fn next(&mut self) -> Option<NodeId> {
-        self.pending.pop().or_else(|| self.next_requested())
+    pub fn next(&mut self) -> Fatal<Option<NodeId>> {
+        while let Some(node) = self.pending.pop().or_else(|| self.next_requested()) {
+            let kind = self.graph.kind(node);
+            if kind == AtomKind::Absent || kind.is_linkable() {
+                return Ok(Some(node));
+            }
+            // It was decoded ahead, and nothing can replace it.
+            self.request_uses(node, kind)?;
+        }
+        Ok(None)
     }
 
     fn next_requested(&mut self) -> Option<NodeId> {
@@ -197,10 +266,20 @@ impl<'a> Loader<'a> {
     /// Gives the node its atom's words, and requests what they use.
     #[inline]
     pub fn load(&mut self, node: NodeId, kind: AtomKind) -> Fatal<()> {
+        match self.graph.is_decoded(node) {
+            true => self.graph.set_kind(node, kind),
+            false => self.decode(node, kind)?,
+        }
+        self.request_uses(node, kind)
+    }
+
+    #[inline]
+    fn decode(&mut self, node: NodeId, kind: AtomKind) -> Fatal<()> {
         let (unit, atom) = (self.graph.unit(node), self.graph.node(node).atom);
         let Some(position) = self.position(unit) else { return Ok(()) };
         self.current = position;
         let Touched { object, nodes: table, .. } = &mut self.touched[position];
+        let (start, is_plain) = (self.graph.code.len(), matches!(object, Object::Plain(_)));
         let node_of = |graph: &mut Graph, atom| node_of(graph, table, unit, atom);
         let loaded = self.graph.define(node, kind, node_of, |code, globals| {
             object.load_with(atom, code, &mut self.scratch, globals)
@@ -210,18 +289,23 @@ impl<'a> Loader<'a> {
             let message = "the inputs expand past spvld's limit on the size of a program";
             return Err(Diagnostic::error(Problem::Limit, message));
         }
+        self.decoded_on_request += if is_plain { self.graph.code.len() - start } else { 0 };
         self.needed_by.resize(self.graph.len(), NodeId::NONE);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn request_uses(&mut self, node: NodeId, kind: AtomKind) -> Fatal<()> {
         for &used in self.graph.uses(node) {
             if self.needed_by[used.index()] != NodeId::NONE {
                 continue;
             }
             if used == NodeId::NONE {
-                return Err(self.out_of_range(unit));
+                return Err(self.out_of_range(self.graph.unit(node)));
             }
             // Debug information keeps no code alive.
-            if kind != AtomKind::DebugInfo
-                || !self.head(unit, self.graph.node(used).atom)?.kind.is_linkable()
-            {
+            let head = || self.head(self.graph.unit(used), self.graph.node(used).atom);
+            if kind != AtomKind::DebugInfo || !head()?.kind.is_linkable() {
                 self.needed_by[used.index()] = node;
                 self.pending.push(used);
             }
