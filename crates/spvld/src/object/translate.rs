@@ -160,7 +160,7 @@ impl<'a, G: Globals> Translator<'a, G> {
     }
 
     /// Translates an id that is not local, and that the atom has not had yet.
-    #[inline(never)]
+    #[inline(always)]
     fn meet(&mut self, position: usize) -> u32 {
         match self.id_entries.get(position).and_then(|entry| entry.atom()) {
             Some(atom) if atom != self.atom => {

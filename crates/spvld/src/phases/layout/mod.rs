@@ -139,7 +139,14 @@ impl Layout {
     /// Whether the node's linkage, if it has any, is in the output.
     #[inline]
     pub fn keeps_linkage(&self, graph: &Graph, node: NodeId) -> bool {
-        graph.notes_on(node, Topics::LINKAGE).any(|note| self.keeps_decoration(node, note))
+        !self.is_internal(graph, node)
+            && graph.notes_on(node, Topics::LINKAGE).any(|note| self.keeps_decoration(node, note))
+    }
+
+    /// Whether it is a function that loses any linkage, which shows without reading its notes.
+    #[inline]
+    fn is_internal(&self, graph: &Graph, node: NodeId) -> bool {
+        graph.kind(node) == AtomKind::Function && !self.is_exported[node]
     }
 
     /// The nodes that define ids, in the order of the output.
@@ -174,7 +181,7 @@ impl Layout {
         graph: &'a Graph,
         node: NodeId,
     ) -> impl Iterator<Item = Inst<'a>> {
-        let is_internal = graph.kind(node) == AtomKind::Function && !self.is_exported[node];
+        let is_internal = self.is_internal(graph, node);
         let topics = if is_internal { Topics::OTHER_DECORATIONS } else { Topics::DECORATIONS };
         graph.notes_on(node, topics).filter(move |&note| self.keeps_decoration(node, note))
     }

@@ -27,7 +27,8 @@ pub(super) fn make_unique(graph: &mut Graph, layout: &Layout, is_kernel: bool) {
     let is_named = |node| {
         graph.kind(node).is_linkable() && (is_kernel || graph.kind(node) != AtomKind::Variable)
     };
-    let symbol = |node| graph.linkage_name(node).filter(|_| layout.keeps_linkage(graph, node));
+    let symbol =
+        |node| layout.keeps_linkage(graph, node).then(|| graph.linkage_name(node)).flatten();
     let nodes = || layout.definitions.iter().copied().filter(|&node| is_named(node));
     // Where a name is its own symbol, as nearly all of a library's are, no other can take it.
     let is_open = |&(node, name): &(NodeId, &[u32])| {
