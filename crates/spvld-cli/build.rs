@@ -1,5 +1,5 @@
 //! Has the linker keep the functions of a small link together. Spread over the program, they take
-//! twice the page faults, which is a tenth of such a link's time.
+//! thirty more page faults, which is a tenth of such a link's time.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,5 +1,7 @@
 //! Consecutive nodes that are decoded apart from the graph, so that threads can share the work.
 
+use std::mem::take;
+
 use foldhash::HashSet;
 use spvld_grammar::Id;
 
@@ -117,13 +119,28 @@ impl Graph {
             (self.code.append(&shard.code) as u32, self.uses.len() as u32);
         self.uses.extend_from_slice(&shard.uses);
         self.briefs.extend_from_slice(&shard.briefs);
-        self.forwards.extend((shard.first.0..shard.end().0).map(NodeId));
-        self.last_use.resize(self.forwards.len(), 0);
         self.nodes.extend(shard.nodes.iter().map(|node| Node {
             words: node.words.map(|at| at + code_start),
             uses: node.uses.map(|at| at + first_use),
             ..*node
         }));
+        self.complete_new_nodes();
+    }
+
+    /// Adds the nodes that `fill` adds to a shard, without the copy that [`add_shard`](Self::add_shard) makes.
+    pub fn grow_in_place(&mut self, fill: impl FnOnce(&mut Shard)) {
+        let Self { code, nodes, briefs, uses, .. } = self;
+        let (code, nodes, briefs, uses) = (take(code), take(nodes), take(briefs), take(uses));
+        let mut all = Shard { first: NodeId::NONE, code, nodes, briefs, uses };
+        fill(&mut all);
+        (self.code, self.nodes, self.briefs, self.uses) =
+            (all.code, all.nodes, all.briefs, all.uses);
+        self.complete_new_nodes();
+    }
+
+    fn complete_new_nodes(&mut self) {
+        self.forwards.extend((self.forwards.len() as u32..self.nodes.len() as u32).map(NodeId));
+        self.last_use.resize(self.nodes.len(), 0);
     }
 
     /// Whether the node has its atom's words.

@@ -8,7 +8,7 @@ use std::{convert::Infallible, ops::Range, sync::Mutex};
 
 use super::{Loader, Table, twins};
 use crate::{
-    graph::{NodeId, Shard, UnitId},
+    graph::{Graph, NodeId, Shard, UnitId},
     object::{AtomId, Plain, Scratch},
     threads,
 };
@@ -58,17 +58,7 @@ impl<'a> Loader<'a> {
         self.make_room(atoms + self.graph.len() - next as usize);
         self.touched.reserve_exact(subjects.len());
 
-        let spare = Mutex::new(Vec::new());
-        let decode = |(task, nodes): (Task, Range<u32>)| {
-            let mut scratch = spare.lock().ok().and_then(|mut all| all.pop()).unwrap_or_default();
-            let shard = task.decode(&subjects, nodes, &mut scratch);
-            spare.lock().iter_mut().for_each(|all| all.push(std::mem::take(&mut scratch)));
-            shard
-        };
-        let Ok(()) = threads::stream(numbered.into_iter(), threads, decode, |shard| {
-            self.graph.add_shard(&shard);
-            Ok::<(), Infallible>(())
-        });
+        decode(&mut self.graph, numbered, &subjects, threads);
         self.needed_by.resize(self.graph.len(), NodeId::NONE);
         for Subject { unit, nodes, .. } in subjects {
             match self.position(unit) {
@@ -95,6 +85,35 @@ impl<'a> Loader<'a> {
             self.graph.make_absent(node, self.graph.unit(node), self.graph.node(node).atom);
         }
     }
+}
+
+/// Each task comes with the nodes that it adds.
+fn decode(
+    graph: &mut Graph,
+    tasks: Vec<(Task, Range<u32>)>,
+    subjects: &[Subject<'_>],
+    threads: usize,
+) {
+    if threads < 2 {
+        let mut scratch = Scratch::default();
+        return graph.grow_in_place(|all| {
+            tasks.iter().for_each(|(task, _)| task.decode(subjects, all, &mut scratch));
+        });
+    }
+    let spare = Mutex::new(Vec::new());
+    let decode = |(task, nodes): (Task, Range<u32>)| {
+        let mut scratch = spare.lock().ok().and_then(|mut all| all.pop()).unwrap_or_default();
+        let mut shard = Shard::new(NodeId(nodes.start), task.words + task.words / 4, nodes.len());
+        task.decode(subjects, &mut shard, &mut scratch);
+        if let Ok(mut all) = spare.lock() {
+            all.push(scratch);
+        }
+        shard
+    };
+    let Ok(()) = threads::stream(tasks.into_iter(), threads, decode, |shard| {
+        graph.add_shard(&shard);
+        Ok::<(), Infallible>(())
+    });
 }
 
 fn divide(subjects: &[Subject<'_>]) -> Vec<Task> {
@@ -151,19 +170,18 @@ impl Task {
         }
     }
 
-    fn decode(&self, subjects: &[Subject<'_>], nodes: Range<u32>, scratch: &mut Scratch) -> Shard {
-        let mut shard = Shard::new(NodeId(nodes.start), self.words + self.words / 4, nodes.len());
+    fn decode(&self, subjects: &[Subject<'_>], shard: &mut Shard, scratch: &mut Scratch) {
+        let most_words = shard.words() + MOST_GROWTH * self.words;
         for subject @ &Subject { unit, module, ref nodes } in &subjects[self.subjects.clone()] {
             for atom in self.atoms_of(subject).map(AtomId) {
                 if nodes[atom.0 as usize] != shard.end().0 {
                     continue;
                 }
-                match module.is_likely_replaced(atom) || shard.words() > MOST_GROWTH * self.words {
+                match module.is_likely_replaced(atom) || shard.words() > most_words {
                     true => shard.add_absent(unit, atom),
                     false => shard.add(unit, module, atom, nodes, scratch),
                 }
             }
         }
-        shard
     }
 }
