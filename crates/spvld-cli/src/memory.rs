@@ -4,10 +4,16 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+/// From so many bytes of modules on, threads save more than they cost.
+const LARGE_FROM: usize = 1 << 20;
 /// Below this, clearing a huge page costs more than the faults that it saves.
 const WORTHWHILE_FROM: usize = 1 << 20;
 /// The memory that a link allocates for each byte of a module, touched or not.
 const GROWTH: usize = 6;
+/// The optimiser takes as much more as a link of so many times the input.
+const FOR_OPTIMISING: usize = 15;
+/// The system may refuse a far larger heap, touched or not.
+const MOST_FOR_OPTIMISING: usize = 64 << 20;
 /// What decoding all of it touches.
 const TOUCHED: usize = 3;
 /// A wrong guess wastes at most so many huge pages.
@@ -30,7 +36,7 @@ pub struct Heap {
 }
 
 impl Heap {
-    pub fn for_link_of<'a>(inputs: impl Iterator<Item = &'a Path>) -> Self {
+    pub fn for_link_of<'a>(inputs: impl Iterator<Item = &'a Path>, optimises: bool) -> Self {
         // A link reads little of a library. A wrong guess costs only time.
         let modules = inputs.filter(|path| path.extension().is_none_or(|end| end != "spvlib"));
         let modules: Vec<&Path> = modules.collect();
@@ -39,15 +45,17 @@ impl Heap {
         let input_bytes =
             sample.map(|file| file.len() as usize).sum::<usize>().saturating_mul(step);
         let mut heap = Self { input_bytes, huge: 0..0 };
-        if heap.is_for_large_link() {
-            heap.huge = reserve_huge_pages(input_bytes.saturating_mul(GROWTH)).unwrap_or_default();
+        let more = input_bytes.saturating_mul(FOR_OPTIMISING).min(MOST_FOR_OPTIMISING);
+        let weight = input_bytes.saturating_add(if optimises { more } else { 0 });
+        if weight >= WORTHWHILE_FROM {
+            heap.huge = reserve_huge_pages(weight.saturating_mul(GROWTH)).unwrap_or_default();
             HAS_HUGE_PAGES.store(!heap.huge.is_empty(), Ordering::Relaxed);
         }
         heap
     }
 
     pub fn is_for_large_link(&self) -> bool {
-        self.input_bytes >= WORTHWHILE_FROM
+        self.input_bytes >= LARGE_FROM
     }
 
     pub fn input_bytes(&self) -> usize {

@@ -74,7 +74,7 @@ impl Job {
         let (mut options, mut times) = (self.args.options(), Times::start());
         let files = || inputs::files(&self.sources);
         let _crew = (!parallel::is_working()).then(|| {
-            let heap = Heap::for_link_of(files().map(InputFile::path));
+            let heap = Heap::for_link_of(files().map(InputFile::path), options.optimise);
             options.threads =
                 self.args.threads(heap.is_for_large_link() || self.args.split.is_some());
             self.crew(&options, &heap)

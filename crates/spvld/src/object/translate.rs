@@ -154,9 +154,14 @@ impl<'a, G: Globals> Translator<'a, G> {
     #[inline(never)]
     fn translate_positions(&mut self, out: &mut Code, start: usize) {
         let (known, stamp) = (self.known, self.stamp);
-        out.map_ids(start..out.len(), |position| {
-            look_up(known, stamp, position as usize).unwrap_or_else(|| self.meet(position as usize))
-        });
+        out.map_ids(
+            start..out.len(),
+            #[inline(always)]
+            |position| {
+                look_up(known, stamp, position as usize)
+                    .unwrap_or_else(|| self.meet(position as usize))
+            },
+        );
     }
 
     /// Translates an id that is not local, and that the atom has not had yet.
