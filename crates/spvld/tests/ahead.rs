@@ -161,3 +161,21 @@ fn a_module_that_threads_share_keeps_its_order() {
     let text = linked(&[module(0, "Physical64 OpenCL", ["", &notes, &globals, &code])], &options);
     assert!((2 * FUNCTIONS / 3..FUNCTIONS).contains(&text.matches("OpFunctionEnd").count()));
 }
+
+#[test]
+fn a_literal_is_not_taken_for_a_node_that_was_decoded_in_vain() {
+    let head = "OpEntryPoint Kernel %main \"faulty\"";
+    let code = format!(
+        "%hook = OpFunction %void None %uint  %label = OpLabel  OpReturn  OpFunctionEnd  {}",
+        function("main", "%call = OpFunctionCall %void %hook")
+    );
+    // The hook's type is no function's, and its width is the number of one of these.
+    let dead: String = (0..64).map(|at| format!("%c{at} = OpConstant %uint {at} ")).collect();
+    let faulty = module(99, "Physical64 OpenCL", [head, "OpName %hook \"hook\"", &dead, &code]);
+    let mut options = Options::default();
+    (options.allow_partial_linkage, options.verify_ids) = (true, true);
+    options.imports.push("hook".into());
+    let inputs: Vec<Input> = [faulty].into_iter().chain((0..MODULES).map(kernel)).collect();
+    let error = spvld::link(&inputs, &options).unwrap_err().to_string();
+    assert!(error.contains("id 0 is not defined"), "{error}");
+}

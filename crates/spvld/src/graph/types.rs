@@ -1,10 +1,6 @@
 //! Types, with their parts as nodes.
 
-use spvld_grammar::{
-    Id, Op, View,
-    enums::StorageClass,
-    view::{self, Ids},
-};
+use spvld_grammar::{Id, Op, View, enums::StorageClass, view};
 
 use super::{Graph, NodeId};
 
@@ -186,8 +182,11 @@ impl Graph {
 
     /// The members of a struct or a composite constant, or the result and parameters of a function type.
     pub fn members(&self, ty: NodeId) -> Vec<NodeId> {
-        let ids = self.instructions(ty).flat_map(|inst| Ids(inst.inputs()).iter());
-        ids.map(|id| self.resolve(id)).collect()
+        let inputs =
+            self.instructions(ty).flat_map(|inst| inst.end() - inst.inputs().len()..inst.end());
+        // In a malformed module, `ty` may be something with literals.
+        let node = |at| self.code.is_id(at).then(|| self.resolve(Id(self.code.words[at])));
+        inputs.map(|at| node(at).unwrap_or(NodeId::NONE)).collect()
     }
 }
 
