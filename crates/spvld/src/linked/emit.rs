@@ -55,30 +55,24 @@ fn in_order_of_sources(graph: &Graph, layout: &Layout) -> Vec<NodeId> {
 }
 
 impl<'a> Source<'a> {
-    /// Appends the module to `out`. `drain` is called now and then, and may empty it.
-    pub fn emit<E>(
+    /// Appends the module to `out`, on this thread.
+    pub fn append(self, out: &mut Vec<u32>) {
+        self.runs().into_iter().for_each(|run| self.write(run, out));
+    }
+
+    /// Gives the module to `take`, one stretch after another.
+    pub fn stream<E>(
         self,
         threads: usize,
-        out: &mut Vec<u32>,
-        mut drain: impl FnMut(&mut Vec<u32>) -> Result<(), E>,
+        take: impl FnMut(Vec<u32>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut runs = self.runs().into_iter();
-        let threads = threads::worthwhile(threads, self.graph.code.len());
-        if threads < 2 {
-            return runs.try_for_each(|run| {
-                self.write(run, out);
-                drain(out)
-            });
-        }
         let write = |run| {
-            let mut words = Vec::with_capacity(RUN_WORDS + RUN_WORDS / 4);
+            let is_full = matches!(run, Run::Definitions(_));
+            let mut words = Vec::with_capacity(if is_full { RUN_WORDS + RUN_WORDS / 4 } else { 0 });
             self.write(run, &mut words);
             words
         };
-        threads::stream(runs, threads, write, |words| {
-            out.extend(words);
-            drain(out)
-        })
+        threads::stream(self.runs().into_iter(), threads, write, take)
     }
 
     /// In the order of the specification's sections.

@@ -3,14 +3,18 @@
 mod emit;
 mod explain;
 mod facts;
+mod pieces;
 mod stages;
 
 use std::{collections::BTreeSet, convert::Infallible, fmt, io, sync::OnceLock};
 
 use spvld_grammar::Version;
 
-use self::emit::Source;
 pub use self::facts::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Phase, Step};
+use self::{
+    emit::Source,
+    pieces::{PIECE_WORDS, Pieces},
+};
 use crate::{
     Diagnostic, Problem,
     analysis::{timer::Timer, units::Units},
@@ -19,10 +23,8 @@ use crate::{
     graph::{Graph, NodeId},
     object::{AtomNumbers, Code, Module, Scratch},
     phases::layout::Layout,
+    threads,
 };
-
-/// Linux takes a third less time to write whole pieces of this size.
-const PIECE_WORDS: usize = 1 << 16;
 
 /// A linked module. Its words are written when they are asked for.
 pub struct Linked(Box<Parts>);
@@ -85,7 +87,15 @@ impl Linked {
     /// The module.
     pub fn to_words(&self) -> Vec<u32> {
         let mut words = Vec::with_capacity(self.likely_words());
-        let Ok(()) = self.source().emit(self.0.threads, &mut words, |_| Ok::<(), Infallible>(()));
+        match self.threads() {
+            1 => self.source().append(&mut words),
+            threads => {
+                let Ok(()) = self.source().stream(threads, |run| {
+                    words.extend(run);
+                    Ok::<(), Infallible>(())
+                });
+            }
+        }
         words.shrink_to_fit();
         words
     }
@@ -106,19 +116,19 @@ impl Linked {
     }
 
     fn write_pieces(&self, out: &mut dyn io::Write, likely_words: usize) -> io::Result<()> {
-        let mut write = |words: &mut Vec<u32>, count: usize| {
-            words[..count].iter_mut().for_each(|word| *word = word.to_le());
-            out.write_all(bytemuck::cast_slice(&words[..count])).map(|()| _ = words.drain(..count))
-        };
-        let mut words = Vec::with_capacity(likely_words.min(2 * PIECE_WORDS));
-        self.source().emit(self.0.threads, &mut words, |words| {
-            match words.len() / PIECE_WORDS {
-                0 => Ok(()),
-                pieces => write(words, pieces * PIECE_WORDS),
-            }
-        })?;
-        let count = words.len();
-        write(&mut words, count)
+        let mut pieces = Pieces::new(out);
+        if likely_words <= PIECE_WORDS {
+            let mut words = Vec::with_capacity(likely_words);
+            self.source().append(&mut words);
+            pieces.add(words)?;
+        } else {
+            self.source().stream(self.threads(), |run| pieces.add(run))?;
+        }
+        pieces.finish()
+    }
+
+    fn threads(&self) -> usize {
+        threads::worthwhile(self.0.threads, self.0.graph.code.len())
     }
 
     fn source(&self) -> Source<'_> {
