@@ -30,10 +30,6 @@ pub(crate) fn call_order_from(graph: &Graph, roots: impl Iterator<Item = NodeId>
     components(graph, roots, |node| successors(graph, node))
 }
 
-pub(crate) fn is_cycle(graph: &Graph, group: &[NodeId]) -> bool {
-    group.len() > 1 || group.iter().any(|&node| successors(graph, node).any(|next| next == node))
-}
-
 /// For each of `nodes`, the positions of the entry points whose code uses it. Each use counts as the
 /// code has it, so this tells apart declarations that have been merged, and needs no reference bound.
 pub(crate) fn entries_using(

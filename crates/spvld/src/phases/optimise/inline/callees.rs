@@ -103,11 +103,12 @@ impl Callees {
         let (mut roles, mut is_single) =
             (NodeMap::new(graph, Role::Called), NodeMap::new(graph, false));
         let mut levels = NodeMap::new(graph, 0);
-        for group in order.iter() {
-            let &[node] = group else { continue };
+        let mut is_recursive = NodeMap::new(graph, false);
+        order.cycles().flatten().for_each(|&node| is_recursive[node] = true);
+        for &node in order.nodes() {
             if sites[node] == 0
                 || !is_function(&node)
-                || calls::is_cycle(graph, group)
+                || is_recursive[node]
                 || !may_inline(graph, facts, node)
             {
                 continue;
