@@ -5,8 +5,8 @@ use std::mem::take;
 use foldhash::HashSet;
 use spvld_grammar::Id;
 
-use super::{Brief, Graph, Node, NodeId, UnitId};
-use crate::object::{AtomId, AtomKind, Code, Globals, Plain, Scratch};
+use super::{Brief, Graph, Node, NodeId, UnitId, span};
+use crate::object::{AtomId, AtomKind, Code, Globals, Plain, Scratch, warm};
 
 /// Its ids are those of the graph that it will join. Its positions count from its own start.
 pub(crate) struct Shard {
@@ -141,6 +141,17 @@ impl Graph {
     fn complete_new_nodes(&mut self) {
         self.forwards.extend((self.forwards.len() as u32..self.nodes.len() as u32).map(NodeId));
         self.last_use.resize(self.nodes.len(), 0);
+    }
+
+    /// Brings the records and uses of a few nodes that were decoded in a row into the cache. Reading
+    /// them in order is many times faster than taking the misses one by one, as they are reached.
+    pub fn warm(&self, first: NodeId, last: NodeId) {
+        const MOST_NODES: usize = 1 << 11;
+        const MOST_USES: usize = 1 << 15;
+        let nodes = self.nodes.get(first.index()..=last.index()).unwrap_or_default();
+        let end = nodes.iter().take(MOST_NODES).map(|node| node.uses[2]).max().unwrap_or(0);
+        let uses = self.uses.get(span(self.node(first).uses[0], end)).unwrap_or_default();
+        warm(&uses[..uses.len().min(MOST_USES)]);
     }
 
     /// Whether the node has its atom's words.

@@ -28,6 +28,7 @@ pub(crate) use self::{
     code::{Code, with_room},
     decode::Scratch,
     module::{Module, Plain},
+    rows::warm,
 };
 
 /// Raise this with every change to the atoms, notes or symbols that a module is decoded to. A

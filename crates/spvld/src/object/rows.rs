@@ -57,7 +57,8 @@ impl<R: Row> Rows<R> {
     }
 }
 
-pub(super) fn warm<T: Copy>(items: &[T]) {
+/// Reads one item of each cache line.
+pub(crate) fn warm<T: Copy>(items: &[T]) {
     const CACHE_LINE: usize = 64;
     for &item in items.iter().step_by(CACHE_LINE / size_of::<T>()) {
         std::hint::black_box(item);

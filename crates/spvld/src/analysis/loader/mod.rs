@@ -145,16 +145,16 @@ impl<'a> Loader<'a> {
         self.make_room(0);
         let (object, atoms) = (self.units[unit].object(), self.units[unit].summary.atoms);
         let is_sparse = self.is_one_of_many && atoms > MOST_DENSE_OF_MANY;
-        let (nodes, is_cold) = match self.ahead.remove(&unit) {
-            Some(nodes) => (Table::Dense(nodes), false),
-            None if is_sparse => (Table::Sparse { atoms, nodes: HashMap::default() }, false),
-            None => (Table::Dense(vec![0; atoms as usize]), true),
+        let nodes = match self.ahead.remove(&unit) {
+            Some(nodes) => Table::Dense(nodes),
+            None if is_sparse => Table::Sparse { atoms, nodes: HashMap::default() },
+            None => Table::Dense(vec![0; atoms as usize]),
         };
         if let Object::Plain(module) = object {
             self.touched_words += module.len();
         }
         self.positions.insert(unit, self.touched.len());
-        self.touched.push(Touched { unit, object, nodes, is_cold });
+        self.touched.push(Touched { unit, object, nodes, is_cold: !is_sparse });
         let preamble = self.request(unit, AtomId::PREAMBLE, None)?;
         self.preambles.push(preamble);
         Ok(())
@@ -245,11 +245,21 @@ impl<'a> Loader<'a> {
     fn next_requested(&mut self) -> Option<NodeId> {
         let node = self.requested.pop_front()?;
         self.current = self.position(self.graph.unit(node)).unwrap_or(self.current);
-        if let Some(Touched { object: Object::Plain(module), is_cold, .. }) =
-            self.touched.get_mut(self.current)
+        // Preambles that were decoded ahead may all come first, long before the rest of their units.
+        if self.graph.kind(node) != AtomKind::Preamble
+            && let Some(Touched { object: Object::Plain(module), is_cold, nodes, .. }) =
+                self.touched.get_mut(self.current)
             && std::mem::take(is_cold)
         {
-            module.warm();
+            match nodes {
+                Table::Dense(nodes)
+                    if let [first, .., last] = nodes[..]
+                        && self.graph.is_decoded(NodeId(first)) =>
+                {
+                    self.graph.warm(NodeId(first), NodeId(last))
+                }
+                _ => module.warm(),
+            }
         }
         Some(node)
     }
