@@ -1,5 +1,7 @@
 //! What the output holds. Adapting has made some nodes dead since they were reached.
 
+use std::collections::VecDeque;
+
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{Op, enums::Decoration};
 
@@ -74,7 +76,7 @@ pub(crate) fn successors(graph: &Graph, node: NodeId) -> impl Iterator<Item = No
 }
 
 /// The same, not forwarded.
-#[inline]
+#[inline(always)]
 fn kept_alive(graph: &Graph, node: NodeId) -> impl Iterator<Item = NodeId> {
     let firm = match graph.kind(node) {
         AtomKind::DebugInfo => 0,
@@ -94,17 +96,18 @@ pub(crate) fn mark_live(graph: &Graph, roots: &[NodeId]) -> NodeMap<bool> {
     let mut is_live = NodeMap::new(graph, false);
     // By the node as it is named, which spares most uses the way to the canonical one.
     let mut is_met = NodeMap::new(graph, false);
-    let mut pending = Vec::new();
+    // Breadth first, so that the processor can fetch the next nodes while it works on this one.
+    let mut pending = VecDeque::new();
     for &root in roots {
-        pending.push(root);
-        while let Some(node) = pending.pop() {
+        pending.push_back(root);
+        while let Some(node) = pending.pop_front() {
             if node == NodeId::NONE || std::mem::replace(&mut is_live[node], true) {
                 continue;
             }
             kept_alive(graph, node).for_each(|used| {
                 if !is_met[used] {
                     is_met[used] = true;
-                    pending.push(graph.canon(used));
+                    pending.push_back(graph.canon(used));
                 }
             });
         }
