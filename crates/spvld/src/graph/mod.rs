@@ -81,7 +81,7 @@ impl Brief {
     const ABSENT: Self =
         Self { kind: AtomKind::Absent, topics: Topics::NONE, is_plain_data: false };
 
-    #[inline]
+    #[inline(always)]
     fn new(kind: AtomKind, node: &Node, words: &[u32]) -> Self {
         let ([_, notes, end], [first_use, first_in_notes, _]) = (node.words, node.uses);
         let has_parts = first_in_notes - first_use > 1;

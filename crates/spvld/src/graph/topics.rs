@@ -7,7 +7,7 @@ use super::{Graph, NodeId};
 use crate::quirks;
 
 /// A set of kinds of note.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Topics(u8);
 
 impl Topics {
@@ -22,9 +22,11 @@ impl Topics {
     pub const REMARKS: Self = Self(1 << 5);
     /// Those of the other decorations by which the host finds something.
     pub const FOR_HOST: Self = Self(1 << 6);
+    /// The linkage name is one that drivers look for. Only [`Graph::has_notes_on`] tells of this.
+    pub const SPECIAL_NAME: Self = Self(1 << 7);
     pub const DECORATIONS: Self = Self(Self::LINKAGE.0 | Self::OTHER_DECORATIONS.0);
 
-    #[inline]
+    #[inline(always)]
     fn of_one(note: Inst<'_>) -> Self {
         match (note.op(), note.decoration()) {
             (Op::Name | Op::MemberName, _) => Self::NAMES,
@@ -42,7 +44,13 @@ impl Topics {
 
     #[inline]
     pub(super) fn of<'a>(notes: impl Iterator<Item = Inst<'a>>) -> Self {
-        Self(notes.fold(0, |all, note| all | Self::of_one(note).0))
+        let of = |note| match Self::of_one(note) {
+            Self::LINKAGE if quirks::llvm::is_looked_for(note) => {
+                Self::LINKAGE.0 | Self::SPECIAL_NAME.0
+            }
+            topics => topics.0,
+        };
+        Self(notes.fold(0, |all, note| all | of(note)))
     }
 
     #[inline]

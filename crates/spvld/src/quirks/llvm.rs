@@ -58,6 +58,13 @@ pub(crate) fn is_intrinsic_helper(name: &[u32]) -> bool {
     name.first() == Some(&u32::from_le_bytes(*b"spir")) && starts_with(name, "spirv.llvm_")
 }
 
+/// Whether these `LinkageAttributes` have a name that drivers look for.
+#[inline]
+pub(crate) fn is_looked_for(linkage: Inst<'_>) -> bool {
+    let name = view::Decorate::of(linkage).and_then(|own| own.parameters.split_last());
+    name.is_some_and(|(_, name)| is_intrinsic_helper(name) || AppendingList::named(name).is_some())
+}
+
 /// LLVM's lists with appending linkage, which are written as plain exports.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum AppendingList {

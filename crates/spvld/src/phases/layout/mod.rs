@@ -26,7 +26,6 @@ use crate::{
     diagnostic::{Fatal, Log},
     graph::{Graph, NodeId, NodeMap, Topics},
     object::AtomKind,
-    quirks,
 };
 
 pub(crate) struct Layout {
@@ -113,13 +112,10 @@ pub(crate) fn lay_out(
 /// Whether a driver or the host looks for its symbol.
 #[inline]
 fn is_found_by_name(graph: &Graph, node: NodeId) -> bool {
-    let is_special = |name| {
-        quirks::llvm::is_intrinsic_helper(name)
-            || quirks::llvm::AppendingList::named(name).is_some()
-    };
+    let has_special_name =
+        || graph.has_notes_on(node, Topics::SPECIAL_NAME) && graph.linkage_name(node).is_some();
     graph.kind(node).is_linkable()
-        && (graph.notes_on(node, Topics::FOR_HOST).next().is_some()
-            || graph.linkage_name(node).is_some_and(is_special))
+        && (graph.notes_on(node, Topics::FOR_HOST).next().is_some() || has_special_name())
 }
 
 /// A counter that no code uses needs no descriptor.
