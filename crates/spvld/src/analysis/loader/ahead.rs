@@ -42,8 +42,7 @@ impl<'a> Loader<'a> {
             units.iter().filter_map(|&unit| self.take_subject(unit)).collect();
         let tasks = divide(&subjects);
         let firsts = threads::map(tasks.iter(), if merges_twins { threads } else { 1 }, |task| {
-            let subjects = &subjects[task.subjects.clone()];
-            (merges_twins && subjects.len() > 1).then(|| twins::find_firsts(subjects))
+            merges_twins.then(|| twins::find_firsts(&subjects[task.subjects.clone()]))?
         });
         self.has_twins |= firsts.iter().any(Option::is_some);
         let mut next = self.graph.len() as u32;

@@ -23,16 +23,19 @@ struct Class {
     count: usize,
 }
 
-/// For each atom of the subjects, counted through, the position of the first of its twins.
-pub(super) fn find_firsts(subjects: &[Subject<'_>]) -> Vec<u32> {
+/// For each atom of the subjects, counted through, the position of the first of its twins, unless
+/// there can be none.
+pub(super) fn find_firsts(subjects: &[Subject<'_>]) -> Option<Vec<u32>> {
+    let is_kernel = |subject: &Subject<'_>| subject.module.summary().memory == MemoryModel::OpenCL;
+    subjects.iter().filter(|subject| is_kernel(subject)).nth(1)?;
     let atoms = subjects.iter().map(|subject| subject.nodes.len()).sum::<usize>();
     let mut firsts: Vec<u32> = (0..atoms as u32).collect();
     let mut can_be_part = vec![false; atoms];
     let (mut classes, mut key) = (HashMap::<Vec<u32>, Class>::default(), Vec::new());
     let mut start = 0;
-    for (number, Subject { module, nodes, .. }) in subjects.iter().enumerate() {
+    for (number, subject @ Subject { module, nodes, .. }) in subjects.iter().enumerate() {
         let summary = module.summary();
-        for atom in summary.all_atoms().take_while(|_| summary.memory == MemoryModel::OpenCL) {
+        for atom in summary.all_atoms().take_while(|_| is_kernel(subject)) {
             key.clear();
             key.extend([summary.version.word(), summary.addressing.0]);
             let part = |AtomId(part)| {
@@ -55,7 +58,7 @@ pub(super) fn find_firsts(subjects: &[Subject<'_>]) -> Vec<u32> {
         }
         start += nodes.len();
     }
-    firsts
+    Some(firsts)
 }
 
 impl Loader<'_> {
