@@ -21,7 +21,7 @@ fn main() {
     }
 }
 
-/// LLD and GNU ld read such a script; gold and mold do not.
+/// LLD and GNU ld read such a script, but not every linker does.
 fn linker_takes(argument: &str) -> Option<bool> {
     let folder = PathBuf::from(env::var_os("OUT_DIR")?);
     fs::write(folder.join("probe.rs"), "fn main() {}").ok()?;

@@ -23,9 +23,7 @@ pub struct Crew(PhantomData<*const ()>);
 impl Crew {
     /// Starts all but one of the `threads`, or as many as the system grants.
     pub fn start(threads: usize) -> Self {
-        let mut helpers = Helpers::default();
-        helpers.grow_to(threads.saturating_sub(1));
-        KEPT.set(Some(helpers));
+        KEPT.set(Some(Helpers::start(threads.saturating_sub(1))));
         Self(PhantomData)
     }
 
@@ -49,16 +47,12 @@ impl Drop for Crew {
 pub fn with_help<R>(count: usize, help: &(dyn Fn() + Sync), work: impl FnOnce() -> R) -> R {
     let kept = KEPT.take();
     let is_kept = kept.is_some();
-    let mut helpers = kept.unwrap_or_default();
-    if !is_kept {
-        helpers.grow_to(count);
-    }
+    let helpers = kept.unwrap_or_else(|| Helpers::start(count));
     let outcome = helpers.lend(count, help, work);
     KEPT.set(is_kept.then_some(helpers));
     outcome.unwrap_or_else(|cause| panic::resume_unwind(cause))
 }
 
-#[derive(Default)]
 struct Helpers {
     board: Arc<Board>,
     threads: Vec<JoinHandle<()>>,
@@ -83,14 +77,15 @@ struct State {
 }
 
 impl Helpers {
-    fn grow_to(&mut self, count: usize) {
-        let core = Core::current();
+    fn start(count: usize) -> Self {
+        let (board, core) = (Arc::<Board>::default(), Core::current());
         let start = |_| {
-            let board = self.board.clone();
+            let board = board.clone();
             thread::Builder::new().spawn(move || core.leave_for(|| board.serve())).ok()
         };
-        self.threads.extend((self.threads.len()..count).map_while(start));
+        let threads = (0..count).map_while(start).collect();
         core.let_others_leave();
+        Self { board, threads }
     }
 
     #[allow(unsafe_code)]

@@ -1,8 +1,8 @@
 //! Work on several threads, whose results come in the order of the items. No thread outlives its
 //! task, unless a [`Crew`] keeps it.
 //!
-//! A link's tasks take about a millisecond. So a helper is moved to another core at once, and the
-//! caller never waits for one that has not begun. A general pool does neither.
+//! A link's tasks take about a millisecond. So a helper is moved to another core at once, and a
+//! crew's task does not wait for one that has not begun it. A general pool does neither.
 
 mod crew;
 mod placement;

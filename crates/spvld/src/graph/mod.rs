@@ -100,7 +100,7 @@ pub(crate) struct Graph {
     pub code: Code,
     nodes: Vec<Node>,
     briefs: Vec<Brief>,
-    /// The nodes that stand for reached atoms, in input order.
+    /// The nodes of the inputs' atoms, in input order. One that was never reached is absent.
     loaded: Vec<NodeId>,
     /// Those from here on were added after them.
     first_added: usize,
