@@ -12,6 +12,12 @@ use spvld_grammar::{
 use super::{Graph, NodeId, Topics, Type};
 use crate::object::{AtomKind, KEEP};
 
+/// The name in a `LinkageAttributes`, found without a search for its end: only the type follows it.
+#[inline]
+pub(super) fn name_in_linkage(note: Inst<'_>) -> Option<&[u32]> {
+    view::Decorate::of(note)?.parameters.split_last().map(|(_, name)| name)
+}
+
 impl Graph {
     /// The decorations of the node's own result.
     #[inline]
@@ -64,8 +70,7 @@ impl Graph {
 
     #[inline]
     pub fn linkage_name(&self, node: NodeId) -> Option<&[u32]> {
-        let note = self.notes_on(node, Topics::LINKAGE).find_map(view::Decorate::of)?;
-        note.parameters.split_last().map(|(_, name)| name)
+        self.notes_on(node, Topics::LINKAGE).next().and_then(name_in_linkage)
     }
 
     /// Its `OpName`, as a literal string.

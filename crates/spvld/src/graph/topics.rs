@@ -3,7 +3,7 @@
 
 use spvld_grammar::{Inst, Instructions, Op, enums::Decoration};
 
-use super::{Graph, NodeId};
+use super::{Graph, NodeId, query::name_in_linkage};
 use crate::quirks;
 
 /// A set of kinds of note.
@@ -45,7 +45,7 @@ impl Topics {
     #[inline]
     pub(super) fn of<'a>(notes: impl Iterator<Item = Inst<'a>>) -> Self {
         let of = |note| match Self::of_one(note) {
-            Self::LINKAGE if quirks::llvm::is_looked_for(note) => {
+            Self::LINKAGE if name_in_linkage(note).is_some_and(quirks::llvm::is_looked_for) => {
                 Self::LINKAGE.0 | Self::SPECIAL_NAME.0
             }
             topics => topics.0,

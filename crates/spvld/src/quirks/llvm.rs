@@ -58,11 +58,10 @@ pub(crate) fn is_intrinsic_helper(name: &[u32]) -> bool {
     name.first() == Some(&u32::from_le_bytes(*b"spir")) && starts_with(name, "spirv.llvm_")
 }
 
-/// Whether these `LinkageAttributes` have a name that drivers look for.
+/// Whether drivers look for a symbol of this name.
 #[inline]
-pub(crate) fn is_looked_for(linkage: Inst<'_>) -> bool {
-    let name = view::Decorate::of(linkage).and_then(|own| own.parameters.split_last());
-    name.is_some_and(|(_, name)| is_intrinsic_helper(name) || AppendingList::named(name).is_some())
+pub(crate) fn is_looked_for(name: &[u32]) -> bool {
+    is_intrinsic_helper(name) || AppendingList::named(name).is_some()
 }
 
 /// LLVM's lists with appending linkage, which are written as plain exports.
