@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
-use spvld_grammar::{Op, enums::MemoryModel};
+use spvld_grammar::Op;
 
 use crate::{
     Diagnostic, Problem,
@@ -87,7 +87,7 @@ pub(crate) fn is_losing_definition(graph: &Graph, units: &Units, reference: Node
     let (unit, atom) = (&units[graph.unit(reference)], graph.node(reference).atom);
     let symbol = unit.object().head(atom).ok().and_then(|head| head.symbol);
     symbol.is_some_and(|symbol| symbol.linkage.is_exported())
-        && (unit.summary.memory == MemoryModel::OpenCL
+        && (unit.summary.is_kernel()
             || matches!(unit.mark(atom), Ok(None))
                 && placeholders::computes_nothing(unit, atom) == Ok(false))
 }

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use spvld_grammar::{
     Id, Inst, Op,
-    enums::{Decoration, ExecutionModel, LinkageType, MemoryModel, StorageClass},
+    enums::{Decoration, ExecutionModel, LinkageType, StorageClass},
     view,
 };
 
@@ -36,7 +36,7 @@ pub(super) fn describe(survey: &Survey, file: &str) -> Fatal<Module> {
         named_units: None,
         nodes: &graph.in_input_order(graph.ids()),
         entries: &graph.in_input_order(graph.of_kind(AtomKind::EntryPoint)),
-        is_kernel: summary.memory == MemoryModel::OpenCL,
+        is_kernel: summary.is_kernel(),
     })?;
     reflection.version = summary.version;
     reflection.capabilities = graph.capabilities(preamble).collect();
@@ -60,7 +60,7 @@ pub(super) fn describe(survey: &Survey, file: &str) -> Fatal<Module> {
 
 fn symbols(survey: &Survey) -> Vec<Symbol> {
     let graph = &survey.graph;
-    let of_shader = (survey.summary.memory != MemoryModel::OpenCL).then(|| survey.stages());
+    let of_shader = (!survey.summary.is_kernel()).then(|| survey.stages());
     let stages = |function: NodeId| match &of_shader {
         Some(stages) => {
             (stages[function] != Stages::ALL).then(|| stages[function].models().collect())

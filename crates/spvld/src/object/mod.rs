@@ -160,6 +160,11 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
+    #[inline]
+    pub fn is_kernel(&self) -> bool {
+        self.memory == MemoryModel::OpenCL
+    }
+
     pub fn all_atoms(&self) -> impl Iterator<Item = AtomId> + use<> {
         (0..self.atoms).map(AtomId)
     }

@@ -1,7 +1,5 @@
 //! What must stay though no code reaches it. The preamble keeps it.
 
-use spvld_grammar::enums::MemoryModel;
-
 use super::{AtomId, index::Index};
 use crate::quirks::llvm::AppendingList;
 
@@ -21,7 +19,7 @@ impl Index {
     ) {
         self.summary.has_roots |= !for_host.is_empty();
         // OpenCL fails a host that sets a constant which the module lacks. Vulkan does not.
-        let is_kernel = self.summary.memory == MemoryModel::OpenCL;
+        let is_kernel = self.summary.is_kernel();
         for &atom in for_host.iter().chain(spec_constants.iter().filter(|_| is_kernel)) {
             self.keep_with(words, AtomId::PREAMBLE, atom);
         }

@@ -5,7 +5,6 @@
 //! Shaders have none, since their types are rewritten module by module.
 
 use foldhash::HashMap;
-use spvld_grammar::enums::MemoryModel;
 
 use super::{Loader, Table, ahead::Subject};
 use crate::{
@@ -26,7 +25,7 @@ struct Class {
 /// For each atom of the subjects, counted through, the position of the first of its twins, unless
 /// there can be none.
 pub(super) fn find_firsts(subjects: &[Subject<'_>]) -> Option<Vec<u32>> {
-    let is_kernel = |subject: &Subject<'_>| subject.module.summary().memory == MemoryModel::OpenCL;
+    let is_kernel = |subject: &Subject<'_>| subject.module.summary().is_kernel();
     subjects.iter().filter(|subject| is_kernel(subject)).nth(1)?;
     let atoms = subjects.iter().map(|subject| subject.nodes.len()).sum::<usize>();
     let mut firsts: Vec<u32> = (0..atoms as u32).collect();

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use spvld_grammar::{
-    enums::{LinkageType, MemoryModel, SourceLanguage, StorageClass},
+    enums::{LinkageType, SourceLanguage, StorageClass},
     string,
 };
 
@@ -66,7 +66,7 @@ impl Catalogue {
         loader.load_all()?;
         let (exports, hooks) = functions(&mut loader, &Symbols::new(&units, &options)?)?;
         let Loader { graph, preambles, .. } = loader;
-        let is_shader = |node| units[graph.unit(node)].summary.memory != MemoryModel::OpenCL;
+        let is_shader = |node| !units[graph.unit(node)].summary.is_kernel();
 
         let variables = graph.in_input_order(graph.of_kind(AtomKind::Variable)).into_iter();
         let mut resources: Vec<Declared> =
@@ -112,7 +112,7 @@ fn functions(
         let function = Function::new(graph, node, symbol.name, symbols.units[unit].mark(atom)?);
         symbols.winners(symbol.name, &mut winners)?;
         let is_winner = winners.contains(&Definition { linkage: symbol.linkage, unit, atom });
-        let is_shader = symbols.units[unit].summary.memory != MemoryModel::OpenCL;
+        let is_shader = !symbols.units[unit].summary.is_kernel();
         // A link that wrote a library has left a hook as a plain import. Slang's own are mangled.
         let is_hook = match &function.mark {
             Some(mark) => mark.role != Role::Import,

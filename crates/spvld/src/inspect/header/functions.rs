@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
     Op,
-    enums::{ImageFormat, MemoryModel, StorageClass},
+    enums::{ImageFormat, StorageClass},
     string,
 };
 
@@ -124,7 +124,7 @@ impl<'a> Writer<'a> {
         };
         Err(match () {
             () if graph.kind(node) != AtomKind::Function => self.lacks("way to import a variable"),
-            () if self.catalogue.units[graph.unit(node)].summary.memory == MemoryModel::OpenCL => {
+            () if self.catalogue.units[graph.unit(node)].summary.is_kernel() => {
                 "it is OpenCL code, which no shader can call".into()
             }
             () if Mark::import(&function.symbol).to_string().len() > LONGEST_MARK * 3 / 4 => {

@@ -1,7 +1,6 @@
 //! What the inputs declare, whether or not the link reaches it.
 
 use foldhash::HashMap;
-use spvld_grammar::enums::MemoryModel;
 
 use crate::{
     analysis::{
@@ -24,7 +23,7 @@ pub(super) struct Declarations {
 impl Declarations {
     pub fn of(units: &Units, wanted: impl Iterator<Item = UnitId>) -> Fatal<Self> {
         let (mut loader, mut variables) = (Loader::new(units, true), Vec::new());
-        for unit in wanted.filter(|&unit| units[unit].summary.memory != MemoryModel::OpenCL) {
+        for unit in wanted.filter(|&unit| !units[unit].summary.is_kernel()) {
             for atom in units[unit].summary.all_atoms() {
                 if loader.head(unit, atom)?.kind == AtomKind::Variable {
                     variables.push((unit, loader.request(unit, atom, None)?));

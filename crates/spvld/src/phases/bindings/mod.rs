@@ -8,7 +8,7 @@ mod declared;
 mod identity;
 mod requests;
 
-use spvld_grammar::enums::{Decoration, MemoryModel};
+use spvld_grammar::enums::Decoration;
 
 use self::declared::Declarations;
 use crate::{
@@ -85,7 +85,7 @@ pub(crate) fn plan(
 
 fn holders(graph: &Graph, program: &Program, units: &Units, is_opengl: bool) -> Fatal<Vec<Holder>> {
     let mut variables = graph.in_input_order(graph.of_kind(AtomKind::Variable));
-    variables.retain(|&node| units[graph.unit(node)].summary.memory != MemoryModel::OpenCL);
+    variables.retain(|&node| !units[graph.unit(node)].summary.is_kernel());
     variables.sort_by_key(|&node| units[graph.unit(node)].summary.entry_points == 0);
     let (mut reader, mut users) =
         (Reader::new(graph, None), calls::entries_using(graph, program, &variables)?);

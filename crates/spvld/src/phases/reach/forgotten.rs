@@ -1,11 +1,7 @@
 //! Reports a placeholder that would be called as it is: no `--import` names it, or it has lost its mark.
 
 use foldhash::HashSet;
-use spvld_grammar::{
-    Id, Inst, Op,
-    enums::{FunctionControl, MemoryModel},
-    string, view,
-};
+use spvld_grammar::{Id, Inst, Op, enums::FunctionControl, string, view};
 
 use crate::{
     Diagnostic, Problem, Warning,
@@ -27,7 +23,7 @@ const MOST_SEARCHES: usize = 16;
 pub(super) fn report(graph: &Graph, symbols: &Symbols<'_>, log: &mut Log) -> Fatal<()> {
     let units = symbols.units;
     // Only the compilers of shaders write placeholders.
-    if units.len() == 1 || units[UnitId(0)].summary.memory == MemoryModel::OpenCL {
+    if units.len() == 1 || units[UnitId(0)].summary.is_kernel() {
         return Ok(());
     }
     let is_void = |ty| graph.definition(ty).op() == Op::TypeVoid;

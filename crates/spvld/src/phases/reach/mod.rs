@@ -12,9 +12,7 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
-    Id, Op,
-    enums::MemoryModel,
-    first_word, string,
+    Id, Op, first_word, string,
     view::{self, Ids},
 };
 
@@ -308,7 +306,7 @@ impl<'a> Reacher<'a> {
         let Some(best) = self.symbols.winner(name, &mut self.found)? else { return Ok(None) };
         // In a shader, a weak function is a hook's default.
         if best.linkage == Linkage::Weak
-            && self.symbols.units[unit].summary.memory != MemoryModel::OpenCL
+            && !self.symbols.units[unit].summary.is_kernel()
             && self.ask(Question::InSlang(name))?.is_some()
         {
             return Ok(Some(Question::InSlang(name)));

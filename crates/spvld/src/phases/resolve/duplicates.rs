@@ -1,6 +1,6 @@
 //! Reports the names that two modules export.
 
-use spvld_grammar::{enums::MemoryModel, string};
+use spvld_grammar::string;
 
 use crate::{
     Diagnostic, Problem,
@@ -36,7 +36,7 @@ pub(crate) fn certain_clashes<'a>(symbols: &Symbols<'a>) -> Fatal<Vec<Clash<'a>>
 /// How many of them are no placeholders, which only the compilers of shaders write.
 fn real_count(symbols: &Symbols<'_>, found: &[Definition]) -> usize {
     let is_placeholder = |one: &Definition| {
-        symbols.units[one.unit].summary.memory != MemoryModel::OpenCL
+        !symbols.units[one.unit].summary.is_kernel()
             && placeholders::computes_nothing(&symbols.units[one.unit], one.atom).unwrap_or(false)
     };
     found.iter().filter(|one| !is_placeholder(one)).count()

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use spvld_grammar::{enums::MemoryModel, string};
+use spvld_grammar::string;
 
 use super::{callers::Callers, patterns};
 use crate::{
@@ -78,7 +78,7 @@ fn find_one(
     let (mut empty, mut real, mut has_default) = (Vec::new(), Vec::new(), false);
     for export in exports {
         // A hook's default gives way by itself.
-        let is_shader = symbols.units[export.unit].summary.memory != MemoryModel::OpenCL;
+        let is_shader = !symbols.units[export.unit].summary.is_kernel();
         if export.linkage == Linkage::Weak && is_shader {
             has_default = true;
             continue;

@@ -5,7 +5,7 @@ mod explicit_layout;
 mod models;
 mod upgrade;
 
-use spvld_grammar::{Version, enums::MemoryModel};
+use spvld_grammar::Version;
 
 use crate::{
     Diagnostic, Options, Problem,
@@ -42,7 +42,7 @@ fn check_environment(graph: &Graph, program: &Program, job: Job<'_>, log: &mut L
     let (Some(env), Some(&preamble)) = (job.options.target_env, program.preambles.first()) else {
         return;
     };
-    let is_kernel = job.units[graph.unit(preamble)].summary.memory == MemoryModel::OpenCL;
+    let is_kernel = job.units[graph.unit(preamble)].summary.is_kernel();
     if env.is_for_kernels() == Some(!is_kernel) {
         let file = job.file(graph, preamble);
         let what = if is_kernel { "kernels" } else { "shaders" };

@@ -78,9 +78,7 @@ impl Merger<'_> {
 
     /// The preamble of a shader, if there are kernels too.
     fn shader_among_kernels(&self) -> Option<NodeId> {
-        let is_kernel = |&node: &NodeId| {
-            self.units[self.graph.unit(node)].summary.memory == MemoryModel::OpenCL
-        };
+        let is_kernel = |&node: &NodeId| self.units[self.graph.unit(node)].summary.is_kernel();
         let preambles = || self.program.preambles.iter().copied();
         preambles().find(is_kernel).and(preambles().find(|node| !is_kernel(node)))
     }

@@ -2,11 +2,7 @@
 //! constants that disagree and that no entry point uses together, each with its own default.
 
 use foldhash::HashMap;
-use spvld_grammar::{
-    Id, Op,
-    enums::{Decoration, MemoryModel},
-    view,
-};
+use spvld_grammar::{Id, Op, enums::Decoration, view};
 
 use crate::{
     Diagnostic, Warning,
@@ -95,7 +91,7 @@ fn types_differ(graph: &Graph, [a, b]: [NodeId; 2], signedness: bool) -> bool {
 fn clash(graph: &Graph, units: &Units, pair: [NodeId; 2]) -> Option<Clash> {
     let [a, b] = pair.map(|node| (graph.op(node), graph.first(node).inputs()));
     // A kernel's constants are named as any value is, not by the programmer.
-    let is_shader = units[graph.unit(pair[0])].summary.memory != MemoryModel::OpenCL;
+    let is_shader = !units[graph.unit(pair[0])].summary.is_kernel();
     match pair.map(|node| graph.name(node)) {
         _ if types_differ(graph, pair, true) => Some(Clash::Type),
         _ if a != b => Some(Clash::Default),
