@@ -38,7 +38,7 @@ SECTIONS { .text.small_link : {
 *(.text*._RNvXsb_NtCs*_3std2fsNtB5_4FileNtNtB7_2io5Write14write_vectored*)
 *(.text*._RNvXsj_NtCs*_3std4pathNtB5_10ComponentsNtNtNtNtCs*_4core4iter6traits12double_ended19DoubleEndedIterator9next_back*)
 *(.text*._RNvXsl_NtCs*_3std4pathNtB5_10ComponentsNtNtCs*_4core3cmp9PartialEq2eq*)
-*(.text*._RNvXst_NtNtCs*_4core3str7patternReNtB5_7Pattern15is_contained_in.5445*)
+*(.text*._RNvXst_NtNtCs*_4core3str7patternReNtB5_7Pattern15is_contained_in*)
 *(.text*._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*)
 *(.text*._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h*)
 *(.text*._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*)
