@@ -16,41 +16,42 @@
 //! into one module, and [`Pack`] gathers them into a `.spvlib`.
 
 mod analysis;
-mod assembly;
 pub mod builder;
-mod bytes;
-mod cache;
+mod constants;
 mod diagnostic;
+mod format;
 mod graph;
-mod input;
+mod headers;
 pub mod inspect;
 mod ir;
-mod library;
+mod job;
 mod link;
-mod linked;
-mod names;
-mod object;
-mod options;
+mod opt;
 mod pack;
 mod phases;
 mod quirks;
 pub mod reflect;
-mod target;
-mod threads;
+mod rewrite;
+mod support;
 
 pub use self::{
     analysis::interface::data::ScalarType,
-    assembly::{assemble, disassemble},
     builder::Builder,
-    cache::Cache,
     diagnostic::{Diagnostic, Error, Printable, Problem, Warning},
-    input::{Input, Part, PartKind},
-    link::{Prepared, SpecConstant, Split, link, prepare, split},
-    linked::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Linked, Phase, Step},
-    names::demangle,
-    options::Options,
+    format::{
+        assembly::{assemble, disassemble},
+        environment::TargetEnv,
+        input::{Input, Part, PartKind},
+        names::demangle,
+    },
+    job::options::Options,
+    link::{
+        Prepared, SpecConstant, Split, link,
+        output::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Linked, Phase, Step},
+        prepare, split,
+    },
     pack::{CheckedPack, Pack},
-    target::TargetEnv,
+    support::cache::Cache,
 };
 
 /// The specification's opcodes, enumerations and versions.

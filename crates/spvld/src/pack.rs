@@ -6,14 +6,16 @@ use spvld_grammar::string;
 
 use crate::{
     Diagnostic, Error, Input, Options, Part, Problem, TargetEnv, Warning,
-    analysis::{
+    diagnostic::Fatal,
+    format::{
+        input::Content,
+        library::{self, Blob, Contents, Packed, Size},
+        names,
+    },
+    job::{
         symbols::Symbols,
         units::{Unit, Units},
     },
-    diagnostic::Fatal,
-    input::Content,
-    library::{self, Blob, Contents, Packed, Size},
-    names,
     phases::resolve,
 };
 

@@ -7,16 +7,22 @@ use std::{
 
 /// From the bottom up. A module uses only those of earlier rows.
 const LAYERS: &[&[&str]] = &[
-    &["bytes", "cache", "diagnostic", "quirks", "threads"],
-    &["names", "target"],
-    &["object", "options"],
-    &["library", "graph"],
-    &["input", "ir"],
-    &["analysis", "assembly"],
+    &["support", "diagnostic", "quirks"],
+    &["format::environment", "format::names"],
+    &["format::object"],
+    &["format::library"],
+    &["format::input"],
+    &["format"],
+    &["graph"],
+    &["job"],
+    &["constants"],
+    &["analysis"],
+    &["rewrite", "ir"],
+    &["opt"],
     &["phases"],
-    &["linked"],
+    &["link::output"],
     &["link"],
-    &["reflect"],
+    &["reflect", "headers"],
     &["builder", "inspect", "pack"],
 ];
 
@@ -38,36 +44,62 @@ fn sources() -> Vec<(PathBuf, String)> {
     found
 }
 
-/// The first name of each path that starts with `crate::`.
-fn used_modules(code: &str) -> Vec<&str> {
-    let mut starts = Vec::new();
+/// The paths that start with `crate::`, without that word, and with the braces of a `use` undone.
+fn used_paths(code: &str) -> Vec<String> {
+    let mut paths = Vec::new();
     for rest in code.split("crate::").skip(1) {
-        starts.push(rest);
-        let mut depth = 0;
-        for (at, c) in rest.char_indices() {
-            depth += i32::from(c == '{') - i32::from(c == '}');
-            match depth {
-                0 => break,
-                1 if matches!(c, '{' | ',') => starts.push(rest[at + 1..].trim_start()),
+        let (mut prefixes, mut path) = (Vec::new(), String::new());
+        for c in rest.chars() {
+            match c {
+                '{' if path.is_empty() || path.ends_with("::") => prefixes.push(path.clone()),
+                _ if c.is_alphanumeric() || matches!(c, '_' | ':') => path.push(c),
+                _ if prefixes.is_empty() => break,
+                ',' | '}' => {
+                    let prefix = prefixes.last().unwrap().clone();
+                    if path != prefix {
+                        paths.push(std::mem::replace(&mut path, prefix));
+                    }
+                    if c == '}' {
+                        prefixes.pop();
+                        path = prefixes.last().cloned().unwrap_or_default();
+                    }
+                }
                 _ => {}
             }
         }
+        paths.push(path);
     }
-    starts.iter().filter_map(|path| path.split(|c: char| !c.is_alphanumeric()).next()).collect()
+    paths
 }
 
-fn layer(module: &str) -> Option<usize> {
-    LAYERS.iter().position(|row| row.contains(&module))
+/// The first module of [`LAYERS`] that holds `path`, and its row.
+fn layer(path: &str) -> Option<(&'static str, usize)> {
+    let holds = |module: &&&str| format!("{path}::").starts_with(&format!("{module}::"));
+    LAYERS.iter().enumerate().find_map(|(at, row)| Some((*row.iter().find(holds)?, at)))
 }
 
 #[test]
 fn each_module_uses_only_lower_layers() {
     for (path, code) in sources() {
-        let own = path.iter().next().unwrap().to_str().unwrap();
-        let limit = layer(own).unwrap_or_else(|| panic!("{own} has no layer"));
-        for used in used_modules(&code).into_iter().filter(|&used| used != own) {
-            assert!(layer(used).is_none_or(|at| at < limit), "{} uses {used}", path.display());
+        let names: Vec<&str> = path.iter().map(|name| name.to_str().unwrap()).collect();
+        let (own, limit) = layer(&names.join("::")).unwrap_or_else(|| panic!("{path:?}: no layer"));
+        for (used, row) in used_paths(&code).iter().filter_map(|used| layer(used)) {
+            assert!(used == own || row < limit, "{} uses {used}", path.display());
         }
+    }
+}
+
+#[test]
+fn the_paths_of_a_use_are_all_found() {
+    let found = used_paths("use crate::{A, job::{units::Units, Job}, ir}; crate::opt::run() {}");
+    let found: Vec<&String> = found.iter().filter(|path| !path.is_empty()).collect();
+    assert_eq!(found, ["A", "job::units::Units", "job::Job", "ir", "opt::run"]);
+}
+
+#[test]
+fn a_question_changes_no_graph() {
+    for (path, code) in sources().iter().filter(|(path, _)| path.starts_with("analysis")) {
+        assert!(!code.contains("mut Graph"), "{}", path.display());
     }
 }
 
@@ -77,13 +109,14 @@ fn no_phase_uses_another() {
         // So many steps up from the file lead to `phases` itself.
         let steps = path.iter().filter(|&name| name != "mod").count() - 1;
         let leaves = steps > 0 && code.contains(&"super::".repeat(steps));
-        assert!(!leaves && !used_modules(code).contains(&"phases"), "{}", path.display());
+        let names_phase = used_paths(code).iter().any(|used| used.starts_with("phases"));
+        assert!(!leaves && !names_phase, "{}", path.display());
     }
 }
 
 #[test]
 fn only_the_decoder_counts_words() {
-    for (path, code) in sources().iter().filter(|(path, _)| !path.starts_with("object")) {
+    for (path, code) in sources().iter().filter(|(path, _)| !path.starts_with("format/object")) {
         let mut calls = code.split(".word(").skip(1).chain(code.split(".rest(").skip(1));
         assert!(calls.all(|arguments| arguments.starts_with(')')), "{}", path.display());
     }

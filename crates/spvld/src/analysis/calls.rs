@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 
 use crate::{
-    analysis::program::Program,
     diagnostic::{Budget, Fatal},
+    format::object::AtomKind,
     graph::{Components, Graph, NodeId, NodeMap, components},
-    object::AtomKind,
+    job::program::Program,
 };
 
 /// Many entry points over one large call graph take time that is the product of the two.

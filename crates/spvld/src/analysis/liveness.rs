@@ -6,9 +6,9 @@ use foldhash::{HashMap, HashSet};
 use spvld_grammar::{Op, enums::Decoration};
 
 use crate::{
-    analysis::program::Program,
+    format::object::AtomKind,
     graph::{Graph, NodeId, NodeMap},
-    object::AtomKind,
+    job::program::Program,
 };
 
 pub(crate) fn roots(graph: &Graph, program: &Program) -> Vec<NodeId> {

@@ -9,8 +9,8 @@ use spvld_grammar::{
 };
 
 use crate::{
-    analysis::job::Target,
     graph::{Graph, NodeId},
+    job::Target,
 };
 
 /// Facts that the grammar does not tie to capabilities, one bit each.

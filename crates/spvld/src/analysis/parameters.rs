@@ -16,8 +16,8 @@ use spvld_grammar::{Id, Inst, Op, View, enums::StorageClass, view};
 use crate::{
     analysis::pointers::Derivation,
     diagnostic::{Budget, Fatal},
+    format::object::AtomKind,
     graph::{Graph, NodeId, Type},
-    object::AtomKind,
     quirks::mark::Direction,
 };
 

@@ -2,7 +2,7 @@
 
 use spvld_grammar::{Id, Inst, Instructions, Op, View};
 
-use crate::{analysis::units::Unit, diagnostic::Fatal, object::AtomId};
+use crate::{diagnostic::Fatal, format::object::AtomId, job::units::Unit};
 
 /// Whether the atom is a function that at most moves constants and its parameters about.
 pub(crate) fn computes_nothing(unit: &Unit, atom: AtomId) -> Fatal<bool> {

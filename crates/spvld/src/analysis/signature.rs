@@ -7,10 +7,12 @@ use spvld_grammar::Op;
 
 use crate::{
     Diagnostic, Problem,
-    analysis::{loader, marked, placeholders, units::Units},
+    analysis::{marked, placeholders},
     diagnostic::Log,
+    format::names,
     graph::{Difference, Graph, Leniency, NodeId},
-    names, quirks,
+    job::{loader, units::Units},
+    quirks,
 };
 
 pub(crate) enum Mismatch {

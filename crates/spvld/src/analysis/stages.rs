@@ -13,8 +13,8 @@ use spvld_grammar::{
 
 use crate::{
     analysis::interface::{Declared, arrayed},
+    format::object::AtomKind,
     graph::{Graph, NodeId},
-    object::AtomKind,
 };
 
 /// A set of shader stages.

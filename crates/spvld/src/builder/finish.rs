@@ -9,8 +9,10 @@ use super::{
     slots::{FunctionIndex, Slot},
 };
 use crate::{
-    Diagnostic, Error, Input, Linked, Options, Problem, diagnostic::Log, input::Content,
-    object::Module, spirv,
+    Diagnostic, Error, Input, Linked, Options, Problem,
+    diagnostic::Log,
+    format::{input::Content, object::Module},
+    spirv,
 };
 
 impl Builder {

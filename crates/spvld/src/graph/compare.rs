@@ -9,7 +9,7 @@ use spvld_grammar::{
 };
 
 use super::{DEEPEST_TYPE, Graph, NodeId};
-use crate::{object::AtomKind, quirks};
+use crate::{format::object::AtomKind, quirks};
 
 /// Two types that take more pairs than this to compare count as different.
 const MOST_PAIRS: usize = 1 << 20;

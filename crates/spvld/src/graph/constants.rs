@@ -3,7 +3,7 @@
 use spvld_grammar::{Id, Op, View};
 
 use super::{Graph, NodeId, Type};
-use crate::object::AtomKind;
+use crate::format::object::AtomKind;
 
 /// The low `width` bits.
 #[inline]

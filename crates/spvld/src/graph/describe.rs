@@ -8,7 +8,10 @@ use spvld_grammar::{
 };
 
 use super::{Graph, NodeId, Type};
-use crate::{names, object::AtomKind, quirks};
+use crate::{
+    format::{names, object::AtomKind},
+    quirks,
+};
 
 /// A type's text can be exponential in its size, so it is cut at this length.
 const LONGEST_TYPE_TEXT: usize = 240;

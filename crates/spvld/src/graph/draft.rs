@@ -5,7 +5,7 @@
 use spvld_grammar::{Id, Inst, Op, enums::Decoration, first_word, view::Position};
 
 use super::{GENERATED, Graph, Instruction, NodeId, UnitId};
-use crate::object::{AtomKind, Loaded};
+use crate::format::object::{AtomKind, Loaded};
 
 impl From<NodeId> for Id {
     fn from(node: NodeId) -> Self {

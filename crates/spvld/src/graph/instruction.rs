@@ -7,7 +7,7 @@ use spvld_grammar::{
     view::{self, Field, Position},
 };
 
-use crate::object::KEEP;
+use crate::format::object::KEEP;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Instruction {

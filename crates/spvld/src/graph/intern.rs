@@ -7,7 +7,7 @@ use hashbrown::{HashTable, hash_table::Entry};
 use spvld_grammar::{Id, Op, enums::StorageClass, first_word};
 
 use super::{Draft, GENERATED, Graph, Instruction, NodeId, UnitId};
-use crate::object::{AtomKind, DISTINCT, Loaded, with_room};
+use crate::format::object::{AtomKind, DISTINCT, Loaded, with_room};
 
 #[derive(Default)]
 pub(super) struct Table {

@@ -3,7 +3,7 @@
 use spvld_grammar::{Id, Inst, Op, View, debug_info, view};
 
 use super::{Graph, NodeId, Topics};
-use crate::object::AtomKind;
+use crate::format::object::AtomKind;
 
 /// A function that has lines has one soon after its variables.
 const MOST_BEFORE_A_LINE: usize = 512;

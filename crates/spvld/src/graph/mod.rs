@@ -30,7 +30,7 @@ pub(crate) use self::{
     topics::Topics,
     types::{DEEPEST_TYPE, LocalTypes, Type},
 };
-use crate::object::{AtomId, AtomKind, Code, Globals, Loaded, with_room};
+use crate::format::object::{AtomId, AtomKind, Code, Globals, Loaded, with_room};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct NodeId(pub u32);

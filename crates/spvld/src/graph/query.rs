@@ -10,7 +10,7 @@ use spvld_grammar::{
 };
 
 use super::{Graph, NodeId, Topics, Type};
-use crate::object::{AtomKind, KEEP};
+use crate::format::object::{AtomKind, KEEP};
 
 /// The name in a `LinkageAttributes`, found without a search for its end: only the type follows it.
 #[inline]

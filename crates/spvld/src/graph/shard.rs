@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use spvld_grammar::Id;
 
 use super::{Brief, Graph, Node, NodeId, UnitId, span};
-use crate::object::{AtomId, AtomKind, Code, Globals, Plain, Scratch, warm};
+use crate::format::object::{AtomId, AtomKind, Code, Globals, Plain, Scratch, warm};
 
 /// Its ids are those of the graph that it will join. Its positions count from its own start.
 pub(crate) struct Shard {

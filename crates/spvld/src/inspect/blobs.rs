@@ -5,10 +5,12 @@ use spvld_grammar::string;
 use super::{Blob, BlobExport};
 use crate::{
     Error, Input, PartKind,
-    input::{Content, dxil},
-    library::{CodeSet, Library},
-    names,
-    object::Malformed,
+    format::{
+        input::{Content, dxil},
+        library::{CodeSet, Library},
+        names,
+        object::Malformed,
+    },
 };
 
 pub(super) fn describe(input: &Input) -> Result<Vec<Blob>, Error> {

@@ -15,8 +15,8 @@ use crate::{
         calls::{self, Walker},
         interface::Declared,
     },
+    format::object::AtomKind,
     graph::{Graph, NodeId},
-    object::AtomKind,
 };
 
 /// What an entry point's module and call graph need.

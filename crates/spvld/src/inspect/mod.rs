@@ -2,16 +2,13 @@
 
 mod blobs;
 mod facts;
-mod header;
 mod launch;
 mod module;
 mod survey;
 
-pub use self::{
-    facts::*,
-    header::{Header, Language},
-};
-use crate::{Error, Input, input::Content};
+pub use self::facts::*;
+pub use crate::headers::{Header, Language};
+use crate::{Error, Input, format::input::Content};
 
 #[doc(hidden)]
 pub use self::launch::{Launch, Resource, ResourceKind};

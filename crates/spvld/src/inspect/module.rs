@@ -11,8 +11,8 @@ use super::{EntryPoint, Mode, Module, ResourceKind, Symbol, Variable, survey::Su
 use crate::{
     analysis::{interface::Declared, stages::Stages},
     diagnostic::{Budget, Fatal},
+    format::object::AtomKind,
     graph::{Graph, NodeId},
-    object::AtomKind,
     quirks,
     reflect::{self, Subject},
 };

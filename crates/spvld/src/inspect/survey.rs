@@ -7,14 +7,16 @@ use crate::{
     Input,
     analysis::{
         calls,
-        loader::Loader,
         stages::{self, Stages},
-        units::{Unit, Units},
         wrappers,
     },
     diagnostic::Fatal,
+    format::object::{AtomKind, Summary},
     graph::{Graph, NodeId, NodeMap, UnitId},
-    object::{AtomKind, Summary},
+    job::{
+        loader::Loader,
+        units::{Unit, Units},
+    },
 };
 
 pub(crate) struct Survey {

@@ -10,8 +10,8 @@ use super::{
     Operation, Run, Tables, Unfit, effects, locations::Location,
 };
 use crate::{
+    format::object::KEEP,
     graph::{Graph, NodeId, Topics},
-    object::KEEP,
 };
 
 /// A kernel's merge instructions are only hints, and its blocks need not keep their rules. So

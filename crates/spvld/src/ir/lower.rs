@@ -7,8 +7,8 @@ use super::{
     locations::{DebugSet, Location},
 };
 use crate::{
+    format::object::{AtomKind, KEEP, Loaded},
     graph::{Graph, Instruction, NodeId},
-    object::{AtomKind, KEEP, Loaded},
 };
 
 /// The node keeps its first instruction and the notes about itself, and gains `more_notes`.

@@ -2,8 +2,8 @@
 
 use crate::{
     Diagnostic, Options, Problem,
-    analysis::units::{Unit, Units},
     diagnostic::{Fatal, Log},
+    job::units::{Unit, Units},
     phases::{reach, resolve, roots},
 };
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::{
     Options,
-    analysis::{program::Roots, symbols::Symbols, units::Units},
     diagnostic::{Fatal, Log},
+    job::{program::Roots, symbols::Symbols, units::Units},
     phases::{bindings, reach},
 };
 

@@ -2,7 +2,7 @@
 //!
 //! Its words are in no valid order, and lack the capabilities and interfaces that a link derives.
 
-use crate::{Error, Input, Options, Part, input::Content};
+use crate::{Error, Input, Options, Part, format::input::Content};
 
 impl Input {
     /// Copies of all the modules and blobs that it holds. A builder's input gives the module with

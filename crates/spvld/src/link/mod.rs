@@ -3,6 +3,7 @@
 mod archives;
 mod bindings;
 mod built;
+pub(crate) mod output;
 mod pipeline;
 mod prepared;
 mod split;
@@ -18,9 +19,10 @@ pub use self::{
 };
 use crate::{
     Error, Input, Linked, Options,
-    analysis::{timer::Timer, units::Units},
     diagnostic::{Fatal, Log},
+    job::units::Units,
     phases::{resolve, roots, select},
+    support::timer::Timer,
 };
 
 /// Links `inputs` into one module. The same inputs and options give the same words.

@@ -9,9 +9,10 @@ use super::{
 };
 use crate::{
     EntryPoint, Error, Input, Linked, Options,
-    analysis::{stages::stage_name, timer::Timer},
+    analysis::stages::stage_name,
     diagnostic::{Fatal, Log},
     phases::{matching, optimise, resolve, roots, varyings},
+    support::timer::Timer,
 };
 
 /// The first halves of the stages' links, in the order in which the stages run.

@@ -8,9 +8,10 @@ use super::{
 };
 use crate::{
     Diagnostic, Error, Input, Linked, Options, ScalarType,
-    analysis::{interface::reader, timer::Timer},
+    analysis::interface::reader,
     diagnostic::Log,
     graph::{Graph, NodeId},
+    support::timer::Timer,
 };
 
 /// Does all of [`link`](crate::link) that does not depend on the specialization constants' values.

@@ -10,15 +10,14 @@ use foldhash::HashSet;
 use super::{bindings, pipeline::Pipeline, steps::Steps, strict};
 use crate::{
     Diagnostic, EntryPoint, Error, Input, Linked, Options,
-    analysis::{
+    diagnostic::{Fatal, Log},
+    job::{
         program::{Entry, Roots},
         symbols::Symbols,
-        timer::Timer,
         units::Units,
     },
-    diagnostic::{Fatal, Log},
     phases::{resolve, roots},
-    threads,
+    support::{threads, timer::Timer},
 };
 
 /// Links `inputs` into one minimal module for each entry point. [`Split`] does so without holding

@@ -6,17 +6,15 @@ use foldhash::HashMap;
 use super::verify::{self, After};
 use crate::{
     Linked, Options,
-    analysis::{
-        fold::Folder,
-        job::{Job, Target},
-        program::{Program, Roots},
-        specialisation::Specialisation,
-        symbols::Symbols,
-        timer::Timer,
-        units::Units,
-    },
+    constants::{fold::Folder, specialisation::Specialisation},
     diagnostic::{Fatal, Log},
     graph::Graph,
+    job::{
+        Job, Target,
+        program::{Program, Roots},
+        symbols::Symbols,
+        units::Units,
+    },
     phases::{
         adapt, bindings, entries, layout, operands,
         optimise::{self, Optimised},
@@ -24,6 +22,7 @@ use crate::{
         specialise::{self, Catalogue},
         strip, target, unify, varyings,
     },
+    support::timer::Timer,
 };
 
 /// What the first half of a link leaves for the second to change.

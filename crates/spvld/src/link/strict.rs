@@ -5,15 +5,11 @@ use spvld_grammar::enums::Decoration;
 
 use crate::{
     Diagnostic, Options, Problem,
-    analysis::{
-        program::Roots,
-        signature::{self, Mismatch},
-        symbols::Symbols,
-        units::Units,
-    },
+    analysis::signature::{self, Mismatch},
     diagnostic::{Fatal, Log},
+    format::object::Summary,
     graph::{Difference, Graph, Instruction, Leniency, NodeId, UnitId},
-    object::Summary,
+    job::{program::Roots, symbols::Symbols, units::Units},
     phases::{reach, target, unify},
 };
 

@@ -4,10 +4,11 @@
 use foldhash::HashSet;
 
 use crate::{
-    analysis::{liveness, program::Program, units::Units},
+    analysis::liveness,
     diagnostic::Log,
+    format::object::AtomKind,
     graph::{Graph, NodeId, NodeMap},
-    object::AtomKind,
+    job::{program::Program, units::Units},
     phases::layout::Layout,
 };
 

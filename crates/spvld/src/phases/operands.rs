@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use spvld_grammar::{Id, Inst, Op, View};
 
 use crate::{
+    format::object::AtomKind,
     graph::{Graph, NodeId, Type, sign_extend},
-    object::AtomKind,
 };
 
 fn indices(inst: Inst<'_>) -> &[u32] {

@@ -4,8 +4,8 @@
 use spvld_grammar::Op;
 
 use crate::{
+    format::object::AtomKind,
     graph::{Graph, Instruction, NodeId},
-    object::AtomKind,
     quirks,
 };
 

@@ -17,12 +17,12 @@ use crate::{
             varyings,
         },
         stages::Stages,
-        units::Units,
     },
     diagnostic::Fatal,
+    format::object::AtomKind,
     graph::{Graph, NodeId},
+    job::units::Units,
     link::describe_constant,
-    object::AtomKind,
 };
 
 /// What one piece of a varying costs of the walker's budget, since it is kept.

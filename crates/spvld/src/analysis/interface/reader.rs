@@ -13,13 +13,12 @@ use spvld_grammar::{
 
 use super::data::{Count, DataType, Member, ScalarType};
 use crate::{
-    analysis::{
+    constants::{
         fold::Folder,
-        program::Program,
         specialisation::{Specialisation, default_bits, is_specializable},
-        units::Units,
     },
     graph::{Graph, NodeId, Type},
+    job::{program::Program, units::Units},
 };
 
 /// A type's size as data can be exponential in its size as nodes. What passes a limit reads `…`.

@@ -6,8 +6,8 @@ use spvld_grammar::{Id, Inst, Op, View, enums::StorageClass};
 
 use crate::{
     analysis::{calls, pointers::Derivation},
+    format::object::AtomKind,
     graph::{Graph, NodeId},
-    object::AtomKind,
 };
 
 /// Indices beyond so many count as unknown.

@@ -9,7 +9,7 @@ use spvld_asm::{Bound, assemble_snippet};
 use spvld_grammar::Op;
 
 use super::{Body, Builder, Handle, Id, slots::FunctionIndex};
-use crate::{Diagnostic, Error, Problem, input::assembly_error};
+use crate::{Diagnostic, Error, Problem, format::input::assembly_error};
 
 /// The ids that a snippet of assembly named.
 #[derive(Clone, Debug)]

@@ -8,10 +8,12 @@ use spvld_grammar::{Id, Op, enums::StorageClass, view};
 
 use crate::{
     Diagnostic, Problem,
-    analysis::{convert::Converter, job::Job, signature::passed_value},
+    analysis::signature::passed_value,
     diagnostic::{Fatal, Log},
+    format::object::AtomKind,
     graph::{Draft, Graph, Instruction, NodeId},
-    object::AtomKind,
+    job::Job,
+    rewrite::convert::Converter,
 };
 
 pub(super) fn bridge(

@@ -10,12 +10,10 @@ use spvld_grammar::{Id, View, enums::StorageClass};
 
 use crate::{
     Diagnostic, Warning,
-    analysis::{
-        job::Job,
-        pointers::{self, Access},
-    },
+    analysis::pointers::{self, Access},
     diagnostic::Log,
     graph::{Graph, NodeId},
+    job::Job,
 };
 
 pub(super) fn report(

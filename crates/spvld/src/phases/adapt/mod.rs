@@ -7,10 +7,12 @@ use foldhash::{HashMap, HashSet};
 use spvld_grammar::{Id, Op, enums::Decoration};
 
 use crate::{
-    analysis::{job::Job, program::Program, retype::Retyper, signature},
+    analysis::signature,
     diagnostic::{Fatal, Log},
+    format::object::AtomKind,
     graph::{Draft, Graph, Instruction, Leniency, NodeId},
-    object::AtomKind,
+    job::{Job, program::Program},
+    rewrite::retype::Retyper,
 };
 
 pub(crate) fn bind(graph: &mut Graph, program: &Program, job: Job<'_>, log: &mut Log) -> Fatal<()> {

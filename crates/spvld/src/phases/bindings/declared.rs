@@ -3,14 +3,11 @@
 use foldhash::HashMap;
 
 use crate::{
-    analysis::{
-        interface::{reader::Reader, resources::Resource},
-        loader::Loader,
-        units::Units,
-    },
+    analysis::interface::{reader::Reader, resources::Resource},
     diagnostic::Fatal,
+    format::object::AtomKind,
     graph::UnitId,
-    object::AtomKind,
+    job::{loader::Loader, units::Units},
 };
 
 /// The resources of some units.

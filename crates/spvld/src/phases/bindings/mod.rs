@@ -20,12 +20,14 @@ use crate::{
             resources::{Place, Resource},
         },
         marked,
+    },
+    diagnostic::{Fatal, Log},
+    format::object::AtomKind,
+    graph::{Graph, Instruction, NodeId, UnitId},
+    job::{
         program::{Moves, Program},
         units::Units,
     },
-    diagnostic::{Fatal, Log},
-    graph::{Graph, Instruction, NodeId, UnitId},
-    object::AtomKind,
     quirks,
 };
 

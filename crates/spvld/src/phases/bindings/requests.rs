@@ -11,11 +11,11 @@ use crate::{
             agreement,
             resources::{Place, Resource},
         },
-        units::Units,
     },
     diagnostic::{Budget, Fatal, Log},
+    format::names,
     graph::UnitId,
-    names,
+    job::units::Units,
 };
 
 /// `request` is `NAME` or `FILE:NAME`, with the name of the variable or of its block.

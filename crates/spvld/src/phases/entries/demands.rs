@@ -2,10 +2,10 @@
 
 use super::{feedback, interface, needed_modes, reached::Reached, stage, task_payload};
 use crate::{
-    analysis::{job::Job, program::Program},
     diagnostic::{Fatal, Log},
+    format::object::AtomKind,
     graph::Graph,
-    object::AtomKind,
+    job::{Job, program::Program},
 };
 
 pub(super) fn meet(

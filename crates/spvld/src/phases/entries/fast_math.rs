@@ -10,8 +10,8 @@ use spvld_grammar::{
 use crate::{
     analysis::calls::{self, Walker},
     diagnostic::Fatal,
+    format::object::AtomKind,
     graph::{Graph, LocalTypes, NodeId},
-    object::AtomKind,
 };
 
 const ALL_THAT_FAST_ALLOWS: u32 = Flag::NotNaN.0

@@ -9,8 +9,8 @@ use crate::{
     Diagnostic, Problem,
     analysis::interface::arrayed,
     diagnostic::Log,
+    format::object::AtomKind,
     graph::{Graph, NodeId},
-    object::AtomKind,
 };
 
 /// The buffer that the node is written to, if it is a captured output.

@@ -10,9 +10,9 @@ use spvld_grammar::{
 use super::about_entry;
 use crate::{
     Diagnostic, Problem,
-    analysis::job::Job,
     diagnostic::Log,
     graph::{Graph, NodeId, Type},
+    job::Job,
 };
 
 const INTERPOLATIONS: [Decoration; 4] =

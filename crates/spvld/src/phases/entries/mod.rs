@@ -18,9 +18,9 @@ mod wrappers;
 
 use crate::{
     Diagnostic,
-    analysis::{job::Job, program::Program},
     diagnostic::{Fatal, Log},
     graph::{Graph, NodeId},
+    job::{Job, program::Program},
 };
 
 /// The part that comes before optimising, since it looks at the wrappers as they were written.

@@ -5,9 +5,10 @@ use spvld_grammar::enums::{ExecutionMode as M, ExecutionModel as Model};
 use super::modes::INTERLOCKS;
 use crate::{
     Diagnostic, Problem,
-    analysis::{job::Job, stages::Stages},
+    analysis::stages::Stages,
     diagnostic::Log,
     graph::{Graph, NodeId},
+    job::Job,
 };
 
 pub(super) fn check(graph: &Graph, entries: &[NodeId], job: Job<'_>, log: &mut Log) {

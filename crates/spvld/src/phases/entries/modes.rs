@@ -9,9 +9,9 @@ use spvld_grammar::{
 
 use crate::{
     Diagnostic, Problem,
-    analysis::job::Job,
     diagnostic::Log,
     graph::{Graph, Instruction, NodeId},
+    job::Job,
 };
 
 pub(super) const SIZES: &[M] = &[M::LocalSize, M::LocalSizeId];

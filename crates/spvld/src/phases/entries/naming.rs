@@ -7,11 +7,11 @@ use spvld_grammar::{Id, Op, enums::ExecutionModel, view};
 
 use crate::{
     Diagnostic, Problem,
-    analysis::{job::Job, program::Program, wrappers::wrapped_body},
+    analysis::wrappers::wrapped_body,
     diagnostic::Log,
+    format::{names, object::AtomKind},
     graph::{Graph, Instruction, NodeId},
-    names,
-    object::AtomKind,
+    job::{Job, program::Program},
     quirks,
 };
 

@@ -13,12 +13,12 @@ use crate::{
     Diagnostic, Problem,
     analysis::{
         interface::arrayed,
-        program::Program,
         stages::{Restriction, Stages},
     },
     diagnostic::{Fatal, Log},
+    format::object::AtomKind,
     graph::{Graph, Instruction, NodeId},
-    object::AtomKind,
+    job::program::Program,
     quirks,
 };
 

@@ -8,13 +8,12 @@ use crate::{
     Diagnostic,
     analysis::{
         calls::{self, Walker},
-        job::Job,
-        program::Program,
         stages::{self, Restriction},
     },
     diagnostic::{Fatal, Log},
+    format::object::AtomKind,
     graph::{Graph, NodeId},
-    object::AtomKind,
+    job::{Job, program::Program},
 };
 
 /// A chain of calls shows this many at each end.

@@ -17,8 +17,8 @@ use crate::{
         stages,
     },
     diagnostic::Log,
+    format::object::AtomKind,
     graph::{Graph, LocalTypes, NodeId},
-    object::AtomKind,
 };
 
 const MOST_REPORTED: usize = 8;

@@ -11,8 +11,8 @@ use super::reached::Reached;
 use crate::{
     Diagnostic, Problem,
     diagnostic::Log,
+    format::object::AtomKind,
     graph::{Graph, NodeId},
-    object::AtomKind,
 };
 
 fn omits_payload(inst: Inst<'_>) -> bool {

@@ -11,10 +11,10 @@ use spvld_grammar::{
 use crate::{
     analysis::{
         changing::{self, Cause},
-        job::Job,
         pointers::Origins,
     },
     graph::{Draft, Graph, NodeId},
+    job::Job,
 };
 
 pub(super) fn mark(graph: &mut Graph, entries: &[NodeId], job: Job<'_>) {

@@ -12,10 +12,11 @@ use super::{
 };
 use crate::{
     Diagnostic, Problem, TargetEnv,
-    analysis::{job::Job, stages::Stages},
+    analysis::stages::Stages,
     diagnostic::Log,
+    format::object::AtomKind,
     graph::{Graph, Instruction, NodeId},
-    object::AtomKind,
+    job::Job,
 };
 
 fn is_size(graph: &Graph, node: NodeId) -> bool {

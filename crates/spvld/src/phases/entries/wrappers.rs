@@ -10,9 +10,10 @@ use spvld_grammar::{
 
 use super::modes;
 use crate::{
-    analysis::{job::Job, liveness, program::Program, wrappers::wrapped_body},
+    analysis::{liveness, wrappers::wrapped_body},
+    format::object::AtomKind,
     graph::{Draft, Graph, Instruction, NodeId, UnitId},
-    object::AtomKind,
+    job::{Job, program::Program},
     quirks,
 };
 

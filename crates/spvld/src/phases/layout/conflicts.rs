@@ -10,10 +10,11 @@ use spvld_grammar::{
 use super::Layout;
 use crate::{
     Diagnostic, Problem,
-    analysis::{job::Job, pointers::Derivation},
+    analysis::pointers::Derivation,
     diagnostic::Log,
+    format::object::AtomKind,
     graph::{Graph, LocalTypes, NodeId, Type},
-    object::AtomKind,
+    job::Job,
 };
 
 pub(super) fn check(graph: &Graph, layout: &Layout, job: Job<'_>, log: &mut Log) {

@@ -5,8 +5,8 @@ use spvld_grammar::{Id, Op, debug_info, view};
 
 use crate::{
     analysis::liveness,
+    format::object::AtomKind,
     graph::{Draft, Graph, Instruction, NodeId, NodeMap},
-    object::AtomKind,
 };
 
 /// Puts `DebugInfoNone` where debug information names code that is gone, or replaced by other code.

@@ -8,9 +8,9 @@ use spvld_grammar::view;
 use super::Layout;
 use crate::{
     Diagnostic, Problem,
-    analysis::{job::Job, program::Program},
     diagnostic::Log,
     graph::{Graph, NodeId},
+    job::{Job, program::Program},
 };
 
 pub(super) fn check(

@@ -2,7 +2,7 @@
 //! a single type or function are not the linker's to pass.
 
 use super::Layout;
-use crate::{Diagnostic, Warning, diagnostic::Log, graph::Graph, object::AtomKind};
+use crate::{Diagnostic, Warning, diagnostic::Log, format::object::AtomKind, graph::Graph};
 
 pub(super) fn check(graph: &Graph, layout: &Layout, log: &mut Log) {
     let variables =

@@ -18,14 +18,11 @@ use spvld_grammar::{
 pub(crate) use self::capabilities::is_kept_by;
 use crate::{
     Diagnostic, Problem,
-    analysis::{
-        job::{Job, Target},
-        liveness,
-        program::Program,
-    },
+    analysis::liveness,
     diagnostic::{Fatal, Log},
+    format::object::AtomKind,
     graph::{Graph, NodeId, NodeMap, Topics},
-    object::AtomKind,
+    job::{Job, Target, program::Program},
 };
 
 pub(crate) struct Layout {

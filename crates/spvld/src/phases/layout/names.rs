@@ -11,8 +11,8 @@ use spvld_grammar::{Id, Inst, enums::Capability, view};
 use super::Layout;
 use crate::{
     analysis::wrappers,
+    format::object::AtomKind,
     graph::{Graph, NodeId},
-    object::AtomKind,
     quirks,
 };
 

@@ -10,10 +10,10 @@ use spvld_grammar::{
 use super::Layout;
 use crate::{
     Diagnostic, Problem,
-    analysis::job::Job,
     diagnostic::Log,
+    format::object::AtomKind,
     graph::{Graph, NodeId, NodeMap, components},
-    object::AtomKind,
+    job::Job,
 };
 
 fn is_global(kind: AtomKind) -> bool {

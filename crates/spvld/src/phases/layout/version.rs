@@ -6,9 +6,9 @@ use spvld_grammar::{Item, Kind, Version, enums::Capability};
 
 use super::Layout;
 use crate::{
-    analysis::units::Units,
+    format::object::AtomKind,
     graph::{Graph, NodeId, UnitId},
-    object::AtomKind,
+    job::units::Units,
 };
 
 /// The rules for kernels are the same from here on, but for what these capabilities allow.

@@ -20,10 +20,10 @@ use crate::{
             varyings::Varying,
         },
         stages::stage_name,
-        units::Units,
     },
     diagnostic::Log,
     graph::{Graph, NodeId},
+    job::units::Units,
 };
 
 /// What one stage shows to the others.

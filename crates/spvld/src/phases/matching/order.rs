@@ -4,12 +4,12 @@ use spvld_grammar::enums::ExecutionModel as M;
 
 use crate::{
     Diagnostic, Options, Problem,
-    analysis::{
+    analysis::stages::stage_name,
+    diagnostic::Fatal,
+    job::{
         program::{Entry, Roots},
-        stages::stage_name,
         units::Units,
     },
-    diagnostic::Fatal,
 };
 
 const PIPELINES: [&[M]; 4] = [

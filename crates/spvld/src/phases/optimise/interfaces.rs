@@ -5,13 +5,12 @@ use spvld_grammar::{Id, Op, enums::StorageClass};
 use crate::{
     analysis::{
         calls::{self, Walker},
-        job::Job,
-        program::Program,
         stages,
     },
     diagnostic::Fatal,
+    format::object::AtomKind,
     graph::{Graph, Instruction, NodeId},
-    object::AtomKind,
+    job::{Job, program::Program},
 };
 
 fn is_resource(class: StorageClass) -> bool {

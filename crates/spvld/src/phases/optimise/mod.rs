@@ -1,75 +1,36 @@
-//! `-O`: inlines and simplifies each function, and again for each set of specialization constants.
-//!
-//! | Pass | What it does |
-//! |---|---|
-//! | [`inline`] | Copies callees into their callers. |
-//! | [`promotion`] | Finds the variables that can become values. |
-//! | [`rebuild`] | Promotes them, folds, cuts branches and reuses values, in one walk. |
-//! | [`sweep`] | Removes what has no effect. |
-//! | [`tidy`] | Removes needless constructs, and joins blocks. |
-//! | [`identical`] | Makes equal functions one. |
-//! | [`reuse`] | Takes the result of all that from an earlier link. |
-//!
-//! A function that a pass finds [`Unfit`] stays as it was before that pass.
+//! `-O`: runs the passes of [`opt`](crate::opt) over each function, and again for each set of
+//! specialization constants.
 
-mod identical;
-mod inline;
+mod cached;
 mod interfaces;
-mod memory;
-mod privates;
-mod promotion;
-mod rebuild;
-mod reuse;
-mod shapes;
-mod simplify;
-mod sweep;
-mod tidy;
 
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{enums::FunctionControl, view};
 
-use self::{
-    inline::{Body, Callees},
-    memory::Memories,
-    privates::Privates,
-    reuse::Reuse,
-    simplify::Simplifier,
-};
+use self::cached::Reuse;
 use crate::{
-    analysis::{
-        calls,
+    analysis::{calls, liveness},
+    constants::{
         fold::Folder,
-        job::{Job, Target},
-        liveness,
-        program::Program,
         specialisation::{Specialisation, is_specializable},
-        timer::Timer,
     },
     diagnostic::Fatal,
+    format::object::{AtomKind, KEEP},
     graph::{Graph, Instruction, NodeId, NodeMap},
     ir::{self, Function, Tables, Unfit},
-    object::{AtomKind, KEEP},
+    job::{Job, program::Program},
+    opt::{
+        Facts,
+        inline::{self, Body, Callees},
+        memory::Memories,
+        merge_functions,
+        pipeline::Simplifier,
+        privates::Privates,
+    },
+    support::timer::Timer,
 };
-
-/// What holds for all functions.
-struct Facts {
-    target: Target,
-    folder: Folder,
-    memories: Memories,
-    tables: Tables,
-    /// The output will be linked again.
-    is_library: bool,
-}
-
-impl Facts {
-    /// All that the passes ask and that no node holds.
-    fn key(&self) -> [u32; 4] {
-        let Self { target, folder, memories, .. } = self;
-        [target.version.word(), target.memory.0, folder.key(), memories.has_volatile.into()]
-    }
-}
 
 /// A function that uses specialization constants, ready for their values.
 struct Open {
@@ -190,7 +151,7 @@ pub(crate) fn optimise(
     let Optimiser { graph, facts, timer, .. } = optimiser;
     let called: Vec<NodeId> =
         order.nodes().iter().copied().filter(|&node| remains[node] && !stays[node]).collect();
-    timer.time("identical", || identical::fold(graph, &facts, &called));
+    timer.time("identical", || merge_functions::fold(graph, &facts, &called));
     Ok(Optimised { facts, open, roots })
 }
 

@@ -5,15 +5,15 @@ use spvld_grammar::{Id, Inst, Op, enums::FunctionControl, string, view};
 
 use crate::{
     Diagnostic, Problem, Warning,
-    analysis::{
+    analysis::{placeholders, signature},
+    diagnostic::{Fatal, Log},
+    format::object::{AtomId, AtomKind},
+    graph::{Graph, Leniency, NodeId, UnitId},
+    job::{
         loader::Loader,
-        placeholders, signature,
         symbols::{Definition, Symbols},
         units::Units,
     },
-    diagnostic::{Fatal, Log},
-    graph::{Graph, Leniency, NodeId, UnitId},
-    object::{AtomId, AtomKind},
     quirks,
 };
 

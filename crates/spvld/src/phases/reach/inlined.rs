@@ -5,11 +5,10 @@ use spvld_grammar::{string, view};
 
 use crate::{
     Diagnostic, Problem,
-    analysis::units::Units,
     diagnostic::Log,
+    format::{names, object::AtomKind},
     graph::{Graph, NodeId},
-    names,
-    object::AtomKind,
+    job::units::Units,
     quirks::mark::{self, Mark},
 };
 

@@ -9,12 +9,12 @@ use foldhash::HashSet;
 use super::{Question, Reacher};
 use crate::{
     Options,
-    analysis::{
+    diagnostic::{Fatal, Log},
+    graph::UnitId,
+    job::{
         program::Roots,
         symbols::{Name, Symbols},
     },
-    diagnostic::{Fatal, Log},
-    graph::UnitId,
 };
 
 /// Taking these may change the roots, so ask again until there are none.

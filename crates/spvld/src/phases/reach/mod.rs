@@ -23,15 +23,15 @@ use self::{
 };
 use crate::{
     Options,
-    analysis::{
+    diagnostic::{Budget, Fatal, Log},
+    format::object::{AtomId, AtomKind, Head, Linkage, Loaded, Symbol},
+    graph::{Graph, Instruction, NodeId, UnitId},
+    job::{
         loader::Loader,
         program::{Program, Roots},
         symbols::{Definition, Name, Symbols},
         units::Units,
     },
-    diagnostic::{Budget, Fatal, Log},
-    graph::{Graph, Instruction, NodeId, UnitId},
-    object::{AtomId, AtomKind, Head, Linkage, Loaded, Symbol},
 };
 
 struct Reacher<'a> {

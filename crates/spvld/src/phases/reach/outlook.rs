@@ -2,8 +2,8 @@
 //! costs only time. No guess depends on the number of threads, so the graph never does.
 
 use crate::{
-    analysis::{loader::Loader, program::Roots, units::Units},
     graph::UnitId,
+    job::{loader::Loader, program::Roots, units::Units},
 };
 
 /// Less than this is decoded before a thread would have started. A fuzzer's inputs are all small.

@@ -8,11 +8,11 @@ use spvld_grammar::{Id, string, view};
 
 use crate::{
     Diagnostic, Problem, Warning,
-    analysis::{marked, placeholders, signature, symbols::Definition, units::Units},
+    analysis::{marked, placeholders, signature},
     diagnostic::{Budget, Fatal, Log},
+    format::{names, object::AtomId},
     graph::{Graph, Leniency, NodeId, UnitId},
-    names,
-    object::AtomId,
+    job::{symbols::Definition, units::Units},
 };
 
 const MOST_LISTED: usize = 16;

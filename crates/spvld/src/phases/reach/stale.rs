@@ -6,16 +6,18 @@ use spvld_grammar::string;
 use crate::{
     Diagnostic, Problem,
     analysis::{
-        loader::Loader,
         marked,
         parameters::{Usage, Usages},
-        program::Program,
         signature,
-        units::{Unit, Units},
     },
     diagnostic::{Fatal, Log},
+    format::names,
     graph::{Graph, Leniency, NodeId, UnitId},
-    names,
+    job::{
+        loader::Loader,
+        program::Program,
+        units::{Unit, Units},
+    },
     quirks::{
         mark::{Direction, Mark, Parameter, Role},
         slang,

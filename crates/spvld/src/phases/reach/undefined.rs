@@ -8,11 +8,11 @@ use spvld_grammar::{
 
 use crate::{
     Diagnostic, Options, Problem,
-    analysis::{liveness, loader::Loader, program::Program, symbols::Symbols, units::Units},
+    analysis::liveness,
     diagnostic::Log,
+    format::{names, object::AtomKind},
     graph::{Graph, Instruction, NodeId},
-    names,
-    object::AtomKind,
+    job::{loader::Loader, program::Program, symbols::Symbols, units::Units},
     quirks::mark::Role,
 };
 

@@ -6,10 +6,10 @@ use foldhash::{HashMap, HashSet};
 use spvld_grammar::{Id, Inst, Instructions, view};
 
 use crate::{
-    analysis::{symbols::Definition, units::Units},
     diagnostic::Fatal,
+    format::object::{AtomId, Code, Scratch},
     graph::UnitId,
-    object::{AtomId, Code, Scratch},
+    job::{symbols::Definition, units::Units},
 };
 
 /// Reads each module at most once, however many of its functions are asked about.

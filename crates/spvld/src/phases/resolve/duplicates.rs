@@ -4,13 +4,13 @@ use spvld_grammar::string;
 
 use crate::{
     Diagnostic, Problem,
-    analysis::{
-        loader, placeholders,
+    analysis::placeholders,
+    diagnostic::{Fatal, Log},
+    format::{names, object::Linkage},
+    job::{
+        loader,
         symbols::{Definition, Name, Symbols},
     },
-    diagnostic::{Fatal, Log},
-    names,
-    object::Linkage,
     quirks,
 };
 

@@ -9,8 +9,8 @@ mod renamed;
 pub(crate) use self::duplicates::certain_clashes;
 use crate::{
     Options,
-    analysis::{symbols::Symbols, units::Units},
     diagnostic::{Fatal, Log},
+    job::{symbols::Symbols, units::Units},
 };
 
 pub(crate) fn resolve<'a>(

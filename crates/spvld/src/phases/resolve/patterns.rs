@@ -9,13 +9,10 @@ use spvld_grammar::string;
 
 use super::{callers::Callers, placeholders::Locals};
 use crate::{
-    analysis::{
-        placeholders,
-        symbols::{Definition, Symbols},
-    },
+    analysis::placeholders,
     diagnostic::Fatal,
-    names,
-    object::Linkage,
+    format::{names, object::Linkage},
+    job::symbols::{Definition, Symbols},
 };
 
 /// The names that match any of `patterns`, and have a placeholder.

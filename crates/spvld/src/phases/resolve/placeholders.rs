@@ -11,14 +11,14 @@ use spvld_grammar::string;
 use super::{callers::Callers, patterns};
 use crate::{
     Diagnostic, Options, Warning,
-    analysis::{
-        placeholders,
-        symbols::{Definition, Symbols},
-    },
+    analysis::placeholders,
     diagnostic::{Fatal, Log},
+    format::{
+        names,
+        object::{AtomId, Linkage},
+    },
     graph::UnitId,
-    names,
-    object::{AtomId, Linkage},
+    job::symbols::{Definition, Symbols},
 };
 
 /// The functions without linkage in plain modules, by name. A library has its own in its index.

@@ -5,7 +5,8 @@ use foldhash::{HashMap, HashSet};
 use spvld_grammar::string;
 
 use crate::{
-    Options, analysis::symbols::Symbols, diagnostic::Fatal, graph::UnitId, object::Linkage, quirks,
+    Options, diagnostic::Fatal, format::object::Linkage, graph::UnitId, job::symbols::Symbols,
+    quirks,
 };
 
 /// Each unit and name whose export counts no more.

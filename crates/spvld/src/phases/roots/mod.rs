@@ -7,16 +7,18 @@ use spvld_grammar::{Inst, Instructions, enums::ExecutionMode, string, view};
 
 use crate::{
     Diagnostic, Options, Problem, Warning,
-    analysis::{
+    analysis::stages::is_stage_called,
+    diagnostic::{Fatal, Log},
+    format::{
+        names,
+        object::{AtomId, AtomKind, Code, Scratch},
+    },
+    graph::UnitId,
+    job::{
         program::{Entry, Roots},
-        stages::is_stage_called,
         symbols::Symbols,
         units::Units,
     },
-    diagnostic::{Fatal, Log},
-    graph::UnitId,
-    names,
-    object::{AtomId, AtomKind, Code, Scratch},
     quirks,
 };
 

@@ -5,10 +5,10 @@ use spvld_grammar::{enums::ExecutionModel, string};
 
 use crate::{
     Options,
-    analysis::{program::Entry, symbols::Symbols},
     diagnostic::Fatal,
+    format::object::Linkage,
     graph::UnitId,
-    object::Linkage,
+    job::{program::Entry, symbols::Symbols},
     quirks,
 };
 

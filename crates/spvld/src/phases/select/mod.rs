@@ -2,7 +2,9 @@
 
 mod precompiled;
 
-use crate::{Diagnostic, Input, Options, analysis::units::Unit, diagnostic::Fatal, input::Content};
+use crate::{
+    Diagnostic, Input, Options, diagnostic::Fatal, format::input::Content, job::units::Unit,
+};
 
 pub(crate) fn units(inputs: &[Input], options: &Options) -> Fatal<Vec<Unit>> {
     let mut units = Vec::with_capacity(inputs.len());

@@ -8,10 +8,12 @@ use spvld_grammar::string;
 use crate::{
     Input, Options,
     diagnostic::Fatal,
-    input::Content,
-    library::{Library, PREPARED},
-    names,
-    object::{Linkage, Malformed, Symbol},
+    format::{
+        input::Content,
+        library::{Library, PREPARED},
+        names,
+        object::{Linkage, Malformed, Symbol},
+    },
 };
 
 const PORTABLE: usize = 0;

@@ -4,10 +4,10 @@ use spvld_grammar::{Id, Op};
 
 use crate::{
     Diagnostic, Problem,
-    analysis::job::Job,
     diagnostic::Log,
+    format::object::AtomKind,
     graph::{Draft, Graph, Instruction, NodeId, Type},
-    object::AtomKind,
+    job::Job,
     quirks::llvm::AppendingList,
 };
 

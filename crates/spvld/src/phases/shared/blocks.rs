@@ -11,8 +11,8 @@ use spvld_grammar::{Id, Op, enums::Decoration, view};
 use super::unite::join_decorations;
 use crate::{
     analysis::interface::block::{self, Member},
+    format::object::AtomKind,
     graph::{Graph, Instruction, NodeId, Type},
-    object::AtomKind,
 };
 
 /// SPIR-V's limit.

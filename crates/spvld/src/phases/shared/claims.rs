@@ -4,11 +4,9 @@ use spvld_grammar::enums::{BuiltIn, Decoration, StorageClass};
 
 use crate::{
     TargetEnv,
-    analysis::{
-        interface::{Declared, ResourceKind},
-        job::Job,
-    },
+    analysis::interface::{Declared, ResourceKind},
     graph::{Graph, NodeId},
+    job::Job,
 };
 
 const PER_VERTEX: [BuiltIn; 4] =

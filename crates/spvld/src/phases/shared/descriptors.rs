@@ -17,11 +17,10 @@ use crate::{
     analysis::{
         calls,
         interface::{Declared, ResourceKind, block},
-        job::Job,
-        program::Program,
     },
     diagnostic::{Fatal, Log},
     graph::{Graph, Instruction, NodeId, Type},
+    job::{Job, program::Program},
     quirks,
 };
 

@@ -31,13 +31,11 @@ use crate::{
     analysis::{
         calls::{self, Walker},
         interface::Declared,
-        job::Job,
-        program::Program,
     },
     diagnostic::{Budget, Fatal, Log},
+    format::{names, object::AtomKind},
     graph::{Graph, Instruction, NodeId},
-    names,
-    object::AtomKind,
+    job::{Job, program::Program},
     quirks,
 };
 

@@ -8,13 +8,12 @@ use crate::{
     Diagnostic, Warning,
     analysis::{
         calls,
-        job::Job,
         pointers::{self, Access},
-        program::Program,
     },
     diagnostic::{Fatal, Log},
+    format::object::AtomKind,
     graph::{Graph, NodeId},
-    object::AtomKind,
+    job::{Job, program::Program},
 };
 
 pub(super) fn report(graph: &Graph, program: &Program, job: Job<'_>, log: &mut Log) -> Fatal<()> {

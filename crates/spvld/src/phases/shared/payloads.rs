@@ -8,8 +8,8 @@ use super::{Merger, about_both, claims::Seat};
 use crate::{
     Diagnostic, Problem,
     diagnostic::Fatal,
+    format::object::AtomKind,
     graph::{Graph, NodeId, UnitId},
-    object::AtomKind,
 };
 
 /// In input order.

@@ -7,9 +7,9 @@ use spvld_grammar::{
 
 use super::{Merger, blocks, claims::Seat};
 use crate::{
-    analysis::retype::Retyper,
     diagnostic::Fatal,
     graph::{Graph, Instruction, Leniency, NodeId},
+    rewrite::retype::Retyper,
 };
 
 /// Promises to the driver, which hold only if both modules make them.

@@ -15,14 +15,14 @@ use crate::{
     analysis::{
         calls::{self, Walker},
         interface::arrayed,
-        job::Job,
         pointers::Derivation,
-        retype::Retyper,
     },
     diagnostic::{Fatal, Log},
+    format::object::AtomKind,
     graph::{Graph, Instruction, NodeId, Type},
-    object::AtomKind,
+    job::Job,
     quirks,
+    rewrite::retype::Retyper,
 };
 
 /// The highest constant index into a variable's own array, and into each member of its block.

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use crate::{
+    format::object::AtomKind,
     graph::{Graph, NodeId},
-    object::AtomKind,
 };
 
 /// By canonical variable. Most links retype nothing, so it is made when it is first asked.

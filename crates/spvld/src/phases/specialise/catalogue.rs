@@ -8,16 +8,18 @@ use spvld_grammar::{Id, Op, enums::Decoration, string, view};
 
 use crate::{
     Diagnostic, Problem, Warning,
-    analysis::{
-        liveness,
+    analysis::liveness,
+    constants::specialisation::is_specializable,
+    diagnostic::{Fatal, Log},
+    format::{
+        names,
+        object::{AtomId, AtomKind},
+    },
+    graph::{Graph, NodeId},
+    job::{
         program::Program,
-        specialisation::is_specializable,
         units::{Unit, Units},
     },
-    diagnostic::{Fatal, Log},
-    graph::{Graph, NodeId},
-    names,
-    object::{AtomId, AtomKind},
 };
 
 pub(crate) struct Catalogue {

@@ -8,13 +8,11 @@ use spvld_grammar::{
 
 use crate::{
     Diagnostic, Problem,
-    analysis::{
-        interface::block::{self, Member},
-        job::Job,
-    },
+    analysis::interface::block::{self, Member},
     diagnostic::Log,
+    format::object::AtomKind,
     graph::{Graph, LocalTypes, NodeId, NodeMap, Type, sign_extend},
-    object::AtomKind,
+    job::Job,
 };
 
 struct Checker<'a> {

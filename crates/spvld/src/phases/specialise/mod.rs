@@ -10,15 +10,12 @@ use spvld_grammar::{Op, enums::Decoration};
 
 pub(crate) use self::catalogue::Catalogue;
 use crate::{
-    analysis::{
-        job::Job,
-        liveness,
-        program::Program,
-        specialisation::{Specialisation, is_specializable},
-    },
+    analysis::liveness,
+    constants::specialisation::{Specialisation, is_specializable},
     diagnostic::Log,
+    format::object::AtomKind,
     graph::{Graph, NodeId},
-    object::AtomKind,
+    job::{Job, program::Program},
 };
 
 /// Replaces each live specialization constant whose value is known.

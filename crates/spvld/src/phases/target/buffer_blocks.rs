@@ -9,10 +9,11 @@ use spvld_grammar::{
 };
 
 use crate::{
-    analysis::{job::Job, program::Program, retype::Retyper},
     diagnostic::{Fatal, Log},
+    format::object::AtomKind,
     graph::{Graph, NodeId, UnitId},
-    object::AtomKind,
+    job::{Job, program::Program},
+    rewrite::retype::Retyper,
 };
 
 pub(super) fn modernise(

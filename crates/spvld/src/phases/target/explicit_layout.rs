@@ -10,10 +10,11 @@ use spvld_grammar::{
 
 use super::upgrade::raised_to;
 use crate::{
-    analysis::{job::Job, retype::Retyper},
     diagnostic::{Fatal, Log},
+    format::object::AtomKind,
     graph::{DEEPEST_TYPE, Graph, NodeId, NodeMap},
-    object::AtomKind,
+    job::Job,
+    rewrite::retype::Retyper,
 };
 
 const LAYOUT: [Decoration; 6] = [

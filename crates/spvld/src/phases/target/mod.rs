@@ -9,13 +9,9 @@ use spvld_grammar::Version;
 
 use crate::{
     Diagnostic, Options, Problem,
-    analysis::{
-        job::{Job, Target},
-        program::Program,
-        units::Units,
-    },
     diagnostic::{Fatal, Log},
     graph::Graph,
+    job::{Job, Target, program::Program, units::Units},
 };
 
 pub(crate) fn settle<'a>(

@@ -13,10 +13,11 @@ use spvld_grammar::{
 
 use crate::{
     Diagnostic, Problem,
-    analysis::{needs, program::Program, units::Units},
+    analysis::needs,
     diagnostic::Log,
+    format::object::{AtomKind, Summary},
     graph::{Graph, LocalTypes, NodeId},
-    object::{AtomKind, Summary},
+    job::{program::Program, units::Units},
 };
 
 /// Gives the instruction that binds a node to its model, as text.

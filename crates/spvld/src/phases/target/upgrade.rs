@@ -4,9 +4,9 @@ use foldhash::HashMap;
 use spvld_grammar::{Id, Inst, Op, Version, enums::Dim, view};
 
 use crate::{
-    analysis::job::Job,
+    format::object::AtomKind,
     graph::{Draft, Graph, Instruction, LocalTypes, NodeId, Type},
-    object::AtomKind,
+    job::Job,
 };
 
 /// The version that lacks an instruction, and another with the same operands and meaning.

@@ -11,10 +11,10 @@ use spvld_grammar::{Op, Version};
 
 use crate::{
     Diagnostic, Problem,
-    analysis::{job::Job, program::Program, units::Units},
     diagnostic::{Fatal, Log},
+    format::object::AtomKind,
     graph::{Graph, LocalTypes, NodeId, components},
-    object::AtomKind,
+    job::{Job, program::Program, units::Units},
 };
 
 fn is_structural(kind: AtomKind) -> bool {

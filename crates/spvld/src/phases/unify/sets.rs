@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use spvld_grammar::ExtSet;
 
 use crate::{
+    format::object::AtomKind,
     graph::{Graph, NodeId},
-    object::AtomKind,
 };
 
 /// The set that `name` is a revision of, and which one.

@@ -6,10 +6,11 @@ use spvld_grammar::{Id, Op, enums::Decoration, view};
 
 use crate::{
     Diagnostic, Warning,
-    analysis::{calls, program::Program, units::Units},
+    analysis::calls,
     diagnostic::{Fatal, Log},
+    format::object::AtomKind,
     graph::{Draft, Graph, Instruction, Leniency, NodeId, Type},
-    object::AtomKind,
+    job::{program::Program, units::Units},
     quirks,
 };
 

@@ -9,9 +9,10 @@ use spvld_grammar::{
 };
 
 use crate::{
-    analysis::{interface::Declared, program::Program, units::Units},
+    analysis::interface::Declared,
+    format::object::AtomKind,
     graph::{Graph, NodeId, Topics},
-    object::AtomKind,
+    job::{program::Program, units::Units},
 };
 
 /// Structs that go by the same names, as a forest whose roots stand for the classes.

@@ -11,8 +11,8 @@ use spvld_grammar::{
 use super::Layout;
 use crate::{
     analysis::{interface::Declared, pointers::Derivation},
+    format::object::AtomKind,
     graph::Graph,
-    object::AtomKind,
 };
 
 /// Where the decorations lie that make those members built-ins, if no code uses them.

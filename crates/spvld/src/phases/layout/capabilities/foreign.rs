@@ -5,9 +5,10 @@ use spvld_grammar::enums::Capability as C;
 use super::{Layout, with_implied};
 use crate::{
     Diagnostic, Problem,
-    analysis::{job::Job, needs::Needs},
+    analysis::needs::Needs,
     diagnostic::Log,
     graph::{Graph, NodeId},
+    job::Job,
 };
 
 pub fn check(graph: &Graph, layout: &Layout, job: Job<'_>, log: &mut Log) {

@@ -7,8 +7,9 @@ use spvld_grammar::{Item, Kind, Version, enums::Capability as C};
 
 use super::{Declarations, Layout, droppable::NON_SEMANTIC_INFO, prose::Prose, with_implied};
 use crate::{
-    analysis::{job::Job, needs::Needs, units::Totals},
+    analysis::needs::Needs,
     graph::Graph,
+    job::{Job, units::Totals},
 };
 
 pub(super) fn add_missing(

@@ -18,10 +18,11 @@ use spvld_grammar::{
 pub(crate) use self::droppable::is_kept_by;
 use super::Layout;
 use crate::{
-    analysis::{job::Job, needs::Needs, program::Program},
+    analysis::needs::Needs,
+    format::object::AtomKind,
     graph::{Graph, NodeId},
-    object::AtomKind,
-    threads,
+    job::{Job, program::Program},
+    support::threads,
 };
 
 #[derive(Clone, Default, PartialEq)]

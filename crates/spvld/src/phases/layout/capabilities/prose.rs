@@ -15,11 +15,11 @@ use spvld_grammar::{
 use crate::{
     analysis::{
         interface::{Declared, ResourceKind},
-        job::Job,
         pointers::Derivation,
     },
+    format::object::AtomKind,
     graph::{Graph, LocalTypes, NodeId, Type},
-    object::AtomKind,
+    job::Job,
 };
 
 pub(super) struct Prose<'a> {

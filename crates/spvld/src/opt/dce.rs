@@ -1,0 +1,199 @@
+//! Removes what has no effect: values, stores to variables that nothing reads, and whole selections
+//! and loops. Everything is dead until an operation with an effect is found to need it.
+
+use spvld_grammar::{Id, Op, debug_info};
+
+use crate::{
+    format::object::AtomKind,
+    graph::{Graph, NodeId},
+    ir::{BlockId, Construct, Effect, Exit, Function, Run},
+};
+
+struct Marker<'a> {
+    function: &'a Function,
+    is_live: Vec<bool>,
+    /// By header.
+    has_live_construct: Vec<bool>,
+    values: Vec<Id>,
+    headers: Vec<BlockId>,
+    /// For a variable its last store, and for a store the one before.
+    stores: Vec<u32>,
+}
+
+/// `function` comes straight from a rebuild, so each operation knows its block. `true` if an
+/// access chain is gone, which may have kept a variable from being promoted.
+pub(super) fn sweep(graph: &Graph, function: &mut Function) -> bool {
+    let mut marker = Marker {
+        function,
+        is_live: vec![false; function.bound()],
+        has_live_construct: vec![false; function.blocks.len()],
+        values: Vec::with_capacity(64),
+        headers: Vec::new(),
+        stores: vec![0; if function.variables.is_empty() { 0 } else { function.bound() }],
+    };
+    let descriptions = marker.mark_roots();
+    marker.spread();
+    let Marker { mut is_live, has_live_construct, .. } = marker;
+    for id in descriptions {
+        is_live[id.number() as usize] = still_describes(graph, function, &is_live, id);
+    }
+    let is_live = |id: Id| is_live[id.number() as usize];
+    let is_chain =
+        |id: Id| matches!(function[id].form.op, Op::AccessChain | Op::InBoundsAccessChain);
+    let lost_chain =
+        !function.variables.is_empty() && function.code().any(|id| !is_live(id) && is_chain(id));
+    function.variables.retain(|local| is_live(local.id));
+    let (mut position, mut kept) = (0, 0);
+    while let Some(&block) = function.order.get(position) {
+        function[block].phis = function.retain(function[block].phis, is_live);
+        function[block].code = function.retain(function[block].code, is_live);
+        function.order[kept] = block;
+        (position, kept) = (position + 1, kept + 1);
+        if let Some(merge) =
+            function[block].construct.merge().filter(|_| !has_live_construct[block.index()])
+        {
+            (function[block].construct, function[block].exit) =
+                (Construct::None, Exit::Jump(merge));
+            function[merge].preds = Run::of(&mut function.edges, [block]);
+            function[merge].place.is_named = false;
+            // A loop's header loses its back edge.
+            if function.last_back_edge(block).is_some() {
+                function[block].preds.len = 1;
+            }
+            position = function.position(merge) as usize;
+        }
+    }
+    function.order.truncate(kept);
+    lost_chain
+}
+
+/// Whether all that a `DebugValue` or a `DebugDeclare` names is still there, and of the right kind.
+fn still_describes(graph: &Graph, function: &Function, is_live: &[bool], id: Id) -> bool {
+    let &[_, number, _, described, ..] = function.operands(id) else { return false };
+    let described = Id(described);
+    let is_fit = match (described.is_local(), number) {
+        (true, debug_info::DECLARE) => {
+            matches!(function[described].form.op, Op::Variable | Op::FunctionParameter)
+        }
+        (true, _) => true,
+        (false, _) => match graph.kind(NodeId(described.0)) {
+            AtomKind::Constant => number == debug_info::VALUE,
+            kind => kind == AtomKind::DebugInfo,
+        },
+    };
+    is_fit && function.inputs(id).all(|input| !input.is_local() || is_live[input.number() as usize])
+}
+
+impl Marker<'_> {
+    /// Gives the operations that only describe others.
+    fn mark_roots(&mut self) -> Vec<Id> {
+        let (function, mut descriptions) = (self.function, Vec::new());
+        self.is_live[0] = true;
+        self.has_live_construct[BlockId::NONE.index()] = true;
+        function.parameters.iter().for_each(|local| self.value(local.id));
+        for &block in &function.order {
+            let own = &function[block];
+            for id in function.iter(own.code) {
+                match function[id].form.effect {
+                    Effect::Opaque => self.value(id),
+                    Effect::Describes => descriptions.push(id),
+                    Effect::LocalStore => {
+                        let variable = function.origin(function.first_input(id)).number() as usize;
+                        self.stores[id.number() as usize] =
+                            std::mem::replace(&mut self.stores[variable], id.number());
+                    }
+                    _ => {}
+                }
+            }
+            let parent = own.place.parent;
+            match (own.exit, own.construct.merge()) {
+                (Exit::Leave(id), _) => self.value(id),
+                // Without the construct, nothing could come in its place.
+                (_, Some(merge))
+                    if function[merge].preds.len == 0
+                        || function.continue_target(parent) == Some(merge) =>
+                {
+                    self.construct(block)
+                }
+                (Exit::Branch { .. } | Exit::Switch { .. }, None)
+                    if parent == BlockId::NONE || function[parent].place.is_irregular =>
+                {
+                    self.exit(block)
+                }
+                _ => {}
+            }
+        }
+        descriptions
+    }
+
+    #[inline]
+    fn value(&mut self, id: Id) {
+        if id.is_local() && !std::mem::replace(&mut self.is_live[id.number() as usize], true) {
+            self.values.push(id);
+        }
+    }
+
+    #[inline]
+    fn construct(&mut self, header: BlockId) {
+        if !std::mem::replace(&mut self.has_live_construct[header.index()], true) {
+            self.headers.push(header);
+        }
+    }
+
+    /// It matters whether control leaves `block`, and where to.
+    fn exit(&mut self, block: BlockId) {
+        let mut own = self.function[block];
+        if let Some(&mut choice) = own.exit.choice() {
+            self.value(choice);
+        }
+        self.construct(own.place.parent);
+        if own.construct.merge().is_some() {
+            self.construct(block);
+        }
+    }
+
+    fn edges_to(&mut self, block: BlockId) {
+        self.function.preds(block).iter().for_each(|&pred| self.exit(pred));
+    }
+
+    fn spread(&mut self) {
+        let function = self.function;
+        loop {
+            while let Some(id) = self.values.pop() {
+                let own = &function[id];
+                function.inputs(id).for_each(|input| self.value(input));
+                self.construct(function[own.block].place.parent);
+                match own.form.op {
+                    Op::Phi => self.edges_to(own.block),
+                    Op::Variable => {
+                        let mut store = self.stores.get(id.number() as usize).copied().unwrap_or(0);
+                        while store != 0 {
+                            self.value(Id::local(store));
+                            store = self.stores[store as usize];
+                        }
+                    }
+                    _ => {}
+                }
+            }
+            let Some(header) = self.headers.pop() else { return };
+            self.exit(header);
+            // Each break, continue and fall-through decides how much of it runs.
+            match (function[header].construct, function[header].exit) {
+                (Construct::Loop { merge, continue_target, .. }, _) => {
+                    [merge, continue_target, header]
+                        .into_iter()
+                        .for_each(|target| self.edges_to(target))
+                }
+                (Construct::Selection { merge, .. }, Exit::Switch { .. }) => {
+                    let mut targets: Vec<u32> =
+                        function.successors(header).chain([merge]).map(|own| own.0).collect();
+                    targets.sort_unstable();
+                    targets.dedup();
+                    targets.into_iter().for_each(|target| self.edges_to(BlockId(target)))
+                }
+                (Construct::Selection { merge, .. }, _) => self.edges_to(merge),
+                (Construct::None, _) => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! Which calls are inlined.
+//!
+//! A function with several calls is simplified first, and then copied. One with a single call is
+//! *deferred*: it is copied as it is, so that a chain of them is simplified once and not at each
+//! level. One that another module calls is never deferred, so that other links can reuse it.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use spvld_grammar::{
+    Id, Op,
+    enums::{Decoration, FunctionControl, LinkageType},
+    view,
+};
+
+use super::{
+    super::Facts,
+    Surroundings,
+    single_exit::{has_single_exit, with_single_exit},
+};
+use crate::{
+    analysis::{calls, placeholders, wrappers::wrapped_body},
+    format::object::AtomKind,
+    graph::{Components, Graph, NodeId, NodeMap},
+    ir::{self, BlockId, Exit, Function, Unfit},
+    job::program::Program,
+    quirks,
+};
+
+/// A function of at most this size is no larger than its call, with what it takes to make one.
+const TINY: usize = 8;
+/// Copies may add this many operations for each word of the functions, and this many in any case.
+const WORDS_FOR_EACH_COPY: usize = 2;
+const COPIES_AT_LEAST: usize = 1 << 14;
+/// Each level of deferred functions takes stack.
+const MOST_DEFERRED_LEVELS: u32 = 32;
+/// A body lists all that was inlined into it, which along a chain of calls would grow as the square.
+const MOST_INLINED: usize = 1024;
+/// SPIR-V allows 1023.
+const DEEPEST_NESTING: u32 = 256;
+
+/// A function, and those that were inlined into it.
+#[derive(Clone)]
+pub(crate) struct Body {
+    pub function: Function,
+    pub inlined: Vec<NodeId>,
+}
+
+/// A body with a single exit.
+pub(super) struct Callee {
+    pub body: Body,
+    size: usize,
+    depth: u32,
+    /// It can end in another way than by returning, which nothing in a continue construct may.
+    can_abort: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// It is never inlined.
+    Called,
+    Deferred,
+    Copied,
+}
+
+pub(crate) struct Callees {
+    roles: NodeMap<Role>,
+    /// Its only use is its only call.
+    is_single: NodeMap<bool>,
+    ready: HashMap<NodeId, Rc<Callee>>,
+    /// How many more operations may be copied.
+    pub allowance: usize,
+    /// A call has stayed for want of that.
+    pub has_run_out: bool,
+}
+
+impl Callees {
+    /// `order` has the live functions, and `stays` those that the output has in any case.
+    pub fn new(
+        graph: &Graph,
+        facts: &Facts,
+        program: &Program,
+        order: &Components,
+        stays: &NodeMap<bool>,
+    ) -> Self {
+        let is_function = |node: &NodeId| graph.kind(*node) == AtomKind::Function;
+        let (mut sites, mut words) = (NodeMap::new(graph, 0_u32), 0);
+        let mut is_linked = NodeMap::new(graph, false);
+        for caller in order.nodes().iter().copied().filter(is_function) {
+            words += graph.code_range(caller).len();
+            if graph.code_uses(caller).iter().any(|&used| is_function(&graph.canon(used))) {
+                let calls = graph.instructions(caller).filter_map(view::FunctionCall::of);
+                for callee in calls.map(|call| graph.resolve(call.callee)) {
+                    sites[callee] += 1;
+                    is_linked[callee] |= graph.unit(callee) != graph.unit(caller);
+                }
+            }
+        }
+        // OpenCL drivers take what they tell of a kernel's arguments from its wrapped body.
+        let kernels = program.entries.iter().filter(|_| facts.target.is_kernel());
+        for body in kernels.filter_map(|&entry| wrapped_body(graph, graph.entry_function(entry))) {
+            sites[body] = 0;
+        }
+        let (mut roles, mut is_single) =
+            (NodeMap::new(graph, Role::Called), NodeMap::new(graph, false));
+        let mut levels = NodeMap::new(graph, 0);
+        let mut is_recursive = NodeMap::new(graph, false);
+        order.cycles().flatten().for_each(|&node| is_recursive[node] = true);
+        for &node in order.nodes() {
+            if sites[node] == 0
+                || !is_function(&node)
+                || is_recursive[node]
+                || !may_inline(graph, facts, node)
+            {
+                continue;
+            }
+            let level =
+                1 + calls::successors(graph, node).map(|next| levels[next]).max().unwrap_or(0);
+            is_single[node] = sites[node] == 1 && !stays[node];
+            let is_deferred = is_single[node] && !is_linked[node] && level <= MOST_DEFERRED_LEVELS;
+            (roles[node], levels[node]) = match is_deferred {
+                true => (Role::Deferred, level),
+                false => (Role::Copied, 0),
+            };
+        }
+        let allowance = COPIES_AT_LEAST + words / WORDS_FOR_EACH_COPY;
+        Self { roles, is_single, ready: HashMap::default(), allowance, has_run_out: false }
+    }
+
+    /// Whether it is to be simplified, and then given to [`offer`](Self::offer).
+    pub fn wants(&self, node: NodeId) -> bool {
+        self.roles[node] == Role::Copied
+    }
+
+    /// All that is known here of how `node` is inlined.
+    pub fn key(&self, node: NodeId) -> u32 {
+        (self.roles[node] as u32) << 1 | u32::from(self.ready.contains_key(&node))
+    }
+
+    pub fn calls_any(&self, graph: &Graph, caller: NodeId) -> bool {
+        calls::successors(graph, caller)
+            .any(|next| graph.kind(next) == AtomKind::Function && self.roles[next] != Role::Called)
+    }
+
+    /// The function as it is written, with a single exit if it will need one. In a shader that is
+    /// best made now, while few values live from one block to another.
+    pub fn lift(
+        &self,
+        graph: &mut Graph,
+        facts: &mut Facts,
+        node: NodeId,
+    ) -> Result<Function, Unfit> {
+        let function = ir::lift(graph, node, &mut facts.tables, !facts.target.is_kernel())?;
+        if facts.target.is_kernel() || !self.wants(node) || has_single_exit(&function) {
+            return Ok(function);
+        }
+        Ok(with_single_exit(graph, facts, &function, result_type(graph, node)).unwrap_or(function))
+    }
+
+    pub fn offer(&mut self, graph: &mut Graph, facts: &Facts, node: NodeId, body: &Body) {
+        // A kernel's driver inlines for speed, so here only size counts.
+        let size = body.function.size();
+        let is_worth = size <= TINY
+            || size <= self.allowance && (!facts.target.is_kernel() || self.is_single[node]);
+        let is_worth = is_worth && body.inlined.len() <= MOST_INLINED;
+        if let Some(callee) =
+            is_worth.then(|| Callee::new(graph, facts, node, body.clone())).flatten()
+        {
+            self.ready.insert(node, Rc::new(callee));
+        }
+    }
+
+    /// What to copy for a call of `node`, if anything.
+    pub(super) fn take(
+        &mut self,
+        graph: &mut Graph,
+        facts: &mut Facts,
+        node: NodeId,
+        here: Surroundings,
+    ) -> Option<Rc<Callee>> {
+        let role = (graph.kind(node) == AtomKind::Function).then(|| self.roles[node])?;
+        let callee = match role {
+            Role::Called => return None,
+            Role::Copied => self.ready.get(&node)?.clone(),
+            Role::Deferred => {
+                let body =
+                    Body { function: self.lift(graph, facts, node).ok()?, inlined: Vec::new() };
+                Rc::new(Callee::new(graph, facts, node, body)?)
+            }
+        };
+        (here.depth + callee.depth <= DEEPEST_NESTING
+            && !(here.is_in_continue && callee.can_abort))
+            .then_some(())?;
+        if role == Role::Copied && callee.size > TINY {
+            self.has_run_out |= callee.size > self.allowance;
+            self.allowance = self.allowance.checked_sub(callee.size)?;
+        }
+        Some(callee)
+    }
+}
+
+impl Callee {
+    fn new(graph: &mut Graph, facts: &Facts, node: NodeId, mut body: Body) -> Option<Self> {
+        let function = &body.function;
+        let meaning = |id: Id| facts.tables.notes.meaning(function[id].form.notes);
+        let is_per_call = |id: Id| {
+            meaning(id).is_per_call
+                || matches!(
+                    function[id].form.op,
+                    Op::VariableLengthArrayINTEL | Op::UntypedVariableLengthArrayINTEL
+                )
+        };
+        if function
+            .parameters
+            .iter()
+            .any(|local| meaning(local.id).is_special || is_per_call(local.id))
+            || facts.target.is_kernel() && function.code().any(is_per_call)
+        {
+            return None;
+        }
+        if !has_single_exit(function) {
+            body.function =
+                with_single_exit(graph, facts, function, result_type(graph, node)).ok()?;
+        }
+        let function = &body.function;
+        let (mut depths, mut can_abort) = (vec![0; function.blocks.len()], false);
+        for (position, &block) in function.order.iter().enumerate() {
+            let (own, parent) = (&function[block], function[block].place.parent);
+            depths[block.index()] = depths[parent.index()] + u32::from(parent != BlockId::NONE);
+            can_abort |= match own.exit {
+                Exit::Leave(_) => {
+                    position + 1 != function.order.len() || position != 0 && own.preds.len == 0
+                }
+                Exit::Placeholder => function.continue_target(parent) != Some(block),
+                _ => false,
+            };
+        }
+        let depth = depths.into_iter().max().unwrap_or(0);
+        Some(Self { size: function.size(), depth, can_abort, body })
+    }
+}
+
+fn result_type(graph: &Graph, function: NodeId) -> NodeId {
+    graph.resolve(graph.first(function).result_type().unwrap_or_default())
+}
+
+pub(crate) fn has_control(graph: &Graph, function: NodeId, control: FunctionControl) -> bool {
+    view::Function::of(graph.first(function)).is_some_and(|own| own.control.0 & control.0 != 0)
+}
+
+/// Whether a decoration changes how the function's code runs, or tells that someone looks for it.
+pub(crate) fn is_singular(graph: &Graph, function: NodeId) -> bool {
+    graph.decorations(function).any(|note| match note.decoration {
+        Decoration::RelaxedPrecision | Decoration::FuncParamAttr => false,
+        Decoration::LinkageAttributes => quirks::llvm::is_intrinsic_helper(note.parameters),
+        _ => true,
+    })
+}
+
+/// Whether a later link may put another function in its place.
+pub(crate) fn may_be_replaced(graph: &Graph, facts: &Facts, function: NodeId) -> bool {
+    let is_void = |ty| graph.definition(ty).op() == Op::TypeVoid;
+    facts.is_library
+        && match graph.linkage(function) {
+            Some((_, kind)) => kind == LinkageType::WeakAMD,
+            None => {
+                graph.name_words(function).is_some()
+                    && placeholders::is_empty_body(graph.instructions(function), is_void)
+            }
+        }
+}
+
+fn may_inline(graph: &Graph, facts: &Facts, node: NodeId) -> bool {
+    // Alias scopes hold within one call.
+    let has_scopes = || {
+        graph
+            .uses(node)
+            .iter()
+            .any(|&used| graph.op(graph.canon(used)) == Op::AliasScopeListDeclINTEL)
+    };
+    !(has_control(graph, node, FunctionControl::DontInline)
+        || has_control(graph, node, FunctionControl::OptNoneEXT)
+        || is_singular(graph, node)
+        || may_be_replaced(graph, facts, node)
+        || has_scopes())
+}

@@ -1,0 +1,293 @@
+//! Gives a function one return, in its last block, so that a caller can go on from there.
+//!
+//! In structured code, the body becomes the one case of a switch, and each return a break:
+//!
+//! ```text
+//! for (..) { if (c) return a; }      switch (0) { default:
+//! return b;                              for (..) { if (c) { r = a; done = true; break; } }
+//!                                        if (done) break;
+//!                                        r = b; }
+//!                                    return r;
+//! ```
+//!
+//! `r` and `done` are variables, which the next rebuild promotes.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use spvld_grammar::{
+    Id, Op,
+    enums::{SelectionControl, StorageClass},
+};
+
+use crate::{
+    graph::{Graph, Instruction, NodeId, UnitId},
+    ir::{
+        BlockId, Construct, Effect, Exit, Form, Function, IdMask, List, Local, LocationId, Notes,
+        Run, Unfit,
+    },
+};
+
+use super::super::{Facts, simplify_cfg::only_case, sroa::shapes::is_data};
+
+struct Editor<'a> {
+    graph: &'a mut Graph,
+    function: &'a mut Function,
+    notes: &'a Notes,
+    is_kernel: bool,
+    /// The blocks that come after a block of the old order.
+    followers: HashMap<u32, BlockId>,
+}
+
+fn returns(function: &Function, block: BlockId) -> bool {
+    matches!(function[block].exit, Exit::Leave(id) if matches!(function[id].form.op, Op::Return | Op::ReturnValue))
+}
+
+pub(super) fn has_single_exit(function: &Function) -> bool {
+    let Some((&last, others)) = function.order.split_last() else { return false };
+    returns(function, last)
+        && function[last].place.parent == BlockId::NONE
+        && !others.iter().any(|&block| returns(function, block))
+}
+
+/// `result` is the type that the function returns.
+pub(super) fn with_single_exit(
+    graph: &mut Graph,
+    facts: &Facts,
+    source: &Function,
+    result: NodeId,
+) -> Result<Function, Unfit> {
+    let (notes, is_kernel) = (&facts.tables.notes, facts.target.is_kernel());
+    let mut function = source.clone();
+    let returning: Vec<BlockId> =
+        source.order.iter().copied().filter(|&block| returns(source, block)).collect();
+    // The loops and switches that a return must break out of, by position.
+    let mut widened: BTreeMap<u32, BlockId> = BTreeMap::new();
+    for &block in &returning {
+        (!source[block].place.is_in_continue).then_some(()).ok_or(Unfit)?;
+        let mut header = source[block].place.breakable;
+        while header != BlockId::NONE && widened.insert(source.position(header), header).is_none() {
+            header = source[header].place.breakable;
+        }
+    }
+    let mut editor =
+        Editor { graph, function: &mut function, notes, is_kernel, followers: HashMap::default() };
+    if !widened.is_empty() {
+        editor.demote_crossing_values(&widened)?;
+    }
+    let value = (editor.graph.op(result) != Op::TypeVoid)
+        .then(|| editor.variable(result, None))
+        .transpose()?;
+    let boolean = editor.graph.intern_type(UnitId(0), Instruction::new(Op::TypeBool).id(Id::OWN));
+    let [no, yes] = [0, 1].map(|bits| Id::from(editor.graph.scalar_constant(boolean, bits)));
+    let done = (!widened.is_empty()).then(|| editor.variable(boolean, Some(no))).transpose()?;
+    let exit = editor.function.add_block();
+    let way_out =
+        |block: BlockId| source[source[block].place.breakable].construct.merge().unwrap_or(exit);
+    let mut new_preds: BTreeMap<u32, Vec<BlockId>> = BTreeMap::new();
+
+    // Splitting moves an exit to another block, so it comes before any new edge.
+    for &header in widened.values() {
+        let (merge, target) = (source[header].construct.merge().ok_or(Unfit)?, way_out(header));
+        editor.guard(merge, done.ok_or(Unfit)?, boolean, target)?;
+        new_preds.entry(target.0).or_default().push(merge);
+    }
+    let entry = source.order[0];
+    if !is_kernel {
+        let body = editor.split(entry, false);
+        editor.function[entry].construct =
+            Construct::Selection { merge: exit, control: SelectionControl(0) };
+        editor.function[entry].exit = only_case(editor.graph, body);
+    }
+    for block in returning {
+        let (target, own) =
+            (way_out(block), editor.followers.get(&block.0).copied().unwrap_or(block));
+        let Exit::Leave(leave) = editor.function[own].exit else { return Err(Unfit) };
+        if let (Some(variable), &[result]) = (value, editor.function.operands(leave)) {
+            editor.store(own, variable, Id(result));
+        }
+        if let Some(done) = done.filter(|_| target != exit) {
+            editor.store(own, done, yes);
+        }
+        editor.function[own].exit = Exit::Jump(target);
+        new_preds.entry(target.0).or_default().push(own);
+    }
+    for (target, preds) in new_preds {
+        editor.add_preds(BlockId(target), &preds);
+    }
+    editor.finish(exit, value, result);
+    function.nest().map(|()| function)
+}
+
+impl Editor<'_> {
+    fn variable(&mut self, ty: NodeId, initializer: Option<Id>) -> Result<Id, Unfit> {
+        is_data(self.graph, ty, self.is_kernel).then_some(()).ok_or(Unfit)?;
+        let pointer = self.graph.pointer_to(self.graph.unit(ty), StorageClass::Function, ty);
+        let form =
+            Form { effect: Effect::Fixed, ids: IdMask(0b10), ..Form::pure(Op::Variable, pointer) };
+        let operands: Vec<u32> =
+            [StorageClass::Function.0].into_iter().chain(initializer.map(|id| id.0)).collect();
+        let id = self.function.add(form, &operands, self.function.order[0], LocationId::NONE);
+        self.function.variables.push(Local { id, name_at: None });
+        Ok(id)
+    }
+
+    fn store(&mut self, block: BlockId, variable: Id, value: Id) {
+        let location = self.function[block].exit_location;
+        self.function.append(Form::statement(Op::Store), &[variable.0, value.0], block, location);
+    }
+
+    fn load(ty: NodeId) -> Form {
+        Form { effect: Effect::Opaque, ..Form::pure(Op::Load, ty) }
+    }
+
+    /// Moves the exit of `block`, and its code too if `with_code`, to a new block after it.
+    fn split(&mut self, block: BlockId, with_code: bool) -> BlockId {
+        let function = &mut *self.function;
+        let (rest, own) = (function.add_block(), function[block]);
+        for target in function.successors(block).collect::<Vec<BlockId>>() {
+            function.replace_pred(target, block, rest);
+        }
+        (function[rest].construct, function[rest].exit) = (own.construct, own.exit);
+        function[rest].exit_location = own.exit_location;
+        function[rest].preds = Run::of(&mut function.edges, [block]);
+        if with_code {
+            function[rest].code = std::mem::take(&mut function[block].code);
+        }
+        function[block].construct = Construct::None;
+        self.followers.insert(block.0, rest);
+        rest
+    }
+
+    /// Lets a merge block break on to `target` if the function is `done`.
+    fn guard(
+        &mut self,
+        merge: BlockId,
+        done: Id,
+        boolean: NodeId,
+        target: BlockId,
+    ) -> Result<(), Unfit> {
+        let own = self.function[merge];
+        if self.function.continue_target(merge).is_some() || own.place.is_in_continue {
+            return Err(Unfit);
+        }
+        self.function[merge].exit = match own.exit {
+            Exit::Placeholder => Exit::Jump(target),
+            _ => {
+                let rest = self.split(merge, true);
+                let condition =
+                    self.function.append(Self::load(boolean), &[done.0], merge, LocationId::NONE);
+                Exit::Branch { condition, if_true: target, if_false: rest }
+            }
+        };
+        Ok(())
+    }
+
+    fn add_preds(&mut self, block: BlockId, more: &[BlockId]) {
+        let function = &mut *self.function;
+        let all = [function.preds(block), more].concat();
+        function[block].preds = Run::of(&mut function.edges, all.iter().copied());
+        for phi in function.iter(function[block].phis).collect::<Vec<Id>>() {
+            let mut operands = function.operands(phi).to_vec();
+            operands.resize(all.len(), self.graph.undefined(function[phi].form.ty).0);
+            function.set_operands(phi, &operands);
+        }
+    }
+
+    fn finish(&mut self, exit: BlockId, value: Option<Id>, result: NodeId) {
+        let function = &mut *self.function;
+        let value = value
+            .map(|own| function.append(Self::load(result), &[own.0], exit, LocationId::NONE).0);
+        let form = Form::statement(if value.is_some() { Op::ReturnValue } else { Op::Return });
+        function[exit].exit =
+            Exit::Leave(function.add(form, value.as_slice(), exit, LocationId::NONE));
+        let with_follower =
+            |&block: &BlockId| [block].into_iter().chain(self.followers.get(&block.0).copied());
+        function.order = function.order.iter().flat_map(with_follower).chain([exit]).collect();
+    }
+
+    /// With a new way out, a value of a construct no longer dominates the code after it. So it goes
+    /// there through a variable.
+    fn demote_crossing_values(&mut self, widened: &BTreeMap<u32, BlockId>) -> Result<(), Unfit> {
+        let function = &*self.function;
+        // For each value, its block and the position from which it is out of reach.
+        let mut reach = vec![(BlockId::NONE, u32::MAX); function.bound()];
+        let mut ends = vec![u32::MAX; function.blocks.len()];
+        for &block in &function.order {
+            let parent = function[block].place.parent;
+            let is_widened = widened.get(&function.position(parent)) == Some(&parent);
+            ends[block.index()] = match function[parent].construct.merge().filter(|_| is_widened) {
+                Some(merge) => function.position(merge),
+                None => ends[parent.index()],
+            };
+            for id in function.iter(function[block].phis).chain(function.iter(function[block].code))
+            {
+                reach[id.number() as usize] = (block, ends[block.index()]);
+            }
+        }
+        let mut variables: HashMap<Id, Id> = HashMap::default();
+        for block in function.order.clone() {
+            let own = self.function[block];
+            let leave = if let Exit::Leave(id) = own.exit { Some(id) } else { None };
+            let users: Vec<Id> = self
+                .function
+                .iter(own.phis)
+                .chain(self.function.iter(own.code))
+                .chain(leave)
+                .collect();
+            for user in users {
+                let form = self.function[user].form;
+                for index in
+                    (0..self.function.operands(user).len()).filter(|&index| form.ids.has(index))
+                {
+                    let place =
+                        if form.op == Op::Phi { self.function.preds(block)[index] } else { block };
+                    let value = Id(self.function.operands(user)[index]);
+                    self.function.operands_mut(user)[index] =
+                        self.fetch(value, place, &reach, &mut variables)?.0;
+                }
+            }
+            if let Some(&mut choice) = self.function[block].exit.choice() {
+                let fetched = self.fetch(choice, block, &reach, &mut variables)?;
+                *self.function[block].exit.choice().ok_or(Unfit)? = fetched;
+            }
+        }
+        Ok(())
+    }
+
+    /// `value`, or a load of it at the start of `place` if that is out of its reach.
+    fn fetch(
+        &mut self,
+        value: Id,
+        place: BlockId,
+        reach: &[(BlockId, u32)],
+        variables: &mut HashMap<Id, Id>,
+    ) -> Result<Id, Unfit> {
+        let is_beyond =
+            |&&(_, end): &&(BlockId, u32)| value.is_local() && self.function.position(place) >= end;
+        let Some(&(home, _)) = reach.get(value.number() as usize).filter(is_beyond) else {
+            return Ok(value);
+        };
+        let Form { ty, notes, .. } = self.function[value].form;
+        let variable = match variables.get(&value) {
+            Some(&variable) => variable,
+            None => {
+                // A loop's header has no code.
+                let home = match self.function[home].exit {
+                    Exit::Jump(first) if self.function.continue_target(home).is_some() => first,
+                    _ => home,
+                };
+                let variable = self.variable(ty, None)?;
+                self.store(home, variable, value);
+                *variables.entry(value).or_insert(variable)
+            }
+        };
+        let form = Form { notes: self.notes.meaning(notes).of_value, ..Self::load(ty) };
+        let load = self.function.add(form, &[variable.0], place, LocationId::NONE);
+        let mut code = List::default();
+        self.function.link(&mut code, load);
+        self.function.join(&mut code, self.function[place].code);
+        self.function[place].code = code;
+        Ok(load)
+    }
+}

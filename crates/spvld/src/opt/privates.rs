@@ -1,0 +1,81 @@
+//! The `Private` variables that only an entry point's own function uses, once its calls are inlined.
+//! They are then as good as local.
+
+use foldhash::HashSet;
+use spvld_grammar::{
+    Op,
+    enums::{Decoration, LinkageType, StorageClass},
+    view::Annotation,
+};
+
+use super::{Facts, memory::Memory};
+use crate::{
+    analysis::calls,
+    format::object::AtomKind,
+    graph::{Graph, NodeId, NodeMap},
+    ir::Function,
+};
+
+/// Many entry points over many functions that stay take time that is the product of the two.
+const MOST_STEPS: usize = 1 << 24;
+
+pub(crate) struct Privates {
+    candidates: HashSet<NodeId>,
+    steps_left: usize,
+}
+
+impl Privates {
+    pub fn new(graph: &Graph, facts: &Facts, is_live: &NodeMap<bool>) -> Self {
+        let is_candidate = |&variable: &NodeId| {
+            let is_harmless = |note: Annotation<'_>| match note.linkage() {
+                Some(linkage) => !facts.is_library && linkage.kind != LinkageType::Import,
+                None => note.decoration == Decoration::RelaxedPrecision,
+            };
+            graph.op(variable) == Op::Variable
+                && graph.storage_class(variable) == StorageClass::Private
+                && facts.memories.of_variable(variable) == Memory::Own
+                && graph.decorations(variable).all(is_harmless)
+        };
+        let mut candidates: HashSet<NodeId> =
+            graph.of_kind(AtomKind::Variable).filter(is_candidate).collect();
+        let can_hold_address = |&node: &NodeId| {
+            is_live[node] && matches!(graph.kind(node), AtomKind::Variable | AtomKind::Constant)
+        };
+        for holder in graph
+            .ids()
+            .take_while(|_| !candidates.is_empty())
+            .filter(can_hold_address)
+            .collect::<Vec<NodeId>>()
+        {
+            graph
+                .code_uses(holder)
+                .iter()
+                .for_each(|&used| _ = candidates.remove(&graph.canon(used)));
+        }
+        Self { candidates, steps_left: MOST_STEPS }
+    }
+
+    /// `function` is that of an entry point, and nothing calls it.
+    pub fn owned_by(&mut self, graph: &Graph, function: &Function) -> Vec<NodeId> {
+        if self.candidates.is_empty() {
+            return Vec::new();
+        }
+        let inputs = function.code().flat_map(|id| function.inputs(id)).filter(|id| !id.is_local());
+        let mut used: Vec<NodeId> =
+            inputs.map(|id| NodeId(id.0)).filter(|&node| graph.kind(node).is_linkable()).collect();
+        used.sort_unstable();
+        used.dedup();
+        let mut pending: Vec<NodeId> =
+            used.iter().copied().filter(|&node| graph.kind(node) == AtomKind::Function).collect();
+        let mut reached: HashSet<NodeId> = pending.iter().copied().collect();
+        while let Some(node) = pending.pop() {
+            let Some(left) = self.steps_left.checked_sub(1 + graph.code_uses(node).len()) else {
+                return Vec::new();
+            };
+            self.steps_left = left;
+            pending.extend(calls::successors(graph, node).filter(|&next| reached.insert(next)));
+        }
+        used.retain(|node| self.candidates.contains(node) && !reached.contains(node));
+        used
+    }
+}

@@ -1,0 +1,171 @@
+//! Copies a function in one walk, simplifying as it goes.
+//!
+//! Each block is visited after all that lead forward to it, so every operand is final when its user
+//! is copied. That lets the one walk promote variables, fold constants, cut branches, reuse values
+//! and merge blocks, each on the results of the others. Only a loop's phis are found to be needless
+//! afterwards, and another walk then makes use of that.
+
+mod accesses;
+mod algebra;
+mod composites;
+mod flow;
+mod loops;
+mod timeline;
+mod values;
+mod variables;
+
+use spvld_grammar::{Id, Op};
+
+use self::{accesses::Writes, flow::Flow, loops::Loop, values::Values};
+use super::{Facts, sroa::Promotion};
+use crate::{
+    constants::specialisation::Specialisation,
+    graph::{Graph, NodeId},
+    ir::{BlockId, Effect, Function, Local, Unfit},
+};
+
+/// The most work on dominators and phis: so much for each operation, and so much in any case.
+const STEPS_EACH: usize = 256;
+const STEPS_AT_LEAST: usize = 1 << 24;
+
+pub(super) struct Rebuilt {
+    pub function: Function,
+    /// Another walk could find more.
+    pub is_unfinished: bool,
+}
+
+struct Rebuilder<'a> {
+    source: &'a Function,
+    facts: &'a Facts,
+    constants: Option<&'a mut Specialisation>,
+    promotion: Promotion,
+    out: Values<'a>,
+    /// What each value of the source has become, or 0.
+    map: Vec<Id>,
+    flow: Flow,
+    loops: Vec<Loop>,
+    writes: Writes,
+    /// For each promoted variable, the last `DebugDeclare` of it in the source.
+    declarations: Vec<Option<Id>>,
+    has_sampled_images: bool,
+    most_steps: usize,
+    operands: Vec<u32>,
+}
+
+pub(super) fn rebuild(
+    graph: &mut Graph,
+    facts: &Facts,
+    constants: Option<&mut Specialisation>,
+    source: &Function,
+    promotion: Promotion,
+) -> Result<Rebuilt, Unfit> {
+    let mut rebuilder = Rebuilder {
+        source,
+        facts,
+        constants,
+        out: Values::new(graph, facts, source, promotion.slots.len() + Writes::SLOTS),
+        map: vec![Id::default(); source.bound()],
+        flow: Flow::new(source),
+        loops: Vec::new(),
+        writes: Writes::new(promotion.slots.len() as u32),
+        declarations: vec![None; promotion.variable_count()],
+        promotion,
+        has_sampled_images: false,
+        most_steps: STEPS_AT_LEAST + STEPS_EACH * source.bound(),
+        operands: Vec::new(),
+    };
+    rebuilder.start()?;
+    for (position, &block) in source.order.iter().enumerate() {
+        if position == 0 || rebuilder.enter(block)? {
+            source.iter(source[block].code).try_for_each(|id| rebuilder.copy(id))?;
+            rebuilder.leave(block)?;
+        }
+    }
+    let has_needless_phis = rebuilder.close_loops();
+    let mut function = rebuilder.out.function;
+    function.nest()?;
+    flow::check_continue_constructs(&function)?;
+    // An index may have become a constant.
+    let may_promote_more = !rebuilder.promotion.slots.is_empty() && !function.variables.is_empty();
+    Ok(Rebuilt { function, is_unfinished: has_needless_phis || may_promote_more })
+}
+
+impl Rebuilder<'_> {
+    fn start(&mut self) -> Result<(), Unfit> {
+        let (source, entry) = (self.source, self.out.function.add_block());
+        self.open(entry, BlockId::NONE);
+        self.map[0] = Id::OWN;
+        for (locals, are_parameters) in [(&source.parameters, true), (&source.variables, false)] {
+            for local in locals {
+                if self.promotion.part(local.id).is_some() {
+                    continue;
+                }
+                let (own, operands) = (&source[local.id], self.map_operands(local.id)?);
+                let function = &mut self.out.function;
+                let id = function.add(own.form, &operands, entry, own.location);
+                let all =
+                    if are_parameters { &mut function.parameters } else { &mut function.variables };
+                all.push(Local { id, ..*local });
+                self.map[local.id.number() as usize] = id;
+            }
+        }
+        for (part, initializer) in self.promotion.initializers() {
+            let value = self.value(initializer)?;
+            self.write_part(part, value)?;
+        }
+        Ok(())
+    }
+
+    /// What a value of the source has become.
+    #[inline]
+    fn value(&mut self, id: Id) -> Result<Id, Unfit> {
+        match (id.is_local(), &mut self.constants) {
+            (true, _) => Some(self.map[id.number() as usize]).filter(|own| own.0 != 0).ok_or(Unfit),
+            (false, Some(constants)) => Ok(constants.value(self.out.graph, NodeId(id.0)).into()),
+            (false, None) => Ok(id),
+        }
+    }
+
+    /// The caller may hand the vector back to `operands`, to spare the next one an allocation.
+    #[inline]
+    fn map_operands(&mut self, id: Id) -> Result<Vec<u32>, Unfit> {
+        let (ids, mut operands) = (self.source[id].form.ids, std::mem::take(&mut self.operands));
+        operands.clear();
+        for (index, &word) in self.source.operands(id).iter().enumerate() {
+            operands.push(match ids.has(index) {
+                true if self.has_sampled_images => {
+                    let value = self.value(Id(word))?;
+                    self.out.bring_here(value).0
+                }
+                true => self.value(Id(word))?.0,
+                false => word,
+            });
+        }
+        Ok(operands)
+    }
+
+    #[inline]
+    fn copy(&mut self, id: Id) -> Result<(), Unfit> {
+        let form = self.source[id].form;
+        self.out.location = self.source[id].location;
+        if !self.promotion.slots.is_empty() && self.copy_on_slots(id)? {
+            return Ok(());
+        }
+        let operands = self.map_operands(id)?;
+        self.map[id.number() as usize] = match (form.op, form.effect) {
+            (Op::Load, _) => self.load(form, &operands),
+            (Op::Store, _) => self.store(form, &operands),
+            (_, Effect::Pure | Effect::Guarded) => self.out.compute(form, &operands),
+            (Op::SampledImage, _) => {
+                self.has_sampled_images = true;
+                self.out.find_or_add(form, &operands, 0)
+            }
+            // Between two opaque operations, a block's invocations stay the same.
+            (_, Effect::Fixed) => self.out.find_or_add(form, &operands, self.epoch()),
+            (_, Effect::Describes) => self.out.add(form, &operands),
+            (_, Effect::Opaque | Effect::LocalStore) => self.opaque(form, &operands),
+        };
+        self.operands = operands;
+        Ok(())
+    }
+}

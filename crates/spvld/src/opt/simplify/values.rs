@@ -1,0 +1,180 @@
+//! Adds operations to the function under way, unless a simpler or an earlier value will do.
+
+use hashbrown::HashTable;
+use spvld_grammar::{Id, Op};
+
+use super::timeline::Timeline;
+use crate::{
+    constants::fold::Folder,
+    graph::{Graph, NodeId},
+    ir::{BlockId, Effect, Form, Function, LocationId, Notes, NotesId},
+};
+
+/// An operation that a later, equal one may reuse.
+struct Known {
+    id: Id,
+    hash: u32,
+    epoch: u32,
+}
+
+pub(super) struct Values<'a> {
+    pub graph: &'a mut Graph,
+    pub notes: &'a Notes,
+    pub folder: Folder,
+    pub is_kernel: bool,
+    pub function: Function,
+    pub timeline: Timeline,
+    /// Where new operations go, and where they stand in the source.
+    pub block: BlockId,
+    pub location: LocationId,
+    known: HashTable<Known>,
+}
+
+/// The table takes bits from both ends of a hash.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+#[inline]
+fn hash(form: Form, operands: &[u32], epoch: u32) -> u32 {
+    let mix = |hash: u64, word: u32| {
+        (hash.rotate_left(23) ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    };
+    let head = mix(u64::from(form.op.0) << 32 | u64::from(form.ty.0), epoch);
+    (operands.iter().copied().fold(head, mix) >> 32) as u32
+}
+
+impl<'a> Values<'a> {
+    pub fn new(
+        graph: &'a mut Graph,
+        facts: &'a super::Facts,
+        source: &Function,
+        slots: usize,
+    ) -> Self {
+        let blocks = source.order.len() + 1;
+        Self {
+            graph,
+            notes: &facts.tables.notes,
+            folder: facts.folder,
+            is_kernel: facts.target.is_kernel(),
+            function: Function::with_capacity(source.bound(), blocks),
+            timeline: Timeline::new(slots, blocks),
+            block: BlockId::NONE,
+            location: LocationId::NONE,
+            known: HashTable::with_capacity(source.bound() / 2),
+        }
+    }
+
+    #[inline]
+    pub fn type_of(&self, id: Id) -> NodeId {
+        self.function.type_of(self.graph, id)
+    }
+
+    /// The opcode and the operands of a value, if its users may look through it.
+    #[inline]
+    pub fn made_by(&self, id: Id) -> Option<(Op, &[u32])> {
+        let form = id.is_local().then(|| self.function[id].form)?;
+        form.notes.is_transparent().then(|| (form.op, self.function.operands(id)))
+    }
+
+    /// Adds an operation as it is.
+    #[inline]
+    pub fn add(&mut self, form: Form, operands: &[u32]) -> Id {
+        self.function.append(form, operands, self.block, self.location)
+    }
+
+    /// The result of an operation that only depends on its operands.
+    #[inline]
+    pub fn compute(&mut self, form: Form, operands: &[u32]) -> Id {
+        match self.simplify(form, operands) {
+            Some(value) if self.type_of(value) == form.ty => self.stand_in(form.notes, value),
+            _ => self.find_or_add(form, operands, 0),
+        }
+    }
+
+    #[inline]
+    fn simplify(&mut self, form: Form, operands: &[u32]) -> Option<Id> {
+        let meaning = self.notes.meaning(form.notes);
+        if meaning.is_special {
+            return None;
+        }
+        let mut ids = operands.iter().enumerate().filter(|&(index, _)| form.ids.has(index));
+        if ids.all(|(_, &word)| !Id(word).is_local()) && form.op != Op::AccessChain {
+            let folder = if meaning.is_precise { self.folder.exact() } else { self.folder };
+            if let Some(constant) = folder.fold(self.graph, form.op, form.ty, operands) {
+                return Some(constant.into());
+            }
+        }
+        match form.op {
+            Op::CompositeExtract
+            | Op::CompositeInsert
+            | Op::CompositeConstruct
+            | Op::VectorShuffle
+            | Op::VectorExtractDynamic => self.simplify_composite(form, operands),
+            _ => self.simplify_algebra(form, operands),
+        }
+    }
+
+    /// `value`, to replace a result that had `notes`. Drivers need to see `NonUniform` on the way.
+    #[inline]
+    pub fn stand_in(&mut self, notes: NotesId, value: Id) -> Id {
+        let wanted = self.notes.meaning(notes);
+        if !wanted.is_non_uniform()
+            || !value.is_local()
+            || self.notes.meaning(self.function[value].form.notes).is_non_uniform()
+        {
+            return value;
+        }
+        let form =
+            Form { notes: wanted.of_value, ..Form::pure(Op::CopyObject, self.type_of(value)) };
+        self.find_or_add(form, &[value.0], 0)
+    }
+
+    /// An equal operation of the same `epoch` that dominates this place, or else a new one. One that
+    /// is [`Effect::Fixed`] must stand in the same block.
+    #[inline]
+    pub fn find_or_add(&mut self, form: Form, operands: &[u32], epoch: u32) -> Id {
+        let (hash, function) = (hash(form, operands, epoch), &self.function);
+        let is_equal = |known: &Known| {
+            let own = function[known.id].form;
+            (known.hash, known.epoch, own.op, own.ty, own.notes)
+                == (hash, epoch, form.op, form.ty, form.notes)
+                && function.operands(known.id) == operands
+        };
+        let Some(known) = self.known.find_mut(spread(hash), is_equal) else {
+            let id = self.add(form, operands);
+            let known = Known { id, hash, epoch };
+            self.known.insert_unique(spread(hash), known, |known| spread(known.hash));
+            return id;
+        };
+        let block = self.function[known.id].block;
+        if block != self.block && (form.effect >= Effect::Fixed || !self.timeline.dominates(block))
+        {
+            known.id = self.function.append(form, operands, self.block, self.location);
+        }
+        known.id
+    }
+
+    /// An `OpSampledImage` must stand in the block of its user, so it is made again there.
+    #[inline]
+    pub fn bring_here(&mut self, value: Id) -> Id {
+        if !value.is_local() || self.function[value].form.op != Op::SampledImage {
+            return value;
+        }
+        let operands = self.function.operands(value).to_vec();
+        self.find_or_add(self.function[value].form, &operands, 0)
+    }
+
+    /// The value that all of `operands` are, if there is one that can stand at this join.
+    pub fn same_value(&self, operands: &[u32]) -> Option<Id> {
+        let first = Id(*operands.first()?);
+        if operands.iter().all(|&operand| operand == first.0) {
+            return Some(first);
+        }
+        let mut defined =
+            operands.iter().map(|&own| Id(own)).filter(|&own| !self.graph.is_undefined(own));
+        let value = defined.next()?;
+        let dominates = !value.is_local() || self.timeline.dominates(self.function[value].block);
+        (dominates && defined.all(|own| own == value)).then_some(value)
+    }
+}

@@ -1,0 +1,301 @@
+//! Finds the variables that can become values: those that are only loaded and stored, at constant
+//! indices. Each gets one *slot*, or if it is split, one for each leaf of its type.
+
+pub(super) mod shapes;
+
+use foldhash::HashMap;
+use spvld_grammar::{Id, Op, enums::Decoration};
+
+use self::shapes::{Shapes, is_aggregate, is_data};
+use super::{Facts, memory::is_plain};
+use crate::{
+    graph::{DEEPEST_TYPE, Graph, NodeId},
+    ir::{Effect, Exit, Function, NotesId, Run},
+};
+
+/// A variable that is only stored whole is split if it has at most so many leaves. Otherwise its
+/// phis would be of structs, which hide their constant members.
+const MOST_LEAVES_OF_COPIES: u32 = 32;
+
+struct Variable {
+    ty: NodeId,
+    notes: NotesId,
+    initializer: Option<Id>,
+    birth: u32,
+    escapes: bool,
+    stores: u32,
+    has_partial_store: bool,
+    is_split: bool,
+    first_slot: u32,
+}
+
+/// A pointer into a variable that may be promoted.
+#[derive(Clone, Copy)]
+pub(super) struct Part {
+    pub variable: u32,
+    /// What it points to.
+    pub ty: NodeId,
+    /// In [`Promotion::indices`].
+    pub path: Run,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub ty: NodeId,
+    pub notes: NotesId,
+    /// The position of the block where its variable's life starts.
+    pub birth: u32,
+    pub is_data: bool,
+}
+
+/// Where a [`Part`] lies among the slots.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub slot: u32,
+    /// The type of that slot, or of all the slots that the part covers.
+    pub ty: NodeId,
+    pub is_split: bool,
+    /// The indices that lead on inside the slot's value.
+    pub inner: Run,
+}
+
+#[derive(Default)]
+pub(super) struct Promotion {
+    variables: Vec<Variable>,
+    /// By local id.
+    parts: Vec<Option<Part>>,
+    privates: HashMap<Id, Part>,
+    pub indices: Vec<u32>,
+    pub shapes: Shapes,
+    pub slots: Vec<Slot>,
+    /// Each store, with the position of its block, in order.
+    stores: Vec<(u32, Part)>,
+    /// Likewise, the slots that it writes.
+    written: Vec<(u32, Run)>,
+}
+
+impl Promotion {
+    /// `privates` are the global variables that only this function can use. A variable that holds
+    /// images or logical pointers is taken only `with_handles`.
+    pub fn find(
+        graph: &Graph,
+        facts: &Facts,
+        function: &Function,
+        privates: &[NodeId],
+        with_handles: bool,
+    ) -> Self {
+        let mut found = Self::default();
+        if function.variables.is_empty() && privates.is_empty() {
+            return found;
+        }
+        found.parts = vec![None; function.bound()];
+        let is_kernel = facts.target.is_kernel();
+        let is_fit = |&ty: &NodeId| {
+            !facts.memories.holds_volatile(graph, ty)
+                && (with_handles || is_data(graph, ty, is_kernel))
+        };
+        for local in &function.variables {
+            let (own, operands) = (&function[local.id], function.operands(local.id));
+            let meaning = facts.tables.notes.meaning(own.form.notes);
+            let is_plain = own.form.op == Op::Variable && !meaning.is_special;
+            if let Some(ty) = graph.pointee(own.form.ty).filter(|ty| is_plain && is_fit(ty)) {
+                let initializer = if let [_, value] = *operands { Some(Id(value)) } else { None };
+                let birth = function.position(own.block);
+                found.parts[local.id.number() as usize] =
+                    Some(found.add(ty, meaning.of_value, initializer, birth));
+            }
+        }
+        for &private in privates {
+            if let Some(ty) = Some(graph.data_type(private)).filter(is_fit) {
+                let is_relaxed = graph.has_decoration(private, Decoration::RelaxedPrecision);
+                let notes = if is_relaxed { NotesId::RELAXED } else { NotesId::NONE };
+                let part = found.add(ty, notes, graph.initializer(private).map(Id::from), 0);
+                found.privates.insert(private.into(), part);
+            }
+        }
+        found.scan(graph, function);
+        found.assign_slots(graph, is_kernel);
+        found
+    }
+
+    fn add(&mut self, ty: NodeId, notes: NotesId, initializer: Option<Id>, birth: u32) -> Part {
+        self.variables.push(Variable {
+            ty,
+            notes,
+            initializer,
+            birth,
+            escapes: false,
+            stores: initializer.is_some().into(),
+            has_partial_store: false,
+            is_split: false,
+            first_slot: 0,
+        });
+        Part { variable: self.variables.len() as u32 - 1, ty, path: Run::default() }
+    }
+
+    #[inline]
+    fn candidate(&self, pointer: Id) -> Option<Part> {
+        match pointer.is_local() {
+            true => *self.parts.get(pointer.number() as usize)?,
+            false if self.privates.is_empty() => None,
+            false => self.privates.get(&pointer).copied(),
+        }
+    }
+
+    /// What `pointer` leads to, if its variable is promoted.
+    #[inline]
+    pub fn part(&self, pointer: Id) -> Option<Part> {
+        self.candidate(pointer).filter(|part| !self.variables[part.variable as usize].escapes)
+    }
+
+    #[inline]
+    fn escape(&mut self, pointer: Id) {
+        if let Some(part) = self.candidate(pointer) {
+            self.variables[part.variable as usize].escapes = true;
+        }
+    }
+
+    fn scan(&mut self, graph: &Graph, function: &Function) {
+        for local in &function.variables {
+            function.inputs(local.id).for_each(|input| self.escape(input));
+        }
+        for (position, &block) in (0..).zip(&function.order) {
+            for id in function.iter(function[block].code) {
+                if self.follow(graph, function, id, position).is_none() {
+                    function.inputs(id).for_each(|input| self.escape(input));
+                }
+            }
+        }
+        // A phi can name a pointer that comes later.
+        for &block in &function.order {
+            let leave = if let Exit::Leave(id) = function[block].exit { Some(id) } else { None };
+            for id in function.iter(function[block].phis).chain(leave) {
+                function.inputs(id).for_each(|input| self.escape(input));
+            }
+        }
+    }
+
+    /// `None` if the operation does anything else with its operands than a value could do.
+    #[inline]
+    fn follow(&mut self, graph: &Graph, function: &Function, id: Id, position: u32) -> Option<()> {
+        let form = function[id].form;
+        match (form.op, function.operands(id)) {
+            (Op::Load, &[pointer, ref access @ ..]) => {
+                (self.candidate(Id(pointer))?.ty == form.ty && is_plain(access)).then_some(())
+            }
+            (Op::Store, &[pointer, value, ref access @ ..]) => {
+                let part = self.candidate(Id(pointer)).filter(|_| is_plain(access))?;
+                (part.ty == function.type_of(graph, Id(value))).then_some(())?;
+                self.escape(Id(value));
+                self.note_store(part, position);
+                Some(())
+            }
+            (Op::CopyMemory, &[target, source]) => {
+                let [to, from] =
+                    [target, source].map(|id| graph.pointee(function.type_of(graph, Id(id))));
+                (to? == from?).then_some(())?;
+                if let Some(part) = self.candidate(Id(target)) {
+                    self.note_store(part, position);
+                }
+                Some(())
+            }
+            (
+                Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject,
+                &[base, ref more @ ..],
+            ) => {
+                let (mut part, start) = (self.candidate(Id(base))?, self.indices.len() as u32);
+                (part.path.len as usize + more.len() <= DEEPEST_TYPE).then_some(())?;
+                self.indices.extend_from_within(part.path.range());
+                for &index in more {
+                    let index = u32::try_from(graph.bits(Id(index))?).ok()?;
+                    (index < graph.part_count(part.ty)?).then_some(())?;
+                    part.ty = graph.part(part.ty, index as usize)?;
+                    self.indices.push(index);
+                }
+                part.path = Run { start, len: self.indices.len() as u32 - start };
+                self.parts[id.number() as usize] = Some(part);
+                Some(())
+            }
+            (Op::LifetimeStart | Op::LifetimeStop, _) => Some(()),
+            _ => (form.effect == Effect::Describes).then_some(()),
+        }
+    }
+
+    fn note_store(&mut self, part: Part, position: u32) {
+        let variable = &mut self.variables[part.variable as usize];
+        variable.stores += 1;
+        variable.has_partial_store |= part.path.len != 0;
+        self.stores.push((position, part));
+    }
+
+    fn assign_slots(&mut self, graph: &Graph, is_kernel: bool) {
+        for index in 0..self.variables.len() {
+            let Variable { ty, escapes, stores, has_partial_store, .. } = self.variables[index];
+            let may_split =
+                !escapes && (has_partial_store || stores > 1) && is_aggregate(graph, ty);
+            let leaves = if may_split { self.shapes.measure(graph, ty) } else { 1 };
+            let has_shape = may_split && self.shapes.get(ty).is_some();
+            let variable = &mut self.variables[index];
+            // Each store would copy all of a large array.
+            variable.escapes |= may_split && has_partial_store && !has_shape;
+            // Not every OpenCL driver can put an aggregate together again.
+            variable.is_split =
+                has_shape && !is_kernel && (has_partial_store || leaves <= MOST_LEAVES_OF_COPIES);
+            variable.first_slot = self.slots.len() as u32;
+            let Variable { notes, birth, escapes, is_split, .. } = *variable;
+            let mut pending = if escapes { Vec::new() } else { vec![ty] };
+            while let Some(ty) = pending.pop() {
+                match self.shapes.get(ty).filter(|_| is_split) {
+                    Some(shape) => pending.extend(shape.parts.iter().rev().map(|&(part, _)| part)),
+                    None => {
+                        let is_data = is_data(graph, ty, is_kernel);
+                        self.slots.push(Slot { ty, notes, birth, is_data });
+                    }
+                }
+            }
+        }
+        for (position, part) in std::mem::take(&mut self.stores) {
+            if !self.variables[part.variable as usize].escapes {
+                let spot = self.locate(part);
+                let shape = self.shapes.get(spot.ty).filter(|_| spot.is_split);
+                let len = shape.map_or(1, |shape| shape.leaves);
+                self.written.push((position, Run { start: spot.slot, len }));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn locate(&self, part: Part) -> Spot {
+        let Variable { first_slot, ty, is_split, .. } = self.variables[part.variable as usize];
+        let mut spot = Spot { slot: first_slot, ty, is_split, inner: part.path };
+        while is_split
+            && spot.inner.len != 0
+            && let Some(shape) = self.shapes.get(spot.ty)
+        {
+            let (ty, first) = shape.parts[self.indices[spot.inner.start as usize] as usize];
+            let inner = Run { start: spot.inner.start + 1, len: spot.inner.len - 1 };
+            spot = Spot { slot: spot.slot + first, ty, is_split, inner };
+        }
+        spot
+    }
+
+    pub fn variable_count(&self) -> usize {
+        self.variables.len()
+    }
+
+    /// Each promoted variable that starts with a value, and that value.
+    pub fn initializers(&self) -> Vec<(Part, Id)> {
+        let promoted = (0..).zip(&self.variables).filter(|(_, own)| !own.escapes);
+        let whole = |(variable, own): (u32, &Variable)| {
+            Some((Part { variable, ty: own.ty, path: Run::default() }, own.initializer?))
+        };
+        promoted.filter_map(whole).collect()
+    }
+
+    /// The slots that the blocks at these positions write, with repeats.
+    pub fn written_in(&self, first: u32, last: u32) -> impl Iterator<Item = u32> {
+        let start = self.written.partition_point(|&(position, _)| position < first);
+        let within = self.written[start..].iter().take_while(move |&&(own, _)| own <= last);
+        within.flat_map(|(_, slots)| slots.start..slots.start + slots.len)
+    }
+}

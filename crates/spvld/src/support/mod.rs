@@ -1,0 +1,6 @@
+//! Small tools that know nothing of SPIR-V.
+
+pub(crate) mod bytes;
+pub(crate) mod cache;
+pub(crate) mod threads;
+pub(crate) mod timer;
