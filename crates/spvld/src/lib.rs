@@ -47,7 +47,9 @@ pub use self::{
     job::options::Options,
     link::{
         Prepared, SpecConstant, Split, link,
-        output::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Linked, Phase, Step},
+        output::{
+            Call, CallGraph, Contribution, EntryPoint, LibraryUse, Linked, Phase, Step, Unoptimised,
+        },
         prepare, split,
     },
     pack::{CheckedPack, Pack},

@@ -35,7 +35,7 @@ fn sources() -> Vec<(PathBuf, String)> {
             pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
         } else if !path.ends_with("lib.rs") {
             let text = fs::read_to_string(&path).unwrap();
-            let lines = text.lines().take_while(|line| *line != "#[cfg(test)]");
+            let lines = text.lines().take_while(|line| *line != "mod tests {");
             let code = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
             found.push((path.strip_prefix(&root).unwrap().with_extension(""), code));
         }

@@ -41,6 +41,7 @@ impl Explanation {
         if wanted.verbose {
             notes.extend(module.linked.libraries().into_iter().map(library_note));
             notes.extend(constants_note(&module.linked));
+            notes.extend(module.linked.unoptimised().into_iter().map(unoptimised_note));
         }
         Self { notes, texts }
     }
@@ -58,6 +59,11 @@ fn constants_note(linked: &spvld::Linked) -> Option<Message> {
     let ids: Vec<String> = linked.affecting_constants().iter().map(u32::to_string).collect();
     let text = format!("the constants that affect the result have the ids {}", ids.join(" "));
     (!ids.is_empty()).then(|| Message::new(Severity::Note, "constants", text))
+}
+
+fn unoptimised_note(own: spvld::Unoptimised) -> Message {
+    let text = format!("{} in {} is not fully optimised: {}", own.function, own.file, own.reason);
+    Message::new(Severity::Note, "unoptimised", text).in_file(own.file)
 }
 
 fn library_note(library: LibraryUse) -> Message {

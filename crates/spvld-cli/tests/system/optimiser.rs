@@ -6,6 +6,7 @@ pub fn tests() -> Vec<Test> {
     tests![
         levels_mean_on_or_off: SpirvTools,
         time_shows_the_passes,
+        verbose_says_why_a_function_is_left,
         what_dies_takes_its_resources_and_capabilities: Glslang SpirvTools,
         a_dead_branch_may_call_what_is_undefined_or_forbidden: Glslang SpirvTools,
         dont_inline_is_honoured_and_equal_functions_fold: SpirvTools Lavapipe,
@@ -54,7 +55,21 @@ fn levels_mean_on_or_off() {
 
 fn time_shows_the_passes() {
     let said = Scratch::hello().sh("spvld main.spvasm scale.spvasm -O --time").ok();
-    said.says(&["inline", "promote", "rebuild", "sweep", "tidy"]);
+    said.says(&["inline", "sroa", "simplify", "dce", "simplify_cfg"]);
+}
+
+fn verbose_says_why_a_function_is_left() {
+    let scratch = Scratch::hello();
+    let said = scratch.sh("spvld main.spvasm scale.spvasm -O -v").ok();
+    assert!(!said.stderr.contains("not fully optimised"));
+    let library =
+        String::from_utf8(scratch.read("scale.spvasm")).unwrap().replace(" None ", " OptNoneEXT ");
+    scratch.write(
+        "scale.spvasm",
+        format!("OpCapability OptNoneEXT\nOpExtension \"SPV_EXT_optnone\"\n{library}"),
+    );
+    let said = scratch.sh("spvld main.spvasm scale.spvasm -O -v").ok();
+    said.says(&["`scale` in scale.spvasm is not fully optimised", "OptNoneEXT"]);
 }
 
 fn what_dies_takes_its_resources_and_capabilities() {

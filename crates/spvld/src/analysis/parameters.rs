@@ -247,7 +247,9 @@ impl Future {
 /// The place of a parameter that is taken by a pointer to a function's variable.
 fn whole(graph: &Graph, parameter: usize, own: view::FunctionParameter<'_>) -> Option<Place> {
     let pointer = graph.resolve(own.result_type);
-    (graph.pointer_class(pointer)? == StorageClass::Function).then_some(())?;
+    if graph.pointer_class(pointer)? != StorageClass::Function {
+        return None;
+    }
     let ty = graph.pointee(pointer)?;
     let mut splits = (0..=DEEPEST_SPLIT).rev();
     let (depth, count) = splits.find_map(|depth| Some((depth, count_parts(graph, ty, depth)?)))?;

@@ -1,7 +1,7 @@
 //! Where a pointer comes from.
 
 use spvld_grammar::{
-    Id, Inst, View,
+    Id, Inst, Op, View,
     view::{self, Ids, Position},
 };
 
@@ -48,26 +48,58 @@ impl<'a> Derivation<'a> {
     }
 }
 
-/// For each pointer of a function, the id that it is derived from in the end: a variable, a
-/// parameter, or a pointer that was computed in some other way.
+/// For an opcode that makes one pointer from another, which of its inputs the other is.
+#[inline]
+pub(crate) fn base_operand(op: Op) -> Option<usize> {
+    match op {
+        Op::CopyObject
+        | Op::AccessChain
+        | Op::InBoundsAccessChain
+        | Op::PtrAccessChain
+        | Op::InBoundsPtrAccessChain => Some(0),
+        Op::UntypedAccessChainKHR
+        | Op::UntypedInBoundsAccessChainKHR
+        | Op::UntypedPtrAccessChainKHR
+        | Op::UntypedInBoundsPtrAccessChainKHR => Some(1),
+        _ => None,
+    }
+}
+
+/// The id that `pointer` is derived from in the end: a variable, a parameter, or a pointer that was
+/// computed in some other way. `base_of` takes one step from a local id.
+#[inline]
+pub(crate) fn root(mut pointer: Id, most_steps: usize, base_of: impl Fn(Id) -> Option<Id>) -> Id {
+    for _ in 0..most_steps {
+        match pointer.is_local().then(|| base_of(pointer)) {
+            Some(Some(base)) => pointer = base,
+            _ => break,
+        }
+    }
+    pointer
+}
+
+/// The [`root`] of each pointer of a function.
 pub(crate) struct Origins(Vec<Option<Id>>);
 
 impl Origins {
     pub fn new(graph: &Graph, function: NodeId) -> Self {
         let mut origins = Self(vec![None; graph.node(function).ids as usize]);
-        // A block comes after those that dominate it, so each base is known by then.
-        for step in graph.instructions(function).filter_map(Derivation::of) {
-            let origin = origins.of(step.base);
-            if let Some(own) = origins.0.get_mut(step.result.number() as usize) {
-                *own = Some(origin);
+        // A block comes after those that dominate it, so each base's root is known by then.
+        for inst in graph.instructions(function) {
+            if let Some(&base) = base_operand(inst.op()).and_then(|at| inst.inputs().get(at))
+                && let Some(result) = inst.result().filter(|id| id.is_local())
+            {
+                let origin = origins.of(Id(base));
+                if let Some(own) = origins.0.get_mut(result.number() as usize) {
+                    *own = Some(origin);
+                }
             }
         }
         origins
     }
 
     pub fn of(&self, pointer: Id) -> Id {
-        let derived = self.0.get(pointer.number() as usize).filter(|_| pointer.is_local());
-        derived.copied().flatten().unwrap_or(pointer)
+        root(pointer, 1, |id| *self.0.get(id.number() as usize)?)
     }
 }
 
@@ -100,7 +132,7 @@ pub(crate) fn visit_accesses(
                 report(copy.source, Access::Read);
                 report(copy.target, Access::Write);
             }
-            _ if Derivation::of(inst).is_some() || graph.is_debug_instruction(inst) => {}
+            _ if base_operand(inst.op()).is_some() || graph.is_debug_instruction(inst) => {}
             _ => {
                 let inputs = (inst.end() - inst.inputs().len()..).zip(inst.inputs());
                 let ids = inputs.filter(|&(at, _)| graph.code.is_id(at));

@@ -28,7 +28,9 @@ pub(crate) fn wrapped_body(graph: &Graph, function: NodeId) -> Option<NodeId> {
             }
             View::FunctionCall(call) if body.is_none() => {
                 let held = |id| holds.get(&id).copied().filter(|_| !variables.contains(&id));
-                call.arguments.iter().map(held).eq((0..parameters).map(Some)).then_some(())?;
+                if !call.arguments.iter().map(held).eq((0..parameters).map(Some)) {
+                    return None;
+                }
                 body = Some(graph.resolve(call.callee));
             }
             _ if graph.is_debug_instruction(inst) => {}

@@ -102,7 +102,9 @@ impl Specialisation {
                 .map_or(id, |&own| own.into())
         });
         // A constant that goes on in another instruction is too long to be worth it.
-        (graph.code_range(node).len() == first.words.len()).then_some(())?;
+        if graph.code_range(node).len() != first.words.len() {
+            return None;
+        }
         match inst.view() {
             View::ConstantComposite(own) => own
                 .parts

@@ -3,6 +3,7 @@
 mod budget;
 mod log;
 mod printable;
+mod unfit;
 mod warning;
 
 use std::fmt;
@@ -10,6 +11,7 @@ use std::fmt;
 pub(crate) use self::{
     budget::Budget,
     log::{Fatal, Log},
+    unfit::Unfit,
 };
 pub use self::{printable::Printable, warning::Warning};
 

@@ -32,7 +32,9 @@ fn rust(name: &str) -> Option<String> {
 
 fn itanium(name: &str) -> Option<String> {
     // Without the prefix, a name such as `f` would be read as the type `float`.
-    name.starts_with("_Z").then_some(())?;
+    if !name.starts_with("_Z") {
+        return None;
+    }
     let symbol = cpp_demangle::BorrowedSymbol::new(name.as_bytes()).ok()?;
     let mut text = Bounded(String::new());
     symbol.structured_demangle(&mut text, &Default::default()).ok()?;

@@ -152,7 +152,9 @@ impl Graph {
 
     fn matching_operands(&self, a: Inst<'_>, b: Inst<'_>) -> Option<Vec<(NodeId, NodeId)>> {
         let mut parts = Vec::new();
-        (a.op() == b.op() && a.words.len() == b.words.len()).then_some(())?;
+        if a.op() != b.op() || a.words.len() != b.words.len() {
+            return None;
+        }
         for ((&own, &other), at) in a.words.iter().zip(b.words).zip(a.at..) {
             if self.code.is_id(at) {
                 parts.push((self.resolve(Id(own)), self.resolve(Id(other))));

@@ -58,7 +58,9 @@ impl Graph {
     /// That of a scalar specialization constant.
     #[inline]
     pub fn spec_id(&self, node: NodeId) -> Option<u32> {
-        self.has_notes_on(node, Topics::OTHER_DECORATIONS).then_some(())?;
+        if !self.has_notes_on(node, Topics::OTHER_DECORATIONS) {
+            return None;
+        }
         let id = self.decoration_value(node, Decoration::SpecId)?;
         matches!(self.op(node), Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse)
             .then_some(id)

@@ -89,7 +89,9 @@ impl<'a> Packer<'a> {
             // GLSL has one qualifier for all the matrices in a member.
             let fits_glsl = offset % extent.alignment == 0
                 && !(extent.has_row_major && extent.has_column_major);
-            (offset >= end && (rule.is_dxc() || fits_glsl)).then_some(())?;
+            if offset < end || !rule.is_dxc() && !fits_glsl {
+                return None;
+            }
             end = offset.checked_add(extent.size)?;
             extents.push(extent);
         }
@@ -123,7 +125,9 @@ impl<'a> Packer<'a> {
         depth: usize,
     ) -> Option<Extent> {
         let graph = self.graph;
-        (depth < DEEPEST_TYPE).then_some(())?;
+        if depth >= DEEPEST_TYPE {
+            return None;
+        }
         let vector = |scalar, count: u32| {
             let bytes = u64::from(graph.width(scalar)? / 8).max(1);
             let aligned =
@@ -190,7 +194,9 @@ impl<'a> Packer<'a> {
                 }
                 _ => all.size.checked_next_multiple_of(own.alignment)?,
             };
-            (offset >= all.size).then_some(())?;
+            if offset < all.size {
+                return None;
+            }
             all = Extent {
                 size: offset.checked_add(own.size)?,
                 alignment: all.alignment.max(own.alignment),

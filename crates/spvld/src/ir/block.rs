@@ -1,8 +1,8 @@
-//! The record of one block: its lists, its exit, and the construct that it heads.
+//! The record of one block: its lists, its terminator, and the construct that it heads.
 
 use spvld_grammar::{Id, enums::SelectionControl};
 
-use super::{List, LocationId, Run, nesting};
+use super::{List, LocationId, Nesting, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct BlockId(pub u32);
@@ -25,7 +25,7 @@ pub(crate) struct Case {
 
 /// How a block ends.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Exit {
+pub(crate) enum Terminator {
     Jump(BlockId),
     Branch {
         condition: Id,
@@ -43,16 +43,27 @@ pub(crate) enum Exit {
     Placeholder,
 }
 
-impl Exit {
+impl Terminator {
     /// The value that chooses among its targets.
     #[inline]
-    pub fn choice(&mut self) -> Option<&mut Id> {
+    pub fn choice(mut self) -> Option<Id> {
+        self.choice_mut().copied()
+    }
+
+    #[inline]
+    pub fn choice_mut(&mut self) -> Option<&mut Id> {
         match self {
             Self::Branch { condition: value, .. } | Self::Switch { selector: value, .. } => {
                 Some(value)
             }
             _ => None,
         }
+    }
+
+    /// The instruction by which it leaves the function.
+    #[inline]
+    pub fn operation(self) -> Option<Id> {
+        if let Self::Leave(id) = self { Some(id) } else { None }
     }
 }
 
@@ -87,10 +98,10 @@ pub(crate) struct Block {
     pub phis: List,
     pub code: List,
     pub construct: Construct,
-    pub exit: Exit,
-    pub exit_location: LocationId,
+    pub terminator: Terminator,
+    pub terminator_location: LocationId,
     /// Its predecessors, each once.
     pub preds: Run,
     /// What [`super::Function::nest`] works out.
-    pub place: nesting::Place,
+    pub nesting: Nesting,
 }

@@ -1,4 +1,7 @@
-//! Makes a [`Function`] of a node. Each value keeps the local id that it has there.
+//! Reads a function's instructions from the graph, and makes a [`Function`] of them.
+//!
+//! Each value keeps its local id. A loop's header is split in two: the first block keeps the phis
+//! and the merge instruction, and the second gets the code and the branch.
 
 use spvld_grammar::{
     ExtSet, Id, Inst, Op, View,
@@ -6,16 +9,16 @@ use spvld_grammar::{
 };
 
 use super::{
-    BlockId, Case, Construct, Effect, Exit, Form, Function, IdMask, Local, LocationId, NotesId,
-    Operation, Run, Tables, Unfit, effects, locations::Location,
+    BlockId, Case, Construct, Effect, Form, Function, IdMask, Local, LocationId, NotesId,
+    Operation, Printer, Run, Tables, Terminator, Unfit, effects, locations::Location, verify,
 };
 use crate::{
     format::object::KEEP,
     graph::{Graph, NodeId, Topics},
 };
 
-/// A kernel's merge instructions are only hints, and its blocks need not keep their rules. So
-/// without `is_structured` they are dropped, unless they carry a control.
+/// `is_structured` is true for a shader. In a kernel, a merge instruction is only a hint and the
+/// blocks need not nest, so merge instructions are dropped there.
 pub(crate) fn lift(
     graph: &Graph,
     node: NodeId,
@@ -39,8 +42,8 @@ pub(crate) fn lift(
     };
     let mut code = graph.instructions(node);
     let head = code.next().filter(|&head| !names_inner_id(graph, head));
-    head.and_then(view::Function::of).ok_or(Unfit)?;
-    let entry = code.clone().find_map(view::Label::of).ok_or(Unfit)?;
+    head.and_then(view::Function::of).ok_or(Unfit::NoBody)?;
+    let entry = code.clone().find_map(view::Label::of).ok_or(Unfit::NoBody)?;
     let entry = lifter.block(entry.result)?;
     if let Some(line) = graph.notes_on(node, Topics::LINE).next() {
         lifter.take(line)?;
@@ -49,10 +52,16 @@ pub(crate) fn lift(
     lifter.function.arrange(entry)?;
     lifter.order_phis()?;
     lifter.take_notes(node)?;
-    Ok(lifter.function)
+    let function = lifter.function;
+    if cfg!(debug_assertions) && verify(&function, &Printer::new(graph, tables, &function)).is_err()
+    {
+        tables.has_broken_input = true;
+    }
+    Ok(function)
 }
 
-/// An instruction that is written back as it was must not, since the ids inside a function change.
+/// Whether `inst` names a value inside its function. Those get new ids, so such an instruction
+/// cannot be written back as it was.
 fn names_inner_id(graph: &Graph, inst: Inst<'_>) -> bool {
     let ids = (inst.at..inst.end()).filter(|&at| graph.code.is_id(at));
     ids.map(|at| Id(graph.code.words[at])).any(|id| id.is_local() && id != Id::OWN)
@@ -70,7 +79,7 @@ struct Lifter<'a> {
     /// `None` once `location` has changed.
     location_id: Option<LocationId>,
     sets: Vec<(Id, Option<ExtSet>)>,
-    /// Each loop header, and the block that has taken over its code and its exit.
+    /// Each loop header, and the block that has taken over its code and its terminator.
     splits: Vec<(BlockId, BlockId)>,
 }
 
@@ -81,7 +90,7 @@ impl Lifter<'_> {
             .labels
             .get_mut(label.number() as usize)
             .filter(|_| label.is_local())
-            .ok_or(Unfit)?;
+            .ok_or(Unfit::UndefinedId)?;
         if *block == BlockId::NONE {
             *block = self.function.add_block();
         }
@@ -92,7 +101,7 @@ impl Lifter<'_> {
     fn value(&self, id: Id) -> Result<Id, Unfit> {
         match id.is_local() {
             true if (id.number() as usize) < self.labels.len() => Ok(id),
-            true => Err(Unfit),
+            true => Err(Unfit::UndefinedId),
             false => Ok(self.graph.resolve(id).into()),
         }
     }
@@ -113,9 +122,10 @@ impl Lifter<'_> {
                 (self.location.line, self.location_id) = (line, None);
             }
             Op::Label if self.current == BlockId::NONE => {
-                self.current = self.block(inst.result().ok_or(Unfit)?)?;
-                let own = &self.function[self.current];
-                matches!(own.exit, Exit::Placeholder).then_some(()).ok_or(Unfit)?;
+                self.current = self.block(inst.result().ok_or(Unfit::BrokenBlock)?)?;
+                if !matches!(self.function[self.current].terminator, Terminator::Placeholder) {
+                    return Err(Unfit::RepeatedId);
+                }
             }
             Op::FunctionParameter => {
                 let id = self.operation(inst, Effect::Fixed)?;
@@ -128,14 +138,15 @@ impl Lifter<'_> {
             Op::ExtInst => self.extended(inst)?,
             Op::SelectionMerge | Op::LoopMerge => self.merge(inst)?,
             Op::Branch | Op::BranchConditional | Op::Switch => {
-                let exit = self.branch(inst)?;
-                self.end_block(exit)?;
+                let terminator = self.branch(inst)?;
+                self.end_block(terminator)?;
             }
-            // These hold only where they stand, or refer ahead.
-            Op::Label | Op::LoopControlINTEL | Op::ExtInstWithForwardRefsKHR => return Err(Unfit),
+            Op::Label => return Err(Unfit::BrokenBlock),
+            Op::LoopControlINTEL => return Err(Unfit::LoopHint),
+            Op::ExtInstWithForwardRefsKHR => return Err(Unfit::ImmovableInstruction),
             _ if effects::leaves_function(op) => {
                 let id = self.operation(inst, Effect::Opaque)?;
-                self.end_block(Exit::Leave(id))?;
+                self.end_block(Terminator::Leave(id))?;
             }
             _ => self.append(inst, Effect::of(op))?,
         }
@@ -143,7 +154,7 @@ impl Lifter<'_> {
     }
 
     fn extended(&mut self, inst: Inst<'_>) -> Result<(), Unfit> {
-        let own = view::ExtInst::of(inst).ok_or(Unfit)?;
+        let own = view::ExtInst::of(inst).ok_or(Unfit::BrokenBlock)?;
         let known = self.sets.iter().find(|(import, _)| *import == own.set).map(|&(_, set)| set);
         let set = known.unwrap_or_else(|| {
             self.sets.push_mut((own.set, ExtSet::from_name(&self.graph.set_name(own)))).1
@@ -157,7 +168,9 @@ impl Lifter<'_> {
 
     #[inline]
     fn append(&mut self, inst: Inst<'_>, effect: Effect) -> Result<(), Unfit> {
-        (self.current != BlockId::NONE).then_some(()).ok_or(Unfit)?;
+        if self.current == BlockId::NONE {
+            return Err(Unfit::BrokenBlock);
+        }
         let id = self.operation(inst, effect)?;
         let mut block = self.function[self.current];
         self.function
@@ -175,7 +188,7 @@ impl Lifter<'_> {
             let is_id = self.graph.code.is_id(at);
             match index {
                 ..32 => ids.0 |= u32::from(is_id) << index,
-                _ if ids.has(index) != is_id => return Err(Unfit),
+                _ if ids.has(index) != is_id => return Err(Unfit::MixedOperands),
                 _ => {}
             }
             let word = if is_id { self.value(Id(word))?.0 } else { word };
@@ -193,7 +206,9 @@ impl Lifter<'_> {
         let is_new = result.is_local()
             && result != Id::OWN
             && self.function[self.value(result)?].form.op == Op::Nop;
-        (is_new && ty != NodeId::NONE).then_some(()).ok_or(Unfit)?;
+        if !is_new || ty == NodeId::NONE {
+            return Err(Unfit::RepeatedId);
+        }
         self.function[result] = operation;
         Ok(result)
     }
@@ -202,9 +217,11 @@ impl Lifter<'_> {
         let header = self.current;
         match inst.view() {
             _ if header == BlockId::NONE || self.function[header].construct.merge().is_some() => {
-                return Err(Unfit);
+                return Err(Unfit::BrokenMerge);
             }
-            View::LoopMerge(own) if !self.is_structured && own.control != [0] => return Err(Unfit),
+            View::LoopMerge(own) if !self.is_structured && own.control != [0] => {
+                return Err(Unfit::LoopHint);
+            }
             _ if !self.is_structured => {}
             View::SelectionMerge(own) => {
                 self.function[header].construct =
@@ -221,21 +238,21 @@ impl Lifter<'_> {
                 self.function[rest].code = std::mem::take(&mut self.function[header].code);
                 self.function[header].construct =
                     Construct::Loop { merge, continue_target, control };
-                self.function[header].exit = Exit::Jump(rest);
+                self.function[header].terminator = Terminator::Jump(rest);
                 self.splits.push((header, rest));
                 self.current = rest;
             }
-            _ => return Err(Unfit),
+            _ => return Err(Unfit::BrokenMerge),
         }
         Ok(())
     }
 
-    fn branch(&mut self, inst: Inst<'_>) -> Result<Exit, Unfit> {
+    fn branch(&mut self, inst: Inst<'_>) -> Result<Terminator, Unfit> {
         Ok(match inst.view() {
             View::Branch(own) if self.function[self.current].construct.merge().is_none() => {
-                Exit::Jump(self.block(own.target)?)
+                Terminator::Jump(self.block(own.target)?)
             }
-            View::BranchConditional(own) => Exit::Branch {
+            View::BranchConditional(own) => Terminator::Branch {
                 condition: self.value(own.condition)?,
                 if_true: self.block(own.if_true)?,
                 if_false: self.block(own.if_false)?,
@@ -245,7 +262,7 @@ impl Lifter<'_> {
                 let first = inst.end() - own.cases.len();
                 let width = (1..=2)
                     .find(|&width| own.cases.len() <= width || self.graph.code.is_id(first + width))
-                    .ok_or(Unfit)?;
+                    .ok_or(Unfit::BrokenBlock)?;
                 let start = self.function.cases.len() as u32;
                 for case in own.cases.chunks_exact(width + 1) {
                     let value = case[..width]
@@ -256,23 +273,26 @@ impl Lifter<'_> {
                     self.function.cases.push(Case { value, target });
                 }
                 let cases = Run { start, len: self.function.cases.len() as u32 - start };
-                Exit::Switch {
+                Terminator::Switch {
                     selector: self.value(own.selector)?,
                     default: self.block(own.default)?,
                     cases,
                 }
             }
-            _ => return Err(Unfit),
+            _ => return Err(Unfit::BrokenMerge),
         })
     }
 
-    fn end_block(&mut self, exit: Exit) -> Result<(), Unfit> {
+    fn end_block(&mut self, terminator: Terminator) -> Result<(), Unfit> {
         let (block, location) =
             (std::mem::replace(&mut self.current, BlockId::NONE), self.location());
         let own = &mut self.function[block];
-        let lacks_choice = own.construct.merge().is_some() && matches!(exit, Exit::Leave(_));
-        (block != BlockId::NONE && !lacks_choice).then_some(()).ok_or(Unfit)?;
-        (own.exit, own.exit_location) = (exit, location);
+        let lacks_choice =
+            own.construct.merge().is_some() && matches!(terminator, Terminator::Leave(_));
+        if block == BlockId::NONE || lacks_choice {
+            return Err(Unfit::BrokenBlock);
+        }
+        (own.terminator, own.terminator_location) = (terminator, location);
         (self.location, self.location_id) = (Location::default(), Some(LocationId::NONE));
         Ok(())
     }
@@ -287,23 +307,25 @@ impl Lifter<'_> {
             let block = function.order[position];
             let own = &function[block];
             // A label that is named and never met.
-            let is_missing =
-                matches!(own.exit, Exit::Placeholder) && (own.preds.len != 0 || position == 0);
-            (!is_missing && (position != 0 || own.phis.is_empty())).then_some(()).ok_or(Unfit)?;
+            let is_missing = matches!(own.terminator, Terminator::Placeholder)
+                && (own.preds.len != 0 || position == 0);
+            if is_missing || position == 0 && !own.phis.is_empty() {
+                return Err(Unfit::BrokenBlock);
+            }
 
             for phi in function.iter(own.phis).collect::<Vec<Id>>() {
                 for &[value, parent] in function.operands(phi).as_chunks().0 {
-                    let parent = self.labels.get(Id(parent).number() as usize).ok_or(Unfit)?;
+                    let parent =
+                        self.labels.get(Id(parent).number() as usize).ok_or(Unfit::BrokenPhi)?;
                     given[ends[parent.index()].index()] = (phi, value);
                 }
                 values.clear();
                 for pred in function.preds(block) {
-                    values.push(
-                        Some(given[pred.index()])
-                            .filter(|&(owner, _)| owner == phi)
-                            .ok_or(Unfit)?
-                            .1,
-                    );
+                    let (owner, value) = given[pred.index()];
+                    if owner != phi {
+                        return Err(Unfit::BrokenPhi);
+                    }
+                    values.push(value);
                 }
                 function.set_operands(phi, &values);
             }
@@ -319,7 +341,7 @@ impl Lifter<'_> {
             match Annotation::of(note) {
                 // A remark on a value would have to follow it.
                 None if matches!(note.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR) => {
-                    return Err(Unfit);
+                    return Err(Unfit::NoteNamesValue);
                 }
                 None if is_inner && note.op() == Op::Name => {
                     names.resize(self.labels.len(), None);
@@ -328,7 +350,10 @@ impl Lifter<'_> {
                 Some(own) if is_inner => {
                     let names_local = (own.parameters_at()..note.end())
                         .any(|at| graph.code.is_id(at) && Id(graph.code.words[at]).is_local());
-                    let target = self.value(target).ok().filter(|_| !names_local).ok_or(Unfit)?;
+                    if names_local {
+                        return Err(Unfit::NoteNamesValue);
+                    }
+                    let target = self.value(target)?;
                     let form = &mut self.function[target].form;
                     form.notes = self.tables.notes.with(graph, form.notes, own);
                 }
@@ -336,7 +361,7 @@ impl Lifter<'_> {
                     && note.op() != Op::Nop
                     && names_inner_id(graph, note) =>
                 {
-                    return Err(Unfit);
+                    return Err(Unfit::NoteNamesValue);
                 }
                 _ => {}
             }

@@ -3,7 +3,7 @@
 use spvld_grammar::{Id, Inst, Op, debug_info, first_word, view::Position};
 
 use super::{
-    BlockId, Construct, Exit, Function, IdMask, LocationId, NotesId, Tables,
+    BlockId, Construct, Function, IdMask, LocationId, NotesId, Tables, Terminator,
     locations::{DebugSet, Location},
 };
 use crate::{
@@ -74,7 +74,7 @@ impl<'a> Writer<'a> {
             .chain(&function.variables)
             .for_each(|local| writer.number(local.id));
         for &block in &function.order {
-            let header = function[block].place.parent;
+            let header = function[block].nesting.parent;
             writer.labels[block.index()] = match writer.absorbed_by(header) == Some(block) {
                 true => writer.labels[header.index()],
                 false => writer.fresh_id(),
@@ -99,11 +99,11 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// The block after a loop's header, if the header can have its code and its exit.
+    /// The block after a loop's header, if the header can have its code and its terminator.
     fn absorbed_by(&self, header: BlockId) -> Option<BlockId> {
         let function = self.function;
-        let (Construct::Loop { continue_target, .. }, Exit::Jump(next)) =
-            (function[header].construct, function[header].exit)
+        let (Construct::Loop { continue_target, .. }, Terminator::Jump(next)) =
+            (function[header].construct, function[header].terminator)
         else {
             return None;
         };
@@ -112,8 +112,9 @@ impl<'a> Writer<'a> {
             next == continue_target && function.successors(next).any(|target| target == header);
         let is_plain = own.construct.merge().is_none()
             && own.phis.is_empty()
-            && matches!(own.exit, Exit::Jump(_) | Exit::Branch { .. });
-        (is_plain && own.preds.len == 1 && (!own.place.is_named || is_whole_loop)).then_some(next)
+            && matches!(own.terminator, Terminator::Jump(_) | Terminator::Branch { .. });
+        (is_plain && own.preds.len == 1 && (!own.nesting.is_merge_or_continue || is_whole_loop))
+            .then_some(next)
     }
 
     #[inline]
@@ -147,7 +148,7 @@ impl<'a> Writer<'a> {
         let function = self.function;
         function.parameters.iter().for_each(|local| self.operation(local.id));
         for (position, &block) in function.order.iter().enumerate() {
-            if self.absorbed_by(function[block].place.parent) == Some(block) {
+            if self.absorbed_by(function[block].nesting.parent) == Some(block) {
                 continue;
             }
             self.write(Op::Label, &[self.label(block)], u64::MAX);
@@ -162,9 +163,9 @@ impl<'a> Writer<'a> {
                 self.operation(id);
             }
             // Nothing may stand between a merge instruction and its branch.
-            self.locate(function[rest].exit_location);
+            self.locate(function[rest].terminator_location);
             self.construct(block);
-            self.exit(rest);
+            self.terminator(rest);
         }
         self.write(Op::FunctionEnd, &[], 0);
     }
@@ -224,18 +225,18 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn exit(&mut self, block: BlockId) {
+    fn terminator(&mut self, block: BlockId) {
         let function = self.function;
-        match function[block].exit {
-            Exit::Jump(target) => self.write(Op::Branch, &[self.label(target)], u64::MAX),
-            Exit::Branch { condition, if_true, if_false } => {
+        match function[block].terminator {
+            Terminator::Jump(target) => self.write(Op::Branch, &[self.label(target)], u64::MAX),
+            Terminator::Branch { condition, if_true, if_false } => {
                 self.write(
                     Op::BranchConditional,
                     &[self.value(condition), self.label(if_true), self.label(if_false)],
                     u64::MAX,
                 );
             }
-            Exit::Switch { selector, default, cases } => {
+            Terminator::Switch { selector, default, cases } => {
                 let is_wide = self.graph.width(function.type_of(self.graph, selector)) > Some(32);
                 let mut switch = Instruction::new(Op::Switch)
                     .ids([self.value(selector), self.label(default)].map(Id));
@@ -247,9 +248,9 @@ impl<'a> Writer<'a> {
                 }
                 self.graph.append(&switch);
             }
-            Exit::Leave(id) => self.operation(id),
+            Terminator::Leave(id) => self.operation(id),
             // Even a continue target that nothing reaches must lead back to its header.
-            Exit::Placeholder => match function[block].place.parent {
+            Terminator::Placeholder => match function[block].nesting.parent {
                 header if function.continue_target(header) == Some(block) => {
                     self.write(Op::Branch, &[self.label(header)], u64::MAX)
                 }

@@ -3,42 +3,66 @@
 //! [`lift`] makes a [`Function`] of a node, and [`lower`] writes one back. In between, a local [`Id`]
 //! is an index into the function's operations, and a global one is a canonical node. Labels, merge
 //! instructions, branches and lines are no operations: blocks and locations stand for them.
+//!
+//! | For a pass that needs | Use |
+//! |---|---|
+//! | An operation's operands by name | [`View`] |
+//! | To change edges, or split and join blocks | The methods in `cfg.rs` |
+//! | Dominators, the blocks of a loop, or a value's users | [`Dominators`], `loops.rs`, `uses.rs` |
+//! | A copy of some blocks | [`Cloner`] |
+//! | To see a function, or check it | [`Printer`], [`verify()`] |
 
 mod block;
+mod cfg;
+mod cloner;
+mod dominators;
 mod effects;
 mod lift;
 mod locations;
+mod loops;
 mod lower;
 mod nesting;
 mod notes;
 mod operation;
+mod print;
 mod translate;
+mod uses;
+mod verify;
+mod view;
 
 use std::ops::{Index, IndexMut, Range};
 
 use spvld_grammar::{Id, Op};
 
 pub(crate) use self::{
-    block::{Block, BlockId, Case, Construct, Exit},
+    block::{Block, BlockId, Case, Construct, Terminator},
+    cloner::Cloner,
+    dominators::{Dominance, Dominators},
     effects::Effect,
     lift::lift,
     locations::{DebugScope, LocationId, Locations},
     lower::lower,
+    nesting::Nesting,
     notes::{Notes, NotesId},
     operation::{Form, IdMask, List, Operation},
+    print::Printer,
+    verify::verify,
+    view::View,
 };
-use crate::graph::{Graph, NodeId};
-
-/// The function breaks a rule of SPIR-V, or has a form that the optimiser does not take. It then
-/// stays as it is.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Unfit;
+pub(crate) use crate::diagnostic::Unfit;
+use crate::{
+    analysis::pointers,
+    graph::{Graph, NodeId},
+};
 
 /// What the operations of all functions refer to by number.
 #[derive(Clone, Default)]
 pub(crate) struct Tables {
     pub notes: Notes,
     pub locations: Locations,
+    /// Some function broke the rules of [`verify()`] as it came, so no pass can be held to them. Only
+    /// debug builds find out.
+    pub has_broken_input: bool,
 }
 
 /// A run of one of a function's arenas.
@@ -110,7 +134,7 @@ impl Function {
         self.operations.len()
     }
 
-    /// How many operations its blocks have, with one for each exit.
+    /// How many operations its blocks have, with one for each terminator.
     pub fn size(&self) -> usize {
         self.order
             .iter()
@@ -127,10 +151,10 @@ impl Function {
             phis: List::default(),
             code: List::default(),
             construct: Construct::None,
-            exit: Exit::Placeholder,
-            exit_location: LocationId::NONE,
+            terminator: Terminator::Placeholder,
+            terminator_location: LocationId::NONE,
             preds: Run::default(),
-            place: nesting::Place::NONE,
+            nesting: Nesting::NONE,
         });
         BlockId(self.blocks.len() as u32 - 1)
     }
@@ -188,9 +212,12 @@ impl Function {
     pub fn iter(&self, list: List) -> impl Iterator<Item = Id> + Clone {
         let mut next = list.first;
         std::iter::from_fn(move || {
-            let own = (next != 0).then_some(next)?;
-            next = self.operations[own as usize].next;
-            Some(Id::local(own))
+            if next == 0 {
+                return None;
+            }
+            let own = Id::local(next);
+            next = self[own].next;
+            Some(own)
         })
     }
 
@@ -229,11 +256,6 @@ impl Function {
         (self[id].start, self[id].len) = (start, len);
     }
 
-    /// Keeps only so many of its operands.
-    pub fn truncate_operands(&mut self, id: Id, len: usize) {
-        self[id].len = self[id].len.min(len as u32);
-    }
-
     /// Its operands that are ids.
     #[inline]
     pub fn inputs(&self, id: Id) -> impl Iterator<Item = Id> {
@@ -252,69 +274,15 @@ impl Function {
         if id.is_local() { self[id].form.ty } else { graph.type_of(NodeId(id.0)) }
     }
 
-    /// What a pointer is derived from, as far as a few steps show. See also `analysis::pointers`.
+    /// What a pointer is derived from, as far as a few steps show.
     #[inline]
-    pub fn origin(&self, mut pointer: Id) -> Id {
+    pub fn origin(&self, pointer: Id) -> Id {
         const MOST_STEPS: usize = 8;
-        for _ in 0..MOST_STEPS {
-            if !pointer.is_local()
-                || !matches!(
-                    self[pointer].form.op,
-                    Op::AccessChain
-                        | Op::InBoundsAccessChain
-                        | Op::PtrAccessChain
-                        | Op::InBoundsPtrAccessChain
-                        | Op::CopyObject
-                )
-            {
-                break;
-            }
-            pointer = self.first_input(pointer);
-        }
-        pointer
-    }
-
-    #[inline]
-    pub fn preds(&self, block: BlockId) -> &[BlockId] {
-        &self.edges[self[block].preds.range()]
-    }
-
-    /// Each target of its exit, perhaps more than once.
-    #[inline]
-    pub fn successors(&self, block: BlockId) -> impl DoubleEndedIterator<Item = BlockId> {
-        let (first, second, cases) = match self[block].exit {
-            Exit::Jump(target) => (Some(target), None, Run::default()),
-            Exit::Branch { if_true, if_false, .. } => {
-                (Some(if_true), Some(if_false), Run::default())
-            }
-            Exit::Switch { default, cases, .. } => (Some(default), None, cases),
-            Exit::Leave(_) | Exit::Placeholder => (None, None, Run::default()),
+        let base_of = |id: Id| {
+            let at = pointers::base_operand(self[id].form.op)?;
+            self.operands(id).get(at).copied().map(Id)
         };
-        first
-            .into_iter()
-            .chain(second)
-            .chain(self.cases[cases.range()].iter().map(|case| case.target))
-    }
-
-    /// Lets the exit of `block` lead to `to` wherever it led to `from`. No predecessors change.
-    pub fn retarget(&mut self, block: BlockId, from: BlockId, to: BlockId) {
-        let change = |target: &mut BlockId| *target = if *target == from { to } else { *target };
-        match &mut self.blocks[block.index()].exit {
-            Exit::Jump(target) => change(target),
-            Exit::Branch { if_true, if_false, .. } => {
-                [if_true, if_false].into_iter().for_each(change)
-            }
-            Exit::Switch { default, cases, .. } => {
-                change(default);
-                self.cases[cases.range()].iter_mut().for_each(|case| change(&mut case.target));
-            }
-            Exit::Leave(_) | Exit::Placeholder => {}
-        }
-    }
-
-    pub fn replace_pred(&mut self, block: BlockId, from: BlockId, to: BlockId) {
-        let preds = self[block].preds.range();
-        self.edges[preds].iter_mut().filter(|pred| **pred == from).for_each(|pred| *pred = to);
+        pointers::root(pointer, MOST_STEPS, base_of)
     }
 }
 

@@ -1,38 +1,41 @@
 //! The order of a function's blocks, and which construct each lies in.
 
-use super::{BlockId, Construct, Exit, Function, Run, Unfit};
+use super::{BlockId, Construct, Function, Run, Terminator, Unfit};
 
 /// A phi has two words for each predecessor, and must fit in an instruction.
 const MOST_PREDECESSORS: usize = 30_000;
 
+/// Where a block lies in its function.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
+pub(crate) struct Nesting {
     /// In the function's order.
     pub position: u32,
     /// The header of the innermost construct around it. A header lies outside its own.
     pub parent: BlockId,
     /// Likewise, of the innermost loop or switch: the one that a `break` would leave.
     pub breakable: BlockId,
+    /// How many constructs are around it.
+    pub depth: u32,
     pub is_in_continue: bool,
-    /// It is the merge block or the continue target of a construct.
-    pub is_named: bool,
+    pub is_merge_or_continue: bool,
     /// It heads a selection that a branch without a merge instruction leaves, and so must stay.
     pub is_irregular: bool,
 }
 
-impl Place {
+impl Nesting {
     pub(super) const NONE: Self = Self {
         position: 0,
         parent: BlockId::NONE,
         breakable: BlockId::NONE,
+        depth: 0,
         is_in_continue: false,
-        is_named: false,
+        is_merge_or_continue: false,
         is_irregular: false,
     };
 }
 
 impl Function {
-    /// Finds the order and the predecessors from the exits. What nothing leads to is left out, but
+    /// Finds the order and the predecessors from the terminators. What nothing leads to is left out, but
     /// for the placeholders that constructs need.
     pub(super) fn arrange(&mut self, entry: BlockId) -> Result<(), Unfit> {
         let (mut is_reached, mut pending) = (vec![false; self.blocks.len()], vec![entry]);
@@ -45,7 +48,7 @@ impl Function {
             self.blocks.iter_mut().zip(&is_reached).filter(|(_, is_reached)| !**is_reached)
         {
             (block.phis, block.code) = Default::default();
-            (block.construct, block.exit) = (Construct::None, Exit::Placeholder);
+            (block.construct, block.terminator) = (Construct::None, Terminator::Placeholder);
         }
         // In reverse postorder, what the walk visits first comes last.
         let (mut is_seen, mut pending) = (vec![false; self.blocks.len()], vec![(entry, false)]);
@@ -73,31 +76,32 @@ impl Function {
             self.blocks[preds[0].0 as usize].preds = Run::of(&mut self.edges, blocks);
         }
         let is_sound = !is_seen[BlockId::NONE.index()] && self.preds(entry).is_empty();
-        if is_sound { self.nest() } else { Err(Unfit) }
+        if is_sound { self.nest() } else { Err(Unfit::BrokenBlock) }
     }
 
-    /// Works out each block's [`Place`] from the order.
+    /// Works out each block's [`Nesting`] from the order.
     pub fn nest(&mut self) -> Result<(), Unfit> {
         /// A construct whose merge block is still to come.
         #[derive(Clone, Copy)]
         struct Open {
-            inside: Place,
+            inside: Nesting,
             innermost_loop: BlockId,
         }
         let mut open: Vec<Open> = Vec::new();
-        let outside = Open { inside: Place::NONE, innermost_loop: BlockId::NONE };
+        let outside = Open { inside: Nesting::NONE, innermost_loop: BlockId::NONE };
         for position in 0..self.order.len() {
             let block = self.order[position];
-            let mut is_named = open
+            let mut is_merge_or_continue = open
                 .pop_if(|top| self[top.inside.parent].construct.merge() == Some(block))
                 .is_some();
             if let Some(top) = open.last_mut()
                 && self.continue_target(top.inside.parent) == Some(block)
             {
-                (top.inside.is_in_continue, is_named) = (true, true);
+                (top.inside.is_in_continue, is_merge_or_continue) = (true, true);
             }
             let Open { inside, innermost_loop } = open.last().copied().unwrap_or(outside);
-            self[block].place = Place { position: position as u32, is_named, ..inside };
+            self[block].nesting =
+                Nesting { position: position as u32, is_merge_or_continue, ..inside };
             let is_break = |target| {
                 target == innermost_loop
                     || self.continue_target(innermost_loop) == Some(target)
@@ -105,49 +109,32 @@ impl Function {
                         .iter()
                         .any(|&header| self[header].construct.merge() == Some(target))
             };
-            let own = Place { parent: block, ..inside };
-            match (self[block].construct, self[block].exit) {
-                _ if self.preds(block).len() > MOST_PREDECESSORS => return Err(Unfit),
+            let own = Nesting { parent: block, depth: inside.depth + 1, ..inside };
+            match (self[block].construct, self[block].terminator) {
+                _ if self.preds(block).len() > MOST_PREDECESSORS => {
+                    return Err(Unfit::TooManyPredecessors);
+                }
                 (Construct::Loop { .. }, _) => open.push(Open {
-                    inside: Place { breakable: block, ..own },
+                    inside: Nesting { breakable: block, ..own },
                     innermost_loop: block,
                 }),
-                (Construct::Selection { .. }, Exit::Switch { .. }) => {
-                    open.push(Open { inside: Place { breakable: block, ..own }, innermost_loop })
+                (Construct::Selection { .. }, Terminator::Switch { .. }) => {
+                    open.push(Open { inside: Nesting { breakable: block, ..own }, innermost_loop })
                 }
                 (Construct::Selection { .. }, _) => open.push(Open { inside: own, innermost_loop }),
-                (Construct::None, Exit::Branch { if_true, if_false, .. })
+                (Construct::None, Terminator::Branch { if_true, if_false, .. })
                     if !is_break(if_true) && !is_break(if_false) =>
                 {
-                    self[inside.parent].place.is_irregular = true;
+                    self[inside.parent].nesting.is_irregular = true;
                 }
                 (Construct::None, _) => {}
             }
         }
-        if open.is_empty() { Ok(()) } else { Err(Unfit) }
-    }
-
-    #[inline]
-    pub fn continue_target(&self, header: BlockId) -> Option<BlockId> {
-        if let Construct::Loop { continue_target, .. } = self[header].construct {
-            Some(continue_target)
-        } else {
-            None
-        }
+        if open.is_empty() { Ok(()) } else { Err(Unfit::BrokenNesting) }
     }
 
     #[inline]
     pub fn position(&self, block: BlockId) -> u32 {
-        self[block].place.position
-    }
-
-    /// The position of the last block that leads back to `header`, if any does.
-    #[inline]
-    pub fn last_back_edge(&self, header: BlockId) -> Option<u32> {
-        self.preds(header)
-            .iter()
-            .map(|&pred| self.position(pred))
-            .max()
-            .filter(|&last| last >= self.position(header))
+        self[block].nesting.position
     }
 }

@@ -27,8 +27,10 @@ impl Function {
             }
         }
         for block in blocks {
-            block.exit_location = to.locations.take(&from.locations, block.exit_location, &mut map);
-            if let Some(choice) = block.exit.choice().filter(|choice| !choice.is_local()) {
+            block.terminator_location =
+                to.locations.take(&from.locations, block.terminator_location, &mut map);
+            if let Some(choice) = block.terminator.choice_mut().filter(|choice| !choice.is_local())
+            {
                 *choice = map(NodeId(choice.0)).into();
             }
         }

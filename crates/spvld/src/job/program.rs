@@ -7,6 +7,7 @@ use spvld_grammar::enums::ExecutionModel;
 
 use crate::{
     Diagnostic,
+    diagnostic::Unfit,
     format::object::{AtomId, Linkage},
     graph::{NodeId, UnitId},
     job::symbols::Definition,
@@ -72,6 +73,8 @@ pub(crate) struct Program {
     pub deferred_errors: Vec<Diagnostic>,
     /// For a function, those of other units that were inlined into it.
     pub inlined: Arc<HashMap<NodeId, Vec<NodeId>>>,
+    /// The functions on which a pass of the optimiser gave up, and why.
+    pub unfit: Vec<(NodeId, Unfit)>,
     /// Strings that nothing refers to, and yet are needed.
     pub strings: Vec<NodeId>,
     /// Every node of the inputs is live, but for what the next two say.

@@ -4,6 +4,8 @@ mod archives;
 mod bindings;
 mod built;
 pub(crate) mod output;
+#[cfg(test)]
+mod pass_tests;
 mod pipeline;
 mod prepared;
 mod split;

@@ -130,7 +130,8 @@ impl Steps<'_> {
         let layout = timer.time("layout", || layout::lay_out(&mut graph, &program, job, log))?;
         verify::check(After::Layout, &graph, &program, units, log);
         verify::check_layout(&graph, &layout, log);
-        let linked = Linked::new(units.clone(), graph, layout, consulted, timer, options.threads);
+        let linked = Linked::new(units.clone(), graph, layout, consulted, timer, options.threads)
+            .with_unfit(program.unfit);
         if options.verify_ids && !log.has_errors() {
             linked.verify_ids()?;
         }
@@ -154,7 +155,7 @@ impl Steps<'_> {
             return Ok(None);
         }
         if let Some(optimised) = &settled.optimised {
-            optimised.specialise(graph, &mut constants, &mut self.timer);
+            optimised.specialise(graph, program, &mut constants, &mut self.timer);
         }
         self.timer
             .time("specialise", || specialise::fix(graph, program, job, &mut constants, self.log));

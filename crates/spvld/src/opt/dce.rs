@@ -1,12 +1,12 @@
-//! Removes what has no effect: values, stores to variables that nothing reads, and whole selections
-//! and loops. Everything is dead until an operation with an effect is found to need it.
+//! Dead code elimination: removes unused values, stores to variables that nothing reads, and whole
+//! selections and loops. Everything is dead until an operation with an effect is found to need it.
 
 use spvld_grammar::{Id, Op, debug_info};
 
 use crate::{
     format::object::AtomKind,
     graph::{Graph, NodeId},
-    ir::{BlockId, Construct, Effect, Exit, Function, Run},
+    ir::{BlockId, Construct, Effect, Function, Terminator, View},
 };
 
 struct Marker<'a> {
@@ -20,9 +20,9 @@ struct Marker<'a> {
     stores: Vec<u32>,
 }
 
-/// `function` comes straight from a rebuild, so each operation knows its block. `true` if an
+/// `function` comes straight from `simplify`, so each operation knows its block. `true` if an
 /// access chain is gone, which may have kept a variable from being promoted.
-pub(super) fn sweep(graph: &Graph, function: &mut Function) -> bool {
+pub(super) fn run(graph: &Graph, function: &mut Function) -> bool {
     let mut marker = Marker {
         function,
         is_live: vec![false; function.bound()],
@@ -38,8 +38,7 @@ pub(super) fn sweep(graph: &Graph, function: &mut Function) -> bool {
         is_live[id.number() as usize] = still_describes(graph, function, &is_live, id);
     }
     let is_live = |id: Id| is_live[id.number() as usize];
-    let is_chain =
-        |id: Id| matches!(function[id].form.op, Op::AccessChain | Op::InBoundsAccessChain);
+    let is_chain = |id: Id| matches!(function.view(id), View::AccessChain { .. });
     let lost_chain =
         !function.variables.is_empty() && function.code().any(|id| !is_live(id) && is_chain(id));
     function.variables.retain(|local| is_live(local.id));
@@ -52,14 +51,7 @@ pub(super) fn sweep(graph: &Graph, function: &mut Function) -> bool {
         if let Some(merge) =
             function[block].construct.merge().filter(|_| !has_live_construct[block.index()])
         {
-            (function[block].construct, function[block].exit) =
-                (Construct::None, Exit::Jump(merge));
-            function[merge].preds = Run::of(&mut function.edges, [block]);
-            function[merge].place.is_named = false;
-            // A loop's header loses its back edge.
-            if function.last_back_edge(block).is_some() {
-                function[block].preds.len = 1;
-            }
+            function.skip_construct(block);
             position = function.position(merge) as usize;
         }
     }
@@ -69,8 +61,7 @@ pub(super) fn sweep(graph: &Graph, function: &mut Function) -> bool {
 
 /// Whether all that a `DebugValue` or a `DebugDeclare` names is still there, and of the right kind.
 fn still_describes(graph: &Graph, function: &Function, is_live: &[bool], id: Id) -> bool {
-    let &[_, number, _, described, ..] = function.operands(id) else { return false };
-    let described = Id(described);
+    let Some((number, described)) = function.view(id).description() else { return false };
     let is_fit = match (described.is_local(), number) {
         (true, debug_info::DECLARE) => {
             matches!(function[described].form.op, Op::Variable | Op::FunctionParameter)
@@ -105,9 +96,9 @@ impl Marker<'_> {
                     _ => {}
                 }
             }
-            let parent = own.place.parent;
-            match (own.exit, own.construct.merge()) {
-                (Exit::Leave(id), _) => self.value(id),
+            let parent = own.nesting.parent;
+            match (own.terminator, own.construct.merge()) {
+                (Terminator::Leave(id), _) => self.value(id),
                 // Without the construct, nothing could come in its place.
                 (_, Some(merge))
                     if function[merge].preds.len == 0
@@ -115,10 +106,10 @@ impl Marker<'_> {
                 {
                     self.construct(block)
                 }
-                (Exit::Branch { .. } | Exit::Switch { .. }, None)
-                    if parent == BlockId::NONE || function[parent].place.is_irregular =>
+                (Terminator::Branch { .. } | Terminator::Switch { .. }, None)
+                    if parent == BlockId::NONE || function[parent].nesting.is_irregular =>
                 {
-                    self.exit(block)
+                    self.terminator(block)
                 }
                 _ => {}
             }
@@ -141,19 +132,19 @@ impl Marker<'_> {
     }
 
     /// It matters whether control leaves `block`, and where to.
-    fn exit(&mut self, block: BlockId) {
-        let mut own = self.function[block];
-        if let Some(&mut choice) = own.exit.choice() {
+    fn terminator(&mut self, block: BlockId) {
+        let own = &self.function[block];
+        if let Some(choice) = own.terminator.choice() {
             self.value(choice);
         }
-        self.construct(own.place.parent);
+        self.construct(own.nesting.parent);
         if own.construct.merge().is_some() {
             self.construct(block);
         }
     }
 
     fn edges_to(&mut self, block: BlockId) {
-        self.function.preds(block).iter().for_each(|&pred| self.exit(pred));
+        self.function.preds(block).iter().for_each(|&pred| self.terminator(pred));
     }
 
     fn spread(&mut self) {
@@ -162,7 +153,7 @@ impl Marker<'_> {
             while let Some(id) = self.values.pop() {
                 let own = &function[id];
                 function.inputs(id).for_each(|input| self.value(input));
-                self.construct(function[own.block].place.parent);
+                self.construct(function[own.block].nesting.parent);
                 match own.form.op {
                     Op::Phi => self.edges_to(own.block),
                     Op::Variable => {
@@ -176,15 +167,15 @@ impl Marker<'_> {
                 }
             }
             let Some(header) = self.headers.pop() else { return };
-            self.exit(header);
+            self.terminator(header);
             // Each break, continue and fall-through decides how much of it runs.
-            match (function[header].construct, function[header].exit) {
+            match (function[header].construct, function[header].terminator) {
                 (Construct::Loop { merge, continue_target, .. }, _) => {
                     [merge, continue_target, header]
                         .into_iter()
                         .for_each(|target| self.edges_to(target))
                 }
-                (Construct::Selection { merge, .. }, Exit::Switch { .. }) => {
+                (Construct::Selection { merge, .. }, Terminator::Switch { .. }) => {
                     let mut targets: Vec<u32> =
                         function.successors(header).chain([merge]).map(|own| own.0).collect();
                     targets.sort_unstable();

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// `functions` are only ever called, and each comes after those that it calls.
-pub(crate) fn fold(graph: &mut Graph, facts: &Facts, functions: &[NodeId]) {
+pub(crate) fn run(graph: &mut Graph, facts: &Facts, functions: &[NodeId]) {
     if functions.len() < 2 {
         return;
     }

@@ -4,8 +4,8 @@ use spvld_grammar::{Id, Op, Version, enums::SelectionControl};
 
 use super::Facts;
 use crate::{
-    graph::{Graph, NodeId, Type, UnitId},
-    ir::{BlockId, Construct, Effect, Exit, Form, Function, List, Run, Unfit},
+    graph::{Graph, NodeId, Type},
+    ir::{BlockId, Construct, Effect, Form, Function, List, Run, Terminator, Unfit},
 };
 
 /// A selection whose arms have at most so many pure operations in all becomes an `OpSelect`.
@@ -13,7 +13,7 @@ const MOST_SPECULATED: usize = 6;
 /// How deep a loop's first test is looked into.
 const MOST_STEPS: usize = 4;
 
-struct Tidier<'a> {
+struct Editor<'a> {
     graph: &'a mut Graph,
     facts: &'a Facts,
     function: &'a mut Function,
@@ -21,84 +21,68 @@ struct Tidier<'a> {
     is_unfinished: bool,
 }
 
-/// `true` if another rebuild could make use of what has changed.
-pub(super) fn tidy(
+/// `true` if another round of `simplify` could make use of what has changed.
+pub(super) fn run(
     graph: &mut Graph,
     facts: &Facts,
     function: &mut Function,
 ) -> Result<bool, Unfit> {
     let is_gone = vec![false; function.blocks.len()];
-    let mut tidier = Tidier { graph, facts, function, is_gone, is_unfinished: false };
+    let mut editor = Editor { graph, facts, function, is_gone, is_unfinished: false };
     // From the inside out, so that what is left of an inner construct is one block.
-    for position in (0..tidier.function.order.len()).rev() {
-        let block = tidier.function.order[position];
-        if tidier.function.continue_target(block).is_some() {
-            tidier.skip_loop(block);
-            tidier.unloop(block);
+    for position in (0..editor.function.order.len()).rev() {
+        let block = editor.function.order[position];
+        if let Construct::Loop { merge, continue_target, .. } = editor.function[block].construct {
+            editor.skip_loop(block, merge);
+            editor.unloop(block, merge, continue_target);
         }
-        if let Construct::Selection { merge, control } = tidier.function[block].construct
-            && !tidier.function[block].place.is_irregular
+        if let Construct::Selection { merge, control } = editor.function[block].construct
+            && !editor.function[block].nesting.is_irregular
         {
-            tidier.dissolve_switch(block, merge);
-            tidier.flatten(block, merge, control);
-            tidier.bypass_empty_arm(block, merge);
+            editor.dissolve_switch(block, merge);
+            editor.flatten(block, merge, control);
+            editor.bypass_empty_arm(block, merge);
         }
-        tidier.absorb_next(block);
+        editor.join_with_next(block);
     }
-    let Tidier { is_gone, is_unfinished, .. } = tidier;
+    let Editor { is_gone, is_unfinished, .. } = editor;
     function.order.retain(|block| !is_gone[block.index()]);
     function.nest().map(|()| is_unfinished)
 }
 
-impl Tidier<'_> {
-    /// Where a block that is no header jumps to.
-    fn jump(&self, block: BlockId) -> Option<BlockId> {
-        match (self.function[block].exit, self.function[block].construct) {
-            (Exit::Jump(target), Construct::None) => Some(target),
-            _ => None,
+impl Editor<'_> {
+    fn join_with_next(&mut self, block: BlockId) {
+        if let Some(next) = self.function.join_with_next(block) {
+            self.is_gone[next.index()] = true;
         }
     }
 
-    fn absorb_next(&mut self, block: BlockId) {
-        let Some(next) = self.jump(block) else { return };
-        let (own, function) = (self.function[next], &mut *self.function);
-        let is_header = matches!(own.construct, Construct::Loop { .. });
-        if own.preds.len != 1
-            || own.place.is_named
-            || is_header
-            || !own.phis.is_empty()
-            || next == block
-        {
-            return;
-        }
-        let mut code = function[block].code;
-        function.join(&mut code, own.code);
-        for target in function.successors(next).collect::<Vec<BlockId>>() {
-            function.replace_pred(target, next, block);
-        }
-        let joined = &mut function[block];
-        (joined.code, joined.construct) = (code, own.construct);
-        (joined.exit, joined.exit_location) = (own.exit, own.exit_location);
-        self.is_gone[next.index()] = true;
+    /// Where the branch that ends `block` leads, if its condition were the constant `condition`.
+    fn taken(&self, block: BlockId, condition: Id) -> Option<BlockId> {
+        let Terminator::Branch { if_true, if_false, .. } = self.function[block].terminator else {
+            return None;
+        };
+        Some(if self.graph.bits(condition)? != 0 { if_true } else { if_false })
+    }
+
+    /// Whether `block` lies directly in the construct of `header`, and only jumps on.
+    fn falls_through(&self, block: BlockId, header: BlockId) -> bool {
+        self.function[block].nesting.parent == header && self.function.jump_target(block).is_some()
     }
 
     /// If the loop's first test leads out, that is the only time that it is made.
-    fn skip_loop(&mut self, header: BlockId) -> Option<()> {
-        let (Exit::Jump(first), merge) =
-            (self.function[header].exit, self.function[header].construct.merge()?)
-        else {
-            return None;
-        };
-        let Exit::Branch { condition, if_true, if_false } = self.function[first].exit else {
-            return None;
-        };
-        let constant =
-            self.first_value(header, condition, MOST_STEPS).filter(|_| condition.is_local())?;
-        let taken = if self.graph.bits(constant)? != 0 { if_true } else { if_false };
-        (taken == merge || self.jump(taken) == Some(merge)).then_some(())?;
-        *self.function[first].exit.choice()? = constant;
-        self.is_unfinished = true;
-        Some(())
+    fn skip_loop(&mut self, header: BlockId, merge: BlockId) {
+        if let Terminator::Jump(first) = self.function[header].terminator
+            && let Terminator::Branch { condition, .. } = self.function[first].terminator
+            && condition.is_local()
+            && let Some(constant) = self.first_value(header, condition, MOST_STEPS)
+            && let Some(taken) = self.taken(first, constant)
+            && (taken == merge || self.function.jump_target(taken) == Some(merge))
+            && let Some(choice) = self.function[first].terminator.choice_mut()
+        {
+            *choice = constant;
+            self.is_unfinished = true;
+        }
     }
 
     /// The constant that `value` is in the loop's first round.
@@ -110,8 +94,12 @@ impl Tidier<'_> {
         if own.form.op == Op::Phi && own.block == header {
             return Some(self.function.first_input(value)).filter(|first| !first.is_local());
         }
-        let is_plain = own.form.effect.is_repeatable() && own.form.notes.is_transparent();
-        (is_plain && operands.len() <= 4).then_some(())?;
+        if !own.form.effect.is_repeatable()
+            || !own.form.notes.is_transparent()
+            || operands.len() > 4
+        {
+            return None;
+        }
         for (_, operand) in operands.iter_mut().enumerate().filter(|(at, _)| own.form.ids.has(*at))
         {
             *operand = self.first_value(header, Id(*operand), steps.checked_sub(1)?)?.0;
@@ -119,83 +107,70 @@ impl Tidier<'_> {
         self.facts.folder.fold(self.graph, own.form.op, own.form.ty, &operands).map(Id::from)
     }
 
-    /// Makes a loop that never repeats a switch with one case, where its breaks mean the same.
-    fn unloop(&mut self, header: BlockId) -> Option<()> {
+    /// Makes a loop that never repeats a switch with one case.
+    fn unloop(&mut self, header: BlockId, merge: BlockId, continue_target: BlockId) {
         let function = &*self.function;
-        let (Construct::Loop { merge, continue_target, .. }, Exit::Jump(first)) =
-            (function[header].construct, function[header].exit)
-        else {
-            return None;
-        };
-        let leaves_this = |&pred: &BlockId| function[pred].place.breakable == header;
-        function.preds(merge).iter().all(leaves_this).then_some(())?;
-        match (function.preds(header), function.preds(continue_target)) {
-            ([_], []) => self.is_gone[continue_target.index()] = true,
+        let runs_once = match (function.preds(header), function.preds(continue_target)) {
+            ([_], []) => true,
             (&[_, latch], &[last]) => {
-                let Exit::Branch { condition, if_true, if_false } = function[latch].exit else {
-                    return None;
-                };
-                let taken = if self.graph.bits(condition)? != 0 { if_true } else { if_false };
+                let taken =
+                    function[latch].terminator.choice().and_then(|own| self.taken(latch, own));
                 // No `continue` may be left without its loop.
-                let falls_in = function[last].place.parent == header && self.jump(last).is_some();
-                (taken == merge && (last == header || falls_in)).then_some(())?;
-                self.function[latch].exit = Exit::Jump(merge);
-                self.function[continue_target].place.is_named = false;
+                taken == Some(merge) && (last == header || self.falls_through(last, header))
             }
-            _ => return None,
+            _ => false,
+        };
+        // A break from inside a switch could not leave two switches at once.
+        let leaves_only_this = |&pred: &BlockId| function[pred].nesting.breakable == header;
+        if runs_once && function.preds(merge).iter().all(leaves_only_this) {
+            self.is_gone[continue_target.index()] |= function.preds(continue_target).is_empty();
+            self.function.loop_to_switch(self.graph, header);
+            self.is_unfinished = true;
         }
-        let function = &mut *self.function;
-        function[header].preds.len = 1;
-        for phi in function.iter(function[header].phis).collect::<Vec<Id>>() {
-            function.truncate_operands(phi, 1);
-        }
-        function[header].construct = Construct::Selection { merge, control: SelectionControl(0) };
-        function[header].exit = only_case(self.graph, first);
-        self.is_unfinished = true;
-        Some(())
     }
 
     /// A switch with one case is only there for its breaks.
     fn dissolve_switch(&mut self, header: BlockId, merge: BlockId) {
-        let function = &*self.function;
-        let Exit::Switch { default, cases: Run { len: 0, .. }, .. } = function[header].exit else {
+        let Terminator::Switch { default, cases: Run { len: 0, .. }, .. } =
+            self.function[header].terminator
+        else {
             return;
         };
-        match *function.preds(merge) {
-            [] => self.is_gone[merge.index()] = true,
-            [last] if function[last].place.parent == header && self.jump(last).is_some() => {
-                self.function[merge].place.is_named = false;
-                self.absorb_next(last);
+        match *self.function.preds(merge) {
+            [] => {
+                self.function.dissolve_construct(header, default);
+                self.is_gone[merge.index()] = true;
             }
-            _ => return,
+            [last] if self.falls_through(last, header) => {
+                self.function.dissolve_construct(header, default);
+                self.join_with_next(last);
+            }
+            _ => {}
         }
-        (self.function[header].construct, self.function[header].exit) =
-            (Construct::None, Exit::Jump(default));
     }
 
     /// The block that is all of one arm of a selection, if it leads straight to the merge block.
     fn plain_arm(&self, target: BlockId, merge: BlockId) -> Option<BlockId> {
         let own = &self.function[target];
-        let is_plain = own.preds.len == 1 && !own.place.is_named && own.phis.is_empty();
-        (is_plain && self.jump(target) == Some(merge)).then_some(target)
+        let is_plain =
+            own.preds.len == 1 && !own.nesting.is_merge_or_continue && own.phis.is_empty();
+        (is_plain && self.function.jump_target(target) == Some(merge)).then_some(target)
     }
 
-    fn flatten(
-        &mut self,
-        header: BlockId,
-        merge: BlockId,
-        control: SelectionControl,
-    ) -> Option<()> {
+    /// Runs both arms of a small `if`, and picks the results with `OpSelect`.
+    fn flatten(&mut self, header: BlockId, merge: BlockId, control: SelectionControl) {
         let function = &*self.function;
-        let Exit::Branch { condition, if_true, if_false } = function[header].exit else {
-            return None;
+        let Terminator::Branch { condition, if_true, if_false } = function[header].terminator
+        else {
+            return;
         };
-        (control.0 & SelectionControl::DontFlatten.0 == 0 && function[merge].preds.len == 2)
-            .then_some(())?;
+        if control.0 & SelectionControl::DontFlatten.0 != 0 || function[merge].preds.len != 2 {
+            return;
+        }
         let end =
             |target| if target == merge { Some(header) } else { self.plain_arm(target, merge) };
-        let ends = [end(if_true)?, end(if_false)?];
-        let arms = || ends.into_iter().filter(move |&end| end != header);
+        let (Some(true_end), Some(false_end)) = (end(if_true), end(if_false)) else { return };
+        let arms = || [true_end, false_end].into_iter().filter(move |&end| end != header);
         let code = arms().flat_map(|arm| function.iter(function[arm].code));
         let code = code.filter(|&id| function[id].form.effect != Effect::Describes);
         let code: Vec<Id> = code.take(MOST_SPECULATED + 1).collect();
@@ -204,10 +179,7 @@ impl Tidier<'_> {
             function[id].form.effect == Effect::Pure
                 && !matches!(function[id].form.op, Op::ExtInst | Op::FRem | Op::FMod)
         };
-        (code.len() <= MOST_SPECULATED && code.iter().all(is_cheap) && ends[0] != ends[1])
-            .then_some(())?;
-        let phis: Vec<Id> = function.iter(function[merge].phis).collect();
-        let can_select = |&phi: &Id| {
+        let can_select = |phi: Id| {
             matches!(
                 self.graph.ty(function[phi].form.ty),
                 Type::Bool
@@ -216,36 +188,49 @@ impl Tidier<'_> {
                     | Type::Vector { count: ..=4, .. }
             )
         };
-        phis.iter().all(can_select).then_some(())?;
-
-        let is_swapped = function.preds(merge)[0] != ends[0];
+        if code.len() > MOST_SPECULATED
+            || !code.iter().all(is_cheap)
+            || true_end == false_end
+            || !function.iter(function[merge].phis).all(can_select)
+        {
+            return;
+        }
         let mut joined = function[header].code;
         code.into_iter().for_each(|id| self.function.link(&mut joined, id));
+        self.select_phis(header, merge, condition, true_end, &mut joined);
+        self.function[header].code = joined;
+        self.function.skip_construct(header);
         arms().for_each(|arm| self.is_gone[arm.index()] = true);
+    }
+
+    /// Makes each phi of `merge` an `OpSelect` at the end of `code`.
+    fn select_phis(
+        &mut self,
+        header: BlockId,
+        merge: BlockId,
+        condition: Id,
+        true_end: BlockId,
+        code: &mut List,
+    ) {
+        let is_swapped = self.function.preds(merge)[0] != true_end;
+        let phis = std::mem::take(&mut self.function[merge].phis);
         let mut conditions: [Option<Id>; 5] = [None; 5];
-        for phi in phis {
+        for phi in self.function.iter(phis).collect::<Vec<Id>>() {
             let (form, &[a, b]) = (self.function[phi].form, self.function.operands(phi)) else {
                 continue;
             };
             let condition = match self.graph.ty(form.ty) {
                 Type::Vector { count, .. } if self.facts.target.version < Version::V1_4 => {
                     *conditions[count as usize]
-                        .get_or_insert_with(|| self.splat(condition, count, header, &mut joined))
+                        .get_or_insert_with(|| self.splat(condition, count, header, code))
                 }
                 _ => condition,
             };
             let [a, b] = if is_swapped { [b, a] } else { [a, b] };
             self.function[phi].form = Form { notes: form.notes, ..Form::pure(Op::Select, form.ty) };
             self.function.set_operands(phi, &[condition.0, a, b]);
-            self.function.link(&mut joined, phi);
+            self.function.link(code, phi);
         }
-        let function = &mut *self.function;
-        (function[header].code, function[header].construct) = (joined, Construct::None);
-        function[header].exit = Exit::Jump(merge);
-        function[merge].phis = List::default();
-        function[merge].preds = Run::of(&mut function.edges, [header]);
-        function[merge].place.is_named = false;
-        Some(())
     }
 
     /// Before SPIR-V 1.4, selecting vectors takes a vector of conditions.
@@ -253,14 +238,16 @@ impl Tidier<'_> {
         let boolean = self.function.type_of(self.graph, condition);
         let ty: NodeId = self.graph.vector_of(boolean, count);
         let (form, location) =
-            (Form::pure(Op::CompositeConstruct, ty), self.function[block].exit_location);
+            (Form::pure(Op::CompositeConstruct, ty), self.function[block].terminator_location);
         let id = self.function.add(form, &vec![condition.0; count as usize], block, location);
         self.function.link(code, id);
         id
     }
 
     fn bypass_empty_arm(&mut self, header: BlockId, merge: BlockId) {
-        let Exit::Branch { if_true, if_false, .. } = self.function[header].exit else { return };
+        let Terminator::Branch { if_true, if_false, .. } = self.function[header].terminator else {
+            return;
+        };
         let is_empty = |&target: &BlockId| {
             self.plain_arm(target, merge).is_some() && self.function[target].code.is_empty()
         };
@@ -269,19 +256,8 @@ impl Tidier<'_> {
             && if_true != if_false
             && let Some(arm) = [if_false, if_true].into_iter().find(is_empty)
         {
-            self.function.retarget(header, arm, merge);
-            self.function.replace_pred(merge, arm, header);
+            self.function.bypass(header, arm);
             self.is_gone[arm.index()] = true;
         }
-    }
-}
-
-/// The exit of a switch that always goes to `target`.
-pub(super) fn only_case(graph: &mut Graph, target: BlockId) -> Exit {
-    let word = graph.unsigned(UnitId(0), 32);
-    Exit::Switch {
-        selector: graph.scalar_constant(word, 0).into(),
-        default: target,
-        cases: Run::default(),
     }
 }

@@ -76,7 +76,9 @@ pub(crate) enum AppendingList {
 impl AppendingList {
     #[inline]
     pub fn named(name: &[u32]) -> Option<Self> {
-        (name.first() == Some(&u32::from_le_bytes(*b"llvm"))).then_some(())?;
+        if name.first() != Some(&u32::from_le_bytes(*b"llvm")) {
+            return None;
+        }
         Some(match string::decode(name).as_str() {
             "llvm.used" => Self::Used,
             "llvm.compiler.used" => Self::CompilerUsed,

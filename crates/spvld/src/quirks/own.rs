@@ -17,7 +17,9 @@ pub(crate) fn required_mode_string(export: &str, mode: &[u32]) -> String {
 /// The export's name and the mode's words, if the literal `text` is such a note.
 pub(crate) fn read_required_mode(text: &[u32]) -> Option<(Vec<u32>, Vec<u32>)> {
     const MOST_WORDS: usize = 16;
-    string::bytes(text).take(REQUIRED_MODE.len()).eq(REQUIRED_MODE.bytes()).then_some(())?;
+    if !string::bytes(text).take(REQUIRED_MODE.len()).eq(REQUIRED_MODE.bytes()) {
+        return None;
+    }
     let text = string::decode(text);
     let (mode, export) = text.strip_prefix(REQUIRED_MODE)?.split_once('.')?;
     let mode = mode.splitn(MOST_WORDS, ',').map(|word| word.parse().ok()).collect::<Option<_>>()?;

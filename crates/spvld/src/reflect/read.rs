@@ -156,7 +156,9 @@ fn workgroup_size(
     constant: Option<NodeId>,
 ) -> Option<[Count; 3]> {
     let (graph, model) = (reader.graph, reader.graph.entry_model(entry));
-    (model == ExecutionModel::Kernel || Stages::WORKGROUPS.contains(model)).then_some(())?;
+    if model != ExecutionModel::Kernel && !Stages::WORKGROUPS.contains(model) {
+        return None;
+    }
     let is_size = |mode| matches!(mode, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId);
     let sides: Vec<Count> = match constant.and_then(|node| graph.constituents(node)) {
         Some(parts) => parts.into_iter().take(3).map(|part| reader.count(part)).collect(),

@@ -71,7 +71,9 @@ fn add_fields<'a>(
 
 /// The first two used fields that take some of the same bytes for different things.
 pub(crate) fn contradiction<'a, 'b>(blocks: [&'b [Field<'a>]; 2]) -> Option<[&'b Field<'a>; 2]> {
-    (blocks[0].len().saturating_mul(blocks[1].len()) <= MOST_PAIRS).then_some(())?;
+    if blocks[0].len().saturating_mul(blocks[1].len()) > MOST_PAIRS {
+        return None;
+    }
     let used = |block: &'b [Field<'a>]| block.iter().filter(|field| field.is_used);
     let mut pairs = used(blocks[0]).flat_map(|a| used(blocks[1]).map(move |b| [a, b]));
     pairs.find(|&[a, b]| {

@@ -44,8 +44,9 @@ pub(crate) fn topology(indices: BuiltIn) -> Option<M> {
 pub(crate) fn length_by_modes(graph: &Graph, entry: NodeId, variable: NodeId) -> Option<u32> {
     let model = graph.entry_model(entry);
     let is_input = graph.storage_class(variable) == StorageClass::Input;
-    (is_arrayed(graph, model, variable) && (!is_input || model == ExecutionModel::Geometry))
-        .then_some(())?;
+    if !is_arrayed(graph, model, variable) || is_input && model != ExecutionModel::Geometry {
+        return None;
+    }
     let is_per_primitive = has_anywhere(graph, variable, Decoration::PerPrimitiveEXT)
         || graph.built_in(variable).and_then(topology).is_some();
     graph.modes(entry).find_map(|mode| match (mode.mode, is_input) {

@@ -40,7 +40,9 @@ impl Member {
     }
 
     fn size_at(&self, graph: &Graph, depth: usize) -> Option<u64> {
-        (depth < DEEPEST_TYPE).then_some(())?;
+        if depth >= DEEPEST_TYPE {
+            return None;
+        }
         match graph.ty(self.ty) {
             Type::Int { width, .. } | Type::Float { width, .. } => Some(u64::from(width) / 8),
             Type::Pointer { .. } => Some(8),
@@ -99,7 +101,9 @@ pub(crate) fn member_of(note: Inst<'_>) -> Option<u32> {
 
 /// Those of a struct.
 pub(crate) fn members(graph: &Graph, ty: NodeId) -> Option<Vec<Member>> {
-    (graph.op(ty) == Op::TypeStruct).then_some(())?;
+    if graph.op(ty) != Op::TypeStruct {
+        return None;
+    }
     let mut members: Vec<Member> =
         graph.members(ty).into_iter().map(|ty| Member { ty, ..Member::default() }).collect();
     for (note, number) in graph.notes(ty).filter_map(|note| Some((note, member_of(note)?))) {

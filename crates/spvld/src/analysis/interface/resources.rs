@@ -97,7 +97,7 @@ pub(crate) struct Resource {
 
 /// A binding.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Place {
+pub(crate) struct BindingPoint {
     pub set: u32,
     pub binding: u32,
     /// OpenGL numbers each kind of resource apart. Vulkan does not.
@@ -138,9 +138,9 @@ impl Resource {
         self.declared.resource(graph).filter(|_| is_opengl)
     }
 
-    pub fn place(&self, graph: &Graph, is_opengl: bool) -> Option<Place> {
+    pub fn place(&self, graph: &Graph, is_opengl: bool) -> Option<BindingPoint> {
         let (set, binding) = self.declared.descriptor()?;
-        Some(Place { set, binding, space: self.space(graph, is_opengl) })
+        Some(BindingPoint { set, binding, space: self.space(graph, is_opengl) })
     }
 
     /// What its source calls it: a block without an instance has only the block's name.
@@ -193,7 +193,9 @@ fn descriptor_type(graph: &Graph, declared: &Declared) -> Option<DescriptorType>
         declared.class,
         StorageClass::Uniform | StorageClass::UniformConstant | StorageClass::StorageBuffer
     );
-    takes_descriptor.then_some(())?;
+    if !takes_descriptor {
+        return None;
+    }
     Some(match (declared.resource(graph), dim) {
         _ if graph.op(block) == Op::TypeSampler => D::Sampler,
         _ if graph.op(block) == Op::TypeAccelerationStructureKHR => D::AccelerationStructure,

@@ -158,7 +158,9 @@ impl Folder {
             Type::Bool | Type::Int { .. } | Type::Float { .. } => 1,
             _ => return None,
         };
-        ((1..=3).contains(&operands.len()) && count <= MOST_LANES).then_some(())?;
+        if !(1..=3).contains(&operands.len()) || count > MOST_LANES {
+            return None;
+        }
         let (mut inputs, mut results) = ([[0; 3]; MOST_LANES], [0; MOST_LANES]);
         for (index, &operand) in operands.iter().enumerate() {
             match graph.bits(Id(operand)) {
@@ -225,8 +227,9 @@ impl Folder {
 
 /// The composite of `parts`, if none of them is open.
 pub(crate) fn composite(graph: &mut Graph, ty: NodeId, parts: &[u32]) -> Option<NodeId> {
-    (graph.part_count(ty)? as usize == parts.len() && parts.len() + 3 <= MAX_INSTRUCTION_WORDS)
-        .then_some(())?;
+    if graph.part_count(ty)? as usize != parts.len() || parts.len() + 3 > MAX_INSTRUCTION_WORDS {
+        return None;
+    }
     if parts.iter().all(|&part| graph.is_undefined(Id(part))) && !parts.is_empty() {
         return Some(graph.undefined(ty));
     }

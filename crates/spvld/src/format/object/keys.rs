@@ -24,10 +24,14 @@ impl Plain<'_> {
     ) -> Option<()> {
         let Self { words, index } = self;
         let record = index.atom(atom);
-        record.kind.can_have_key().then_some(())?;
+        if !record.kind.can_have_key() {
+            return None;
+        }
         let inst = Inst::read(words, record.start as usize);
         let is_symbol = record.kind == AtomKind::Variable && record.row != 0;
-        (is_plain(inst.op()) && inst.end() == record.end as usize && !is_symbol).then_some(())?;
+        if !is_plain(inst.op()) || inst.end() != record.end as usize || is_symbol {
+            return None;
+        }
         let own = inst.result()?;
         let mut append = |inst: Inst<'_>| {
             let (mut ids, start) = (Shape::of(inst.op()).id_mask(inst.words)?, key.len());

@@ -101,7 +101,9 @@ impl<'a> Finder<'a> {
     /// A compiler folds an inlined placeholder's result into its caller, which can then look like
     /// a placeholder itself. So every sign must agree that the mark is where it was written.
     fn own_mark(&self, atom: AtomId) -> Option<Marked<'a>> {
-        (self.index.atom(atom).kind == AtomKind::Function).then_some(())?;
+        if self.index.atom(atom).kind != AtomKind::Function {
+            return None;
+        }
         let code = self.index.code(self.words, atom);
         let function = view::Function::of(code.clone().next()?)?;
         let (call, text) = code.clone().find_map(|inst| self.printed_mark(inst))?;

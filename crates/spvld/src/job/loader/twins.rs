@@ -1,8 +1,11 @@
-//! One node for a type, constant or built-in variable that neighbouring kernel modules repeat.
+//! Saves memory where many kernel modules declare the same types, constants and built-in variables.
 //!
-//! Over half the atoms of a SYCL program are such *twins*. Later phases would merge them, but only
-//! after each had taken a node's memory and time. Twins differ in no more than their `OpName`.
-//! Shaders have none, since their types are rewritten module by module.
+//! Suppose that a thousand SYCL images each declare `%uint = OpTypeInt 32 0`. Those declarations are
+//! *twins*: they differ in no more than their `OpName`. A later phase would merge them, but only
+//! after each had taken a node, and over half of a SYCL program's atoms are twins. So modules that
+//! are decoded together give their twins one node from the start.
+//!
+//! Shaders are left out, because a link may rewrite a shader's types in one module and not in another.
 
 use foldhash::HashMap;
 
@@ -13,7 +16,8 @@ use crate::{
     graph::{NodeId, NodeMap, UnitId},
 };
 
-/// The atoms with one key. A module's own stay apart: its second is a twin of each other's second.
+/// The atoms that have the same words. A module may declare two equal structs on purpose, so its
+/// first is the twin of other modules' first, and its second of their second.
 #[derive(Default)]
 struct Class {
     firsts: Vec<u32>,
@@ -22,8 +26,8 @@ struct Class {
     count: usize,
 }
 
-/// For each atom of the subjects, counted through, the position of the first of its twins, unless
-/// there can be none.
+/// Numbers the atoms of all `subjects` in a row, and gives for each the number of its first twin.
+/// `None` if fewer than two of the modules are kernels.
 pub(super) fn find_firsts(subjects: &[Subject<'_>]) -> Option<Vec<u32>> {
     let is_kernel = |subject: &Subject<'_>| subject.module.summary().is_kernel();
     subjects.iter().filter(|subject| is_kernel(subject)).nth(1)?;
@@ -61,8 +65,9 @@ pub(super) fn find_firsts(subjects: &[Subject<'_>]) -> Option<Vec<u32>> {
 }
 
 impl Loader<'_> {
-    /// A shared node was decoded from the first twin, and must stand for the first that was
-    /// *reached*, whose name and place the output takes.
+    /// A shared node was decoded from the first twin on the command line, which the link may never
+    /// have reached. The output takes its name and position from the first twin that was reached, so
+    /// this decodes the node again from that one.
     pub(super) fn move_twins(&mut self) -> Fatal<()> {
         const NOWHERE: UnitId = UnitId(u32::MAX);
         let graph = &self.graph;

@@ -33,7 +33,9 @@ impl Linked {
             return Some(self.0.chain(node));
         }
         let capability = Capability(Kind::Capability.enumerant_named(name)?.value());
-        layout.capabilities.contains(&capability).then_some(())?;
+        if !layout.capabilities.contains(&capability) {
+            return None;
+        }
         let mut needs = Needs::default();
         let needer = self.0.chain_to(|node| {
             needs.add_node(graph, node, |note| layout.keeps_decoration(node, note));

@@ -81,3 +81,15 @@ pub struct Call {
     /// Positions in [`CallGraph::functions`].
     pub callees: Vec<usize>,
 }
+
+/// A function on which a pass of the optimiser gave up.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Unoptimised {
+    /// Its name in quotes, or words that say that it has none.
+    pub function: String,
+    /// The input that it comes from.
+    pub file: String,
+    /// A clause such as "one of its loops has two ways in".
+    pub reason: String,
+}

@@ -6,18 +6,25 @@ mod facts;
 mod pieces;
 mod stages;
 
-use std::{collections::BTreeSet, convert::Infallible, fmt, io, sync::OnceLock};
+use std::{
+    collections::{BTreeSet, HashSet},
+    convert::Infallible,
+    fmt, io,
+    sync::OnceLock,
+};
 
 use spvld_grammar::Version;
 
-pub use self::facts::{Call, CallGraph, Contribution, EntryPoint, LibraryUse, Phase, Step};
+pub use self::facts::{
+    Call, CallGraph, Contribution, EntryPoint, LibraryUse, Phase, Step, Unoptimised,
+};
 use self::{
     emit::Source,
     pieces::{PIECE_WORDS, Pieces},
 };
 use crate::{
     Diagnostic, Problem,
-    diagnostic::Fatal,
+    diagnostic::{Fatal, Unfit},
     format::object::{AtomNumbers, Code, Module, Scratch},
     graph::{Graph, NodeId},
     job::units::Units,
@@ -39,6 +46,7 @@ struct Parts {
     phases: Vec<Phase>,
     threads: usize,
     warnings: Vec<Diagnostic>,
+    unfit: Vec<(NodeId, Unfit)>,
     reasons: OnceLock<explain::Reasons>,
 }
 
@@ -52,7 +60,7 @@ impl Linked {
         threads: usize,
     ) -> Self {
         let phases = timer.finish().into_iter().map(|(name, time)| Phase { name, time }).collect();
-        let (stages, warnings, reasons) = Default::default();
+        let (stages, warnings, unfit, reasons) = Default::default();
         Self(Box::new(Parts {
             units,
             graph,
@@ -62,8 +70,14 @@ impl Linked {
             phases,
             threads,
             warnings,
+            unfit,
             reasons,
         }))
+    }
+
+    pub(crate) fn with_unfit(mut self, unfit: Vec<(NodeId, Unfit)>) -> Self {
+        self.0.unfit = unfit;
+        self
     }
 
     pub(crate) fn with_warnings(mut self, warnings: Vec<Diagnostic>) -> Self {
@@ -161,6 +175,20 @@ impl Linked {
                 layout.nodes().filter_map(|node| graph.spec_id(node)).collect();
             open.into_iter().collect()
         })
+    }
+
+    /// The functions that [`Options::optimise`](crate::Options::optimise) left wholly or partly as
+    /// they were, each with the reason.
+    pub fn unoptimised(&self) -> Vec<Unoptimised> {
+        let Parts { graph, units, unfit, stages, .. } = &*self.0;
+        let describe = |&(function, reason): &(NodeId, Unfit)| Unoptimised {
+            function: graph.quoted_label(function),
+            file: units[graph.unit(function)].name(),
+            reason: reason.to_string(),
+        };
+        let mut seen = HashSet::new();
+        let all = unfit.iter().map(describe).chain(stages.iter().flat_map(Self::unoptimised));
+        all.filter(|own| seen.insert(own.clone())).collect()
     }
 
     /// For each `.spvlib` among the inputs, which of its code was used.

@@ -2,7 +2,7 @@
 //!
 //! A function with several calls is simplified first, and then copied. One with a single call is
 //! *deferred*: it is copied as it is, so that a chain of them is simplified once and not at each
-//! level. One that another module calls is never deferred, so that other links can reuse it.
+//! level. One that another module calls is never deferred, so that a cache can keep it for other links.
 
 use std::rc::Rc;
 
@@ -22,7 +22,7 @@ use crate::{
     analysis::{calls, placeholders, wrappers::wrapped_body},
     format::object::AtomKind,
     graph::{Components, Graph, NodeId, NodeMap},
-    ir::{self, BlockId, Exit, Function, Unfit},
+    ir::{Function, Terminator, Unfit},
     job::program::Program,
     quirks,
 };
@@ -72,6 +72,8 @@ pub(crate) struct Callees {
     pub allowance: usize,
     /// A call has stayed for want of that.
     pub has_run_out: bool,
+    /// The functions that should have been inlined, and could not be.
+    pub refused: Vec<(NodeId, Unfit)>,
 }
 
 impl Callees {
@@ -124,7 +126,14 @@ impl Callees {
             };
         }
         let allowance = COPIES_AT_LEAST + words / WORDS_FOR_EACH_COPY;
-        Self { roles, is_single, ready: HashMap::default(), allowance, has_run_out: false }
+        Self {
+            roles,
+            is_single,
+            ready: HashMap::default(),
+            allowance,
+            has_run_out: false,
+            refused: Vec::new(),
+        }
     }
 
     /// Whether it is to be simplified, and then given to [`offer`](Self::offer).
@@ -150,7 +159,7 @@ impl Callees {
         facts: &mut Facts,
         node: NodeId,
     ) -> Result<Function, Unfit> {
-        let function = ir::lift(graph, node, &mut facts.tables, !facts.target.is_kernel())?;
+        let function = facts.lift(graph, node)?;
         if facts.target.is_kernel() || !self.wants(node) || has_single_exit(&function) {
             return Ok(function);
         }
@@ -163,9 +172,7 @@ impl Callees {
         let is_worth = size <= TINY
             || size <= self.allowance && (!facts.target.is_kernel() || self.is_single[node]);
         let is_worth = is_worth && body.inlined.len() <= MOST_INLINED;
-        if let Some(callee) =
-            is_worth.then(|| Callee::new(graph, facts, node, body.clone())).flatten()
-        {
+        if is_worth && let Some(callee) = self.prepare(graph, facts, node, body.clone()) {
             self.ready.insert(node, Rc::new(callee));
         }
     }
@@ -185,22 +192,27 @@ impl Callees {
             Role::Deferred => {
                 let body =
                     Body { function: self.lift(graph, facts, node).ok()?, inlined: Vec::new() };
-                Rc::new(Callee::new(graph, facts, node, body)?)
+                Rc::new(self.prepare(graph, facts, node, body)?)
             }
         };
-        (here.depth + callee.depth <= DEEPEST_NESTING
-            && !(here.is_in_continue && callee.can_abort))
-            .then_some(())?;
+        if here.depth + callee.depth > DEEPEST_NESTING || here.is_in_continue && callee.can_abort {
+            return None;
+        }
         if role == Role::Copied && callee.size > TINY {
             self.has_run_out |= callee.size > self.allowance;
             self.allowance = self.allowance.checked_sub(callee.size)?;
         }
         Some(callee)
     }
-}
 
-impl Callee {
-    fn new(graph: &mut Graph, facts: &Facts, node: NodeId, mut body: Body) -> Option<Self> {
+    /// `None` if the function must keep a frame of its own.
+    fn prepare(
+        &mut self,
+        graph: &mut Graph,
+        facts: &Facts,
+        node: NodeId,
+        mut body: Body,
+    ) -> Option<Callee> {
         let function = &body.function;
         let meaning = |id: Id| facts.tables.notes.meaning(function[id].form.notes);
         let is_per_call = |id: Id| {
@@ -219,24 +231,30 @@ impl Callee {
             return None;
         }
         if !has_single_exit(function) {
-            body.function =
-                with_single_exit(graph, facts, function, result_type(graph, node)).ok()?;
+            let changed = with_single_exit(graph, facts, function, result_type(graph, node));
+            body.function = changed.map_err(|unfit| self.refused.push((node, unfit))).ok()?;
         }
+        Some(Callee::new(body))
+    }
+}
+
+impl Callee {
+    fn new(body: Body) -> Self {
         let function = &body.function;
-        let (mut depths, mut can_abort) = (vec![0; function.blocks.len()], false);
+        let mut can_abort = false;
         for (position, &block) in function.order.iter().enumerate() {
-            let (own, parent) = (&function[block], function[block].place.parent);
-            depths[block.index()] = depths[parent.index()] + u32::from(parent != BlockId::NONE);
-            can_abort |= match own.exit {
-                Exit::Leave(_) => {
+            let (own, parent) = (&function[block], function[block].nesting.parent);
+            can_abort |= match own.terminator {
+                Terminator::Leave(_) => {
                     position + 1 != function.order.len() || position != 0 && own.preds.len == 0
                 }
-                Exit::Placeholder => function.continue_target(parent) != Some(block),
+                Terminator::Placeholder => function.continue_target(parent) != Some(block),
                 _ => false,
             };
         }
-        let depth = depths.into_iter().max().unwrap_or(0);
-        Some(Self { size: function.size(), depth, can_abort, body })
+        let depth =
+            function.order.iter().map(|&block| function[block].nesting.depth).max().unwrap_or(0);
+        Self { size: function.size(), depth, can_abort, body }
     }
 }
 

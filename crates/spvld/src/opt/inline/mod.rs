@@ -1,4 +1,4 @@
-//! Copies callees into their callers. It simplifies nothing: the rebuild that follows does.
+//! Copies callees into their callers. It simplifies nothing: the `simplify` pass that follows does.
 
 mod callees;
 mod scopes;
@@ -11,7 +11,7 @@ use self::scopes::CallSite;
 use super::Facts;
 use crate::{
     graph::{Graph, NodeId},
-    ir::{BlockId, Case, Construct, Exit, Form, Function, Local, LocationId, NotesId, Run, Unfit},
+    ir::{BlockId, Cloner, Form, Function, Local, LocationId, NotesId, Terminator, Unfit, View},
 };
 
 /// Where a call stands, for choosing whether to inline it.
@@ -34,17 +34,13 @@ struct Inliner<'a> {
 
 /// One function that is being copied.
 struct Frame<'a> {
-    source: &'a Function,
-    values: Vec<Id>,
-    /// By block, the first and the last of those that it has become.
-    starts: Vec<BlockId>,
-    ends: Vec<BlockId>,
+    cloner: Cloner<'a>,
     /// The outermost function has none.
     site: Option<CallSite>,
 }
 
 /// `caller` with the calls inlined that `callees` allows.
-pub(crate) fn inline_calls(
+pub(crate) fn run(
     graph: &mut Graph,
     facts: &mut Facts,
     callees: &mut Callees,
@@ -54,49 +50,20 @@ pub(crate) fn inline_calls(
     let current = out.add_block();
     out.order.push(current);
     let mut inliner = Inliner { graph, facts, callees, out, current, inlined: Vec::new() };
-    let mut frame = Frame::new(caller, None);
-    frame.values[0] = Id::OWN;
+    let mut cloner = Cloner::new(caller);
+    cloner.set_value(Id::OWN, Id::OWN);
     for local in &caller.parameters {
         let id = inliner.out.add(caller[local.id].form, &[], current, LocationId::NONE);
         inliner.out.parameters.push(Local { id, ..*local });
-        frame.values[local.id.number() as usize] = id;
+        cloner.set_value(local.id, id);
     }
-    inliner.copy(&mut frame, Surroundings::default())?;
+    inliner.copy(&mut Frame { cloner, site: None }, Surroundings::default())?;
     let Inliner { mut out, mut inlined, .. } = inliner;
     inlined.sort_unstable();
     inlined.dedup();
-    out.nest().map(|()| Body { function: out, inlined })
-}
-
-impl<'a> Frame<'a> {
-    fn new(source: &'a Function, site: Option<CallSite>) -> Self {
-        let starts = vec![BlockId::NONE; source.blocks.len()];
-        Self {
-            source,
-            values: vec![Id::default(); source.bound()],
-            ends: starts.clone(),
-            starts,
-            site,
-        }
-    }
-
-    #[inline]
-    fn value(&self, id: Id) -> Result<Id, Unfit> {
-        match id.is_local() {
-            true => Some(self.values[id.number() as usize]).filter(|own| own.0 != 0).ok_or(Unfit),
-            false => Ok(id),
-        }
-    }
-
-    #[inline]
-    fn operands(&self, id: Id, out: &mut Vec<u32>) -> Result<(), Unfit> {
-        let ids = self.source[id].form.ids;
-        out.clear();
-        for (index, &word) in self.source.operands(id).iter().enumerate() {
-            out.push(if ids.has(index) { self.value(Id(word))?.0 } else { word });
-        }
-        Ok(())
-    }
+    out.nest()?;
+    facts.verify_after("inline", graph, &out);
+    Ok(Body { function: out, inlined })
 }
 
 impl Inliner<'_> {
@@ -108,76 +75,74 @@ impl Inliner<'_> {
 
     /// Goes on in the current block, and gives what an inlined function returns.
     fn copy(&mut self, frame: &mut Frame<'_>, around: Surroundings) -> Result<Option<Id>, Unfit> {
-        let (source, mut operands, mut result) = (frame.source, Vec::new(), None);
-        frame.starts[source.order[0].index()] = self.current;
-        source.order[1..]
-            .iter()
-            .for_each(|block| frame.starts[block.index()] = self.out.add_block());
+        let (source, mut operands, mut result) = (frame.cloner.source, Vec::new(), None);
+        frame.cloner.set_start(source.order[0], self.current);
+        source.order[1..].iter().for_each(|&own| frame.cloner.set_start(own, self.out.add_block()));
         self.copy_variables(frame)?;
-        let mut depths = vec![around.depth; source.blocks.len()];
         for (position, &block) in source.order.iter().enumerate() {
             let own = &source[block];
             if position != 0 {
-                self.current = frame.starts[block.index()];
+                self.current = frame.cloner.start(block);
                 self.out.order.push(self.current);
             }
-            depths[block.index()] =
-                depths[own.place.parent.index()] + u32::from(own.place.parent != BlockId::NONE);
             let here = Surroundings {
-                depth: depths[block.index()],
-                is_in_continue: around.is_in_continue || own.place.is_in_continue,
+                depth: around.depth + own.nesting.depth,
+                is_in_continue: around.is_in_continue || own.nesting.is_in_continue,
             };
             for id in source.iter(own.phis) {
                 let location = self.location(frame, source[id].location);
-                frame.values[id.number() as usize] =
-                    self.out.append(source[id].form, &[], self.current, location);
+                frame
+                    .cloner
+                    .set_value(id, self.out.append(source[id].form, &[], self.current, location));
             }
             for id in source.iter(own.code) {
                 if frame.site.is_some() && self.defines_function(source, id) {
                     continue;
                 }
-                frame.operands(id, &mut operands)?;
+                frame.cloner.operands(id, &mut operands)?;
                 let (form, location) = (source[id].form, self.location(frame, source[id].location));
-                let inlined = if form.op == Op::FunctionCall {
-                    self.call(form, &operands, location, here)?
-                } else {
-                    None
+                let inlined = match View::of(form.op, &operands) {
+                    View::Call { callee, arguments } if !callee.is_local() => {
+                        self.call(form, NodeId(callee.0), arguments, location, here)?
+                    }
+                    _ => None,
                 };
-                frame.values[id.number() as usize] = inlined
+                let copy = inlined
                     .unwrap_or_else(|| self.out.append(form, &operands, self.current, location));
+                frame.cloner.set_value(id, copy);
             }
-            frame.ends[block.index()] = self.current;
-            match own.exit {
-                Exit::Leave(id) if frame.site.is_some() && position + 1 == source.order.len() => {
+            frame.cloner.set_end(block, self.current);
+            match own.terminator {
+                Terminator::Leave(id)
+                    if frame.site.is_some() && position + 1 == source.order.len() =>
+                {
                     result =
-                        source.inputs(id).next().map(|value| frame.value(value)).transpose()?;
+                        source.inputs(id).next().map(|own| frame.cloner.value(own)).transpose()?;
                 }
-                _ => self.copy_exit(frame, block)?,
+                _ => {
+                    let location = self.location(frame, own.terminator_location);
+                    frame.cloner.copy_terminator(block, &mut self.out, location)?;
+                }
             }
         }
-        for &block in &source.order[1..] {
-            let preds = source.preds(block).iter().map(|pred| frame.ends[pred.index()]);
-            self.out[frame.starts[block.index()]].preds = Run::of(&mut self.out.edges, preds);
-            for id in source.iter(source[block].phis) {
-                frame.operands(id, &mut operands)?;
-                self.out.set_operands(frame.value(id)?, &operands);
-            }
-        }
+        source.order[1..]
+            .iter()
+            .try_for_each(|&block| frame.cloner.connect(block, &mut self.out))?;
         Ok(result)
     }
 
     /// `DebugFunctionDefinition` is about a function that is no longer there.
     #[inline]
     fn defines_function(&self, source: &Function, id: Id) -> bool {
-        matches!((source[id].form.op, source.operands(id)), (Op::ExtInst, &[set, debug_info::FUNCTION_DEFINITION, ..])
-            if self.graph.is_debug_info(self.graph.resolve(Id(set))))
+        matches!(source.view(id), View::Extended { set, number: debug_info::FUNCTION_DEFINITION, .. }
+            if self.graph.is_debug_info(self.graph.resolve(set)))
     }
 
     fn copy_variables(&mut self, frame: &mut Frame<'_>) -> Result<(), Unfit> {
-        let mut operands = Vec::new();
-        for local in &frame.source.variables {
-            frame.operands(local.id, &mut operands)?;
-            let form = frame.source[local.id].form;
+        let (source, mut operands) = (frame.cloner.source, Vec::new());
+        for local in &source.variables {
+            frame.cloner.operands(local.id, &mut operands)?;
+            let form = source[local.id].form;
             // An initializer holds for each call anew.
             let initializer = match (form.op, &frame.site, operands.len()) {
                 (Op::Variable, Some(_), 2) | (Op::UntypedVariableKHR, Some(_), 3) => operands.pop(),
@@ -185,7 +150,7 @@ impl Inliner<'_> {
             };
             let id = self.out.add(form, &operands, self.current, LocationId::NONE);
             self.out.variables.push(Local { id, ..*local });
-            frame.values[local.id.number() as usize] = id;
+            frame.cloner.set_value(local.id, id);
             if let Some(value) = initializer {
                 let location = self.location(frame, LocationId::NONE);
                 self.out.append(Form::statement(Op::Store), &[id.0, value], self.current, location);
@@ -194,80 +159,31 @@ impl Inliner<'_> {
         Ok(())
     }
 
-    fn copy_exit(&mut self, frame: &mut Frame<'_>, block: BlockId) -> Result<(), Unfit> {
-        let (source, own) = (frame.source, frame.source[block]);
-        let location = self.location(frame, own.exit_location);
-        let start = |block: BlockId| frame.starts[block.index()];
-        let exit = match own.exit {
-            Exit::Jump(target) => Exit::Jump(start(target)),
-            Exit::Branch { condition, if_true, if_false } => Exit::Branch {
-                condition: frame.value(condition)?,
-                if_true: start(if_true),
-                if_false: start(if_false),
-            },
-            Exit::Switch { selector, default, cases } => {
-                let cases = source.cases[cases.range()]
-                    .iter()
-                    .map(|case| Case { target: start(case.target), ..*case });
-                let cases = Run::of(&mut self.out.cases, cases);
-                Exit::Switch { selector: frame.value(selector)?, default: start(default), cases }
-            }
-            Exit::Leave(id) => {
-                let mut operands = Vec::new();
-                frame.operands(id, &mut operands)?;
-                Exit::Leave(self.out.add(source[id].form, &operands, self.current, location))
-            }
-            Exit::Placeholder => Exit::Placeholder,
-        };
-        let construct = match own.construct {
-            Construct::None => Construct::None,
-            Construct::Selection { merge, control } => {
-                Construct::Selection { merge: start(merge), control }
-            }
-            Construct::Loop { merge, continue_target, control } => {
-                let control =
-                    Run::of(&mut self.out.words, source.words[control.range()].iter().copied());
-                Construct::Loop {
-                    merge: start(merge),
-                    continue_target: start(continue_target),
-                    control,
-                }
-            }
-        };
-        let copy = &mut self.out[self.current];
-        (copy.exit, copy.construct, copy.exit_location) = (exit, construct, location);
-        Ok(())
-    }
-
     /// The value of the call, if it was inlined.
     fn call(
         &mut self,
         form: Form,
-        operands: &[u32],
+        target: NodeId,
+        arguments: &[u32],
         location: LocationId,
         here: Surroundings,
     ) -> Result<Option<Id>, Unfit> {
-        let Some((&target, arguments)) =
-            operands.split_first().filter(|(own, _)| !Id(**own).is_local())
-        else {
-            return Ok(None);
-        };
         if self.facts.tables.notes.meaning(form.notes).is_special {
             return Ok(None);
         }
-        let Some(callee) = self.callees.take(self.graph, self.facts, NodeId(target), here) else {
+        let Some(callee) = self.callees.take(self.graph, self.facts, target, here) else {
             return Ok(None);
         };
         let source = &callee.body.function;
         if source.parameters.len() != arguments.len() {
             return Ok(None);
         }
-        let mut frame = Frame::new(source, Some(CallSite::new(location)));
+        let mut frame = Frame { cloner: Cloner::new(source), site: Some(CallSite::new(location)) };
         for (local, &argument) in source.parameters.iter().zip(arguments) {
-            frame.values[local.id.number() as usize] =
-                self.noted(Id(argument), source[local.id].form.notes, location);
+            let value = self.noted(Id(argument), source[local.id].form.notes, location);
+            frame.cloner.set_value(local.id, value);
         }
-        self.inlined.push(NodeId(target));
+        self.inlined.push(target);
         self.inlined.extend(&callee.body.inlined);
         Ok(Some(match self.copy(&mut frame, here)? {
             Some(result) => self.noted(result, form.notes, location),

@@ -10,25 +10,21 @@
 //!                                    return r;
 //! ```
 //!
-//! `r` and `done` are variables, which the next rebuild promotes.
+//! `r` and `done` are variables, which the next `simplify` makes values.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use spvld_grammar::{
-    Id, Op,
-    enums::{SelectionControl, StorageClass},
-};
+use spvld_grammar::{Id, Op, enums::StorageClass};
 
 use crate::{
     graph::{Graph, Instruction, NodeId, UnitId},
     ir::{
-        BlockId, Construct, Effect, Exit, Form, Function, IdMask, List, Local, LocationId, Notes,
-        Run, Unfit,
+        BlockId, Effect, Form, Function, IdMask, List, Local, LocationId, Notes, Terminator, Unfit,
     },
 };
 
-use super::super::{Facts, simplify_cfg::only_case, sroa::shapes::is_data};
+use super::super::{Facts, sroa::shapes::is_data};
 
 struct Editor<'a> {
     graph: &'a mut Graph,
@@ -40,13 +36,13 @@ struct Editor<'a> {
 }
 
 fn returns(function: &Function, block: BlockId) -> bool {
-    matches!(function[block].exit, Exit::Leave(id) if matches!(function[id].form.op, Op::Return | Op::ReturnValue))
+    matches!(function[block].terminator, Terminator::Leave(id) if matches!(function[id].form.op, Op::Return | Op::ReturnValue))
 }
 
 pub(super) fn has_single_exit(function: &Function) -> bool {
     let Some((&last, others)) = function.order.split_last() else { return false };
     returns(function, last)
-        && function[last].place.parent == BlockId::NONE
+        && function[last].nesting.parent == BlockId::NONE
         && !others.iter().any(|&block| returns(function, block))
 }
 
@@ -64,10 +60,12 @@ pub(super) fn with_single_exit(
     // The loops and switches that a return must break out of, by position.
     let mut widened: BTreeMap<u32, BlockId> = BTreeMap::new();
     for &block in &returning {
-        (!source[block].place.is_in_continue).then_some(()).ok_or(Unfit)?;
-        let mut header = source[block].place.breakable;
+        if source[block].nesting.is_in_continue {
+            return Err(Unfit::ReturnInContinue);
+        }
+        let mut header = source[block].nesting.breakable;
         while header != BlockId::NONE && widened.insert(source.position(header), header).is_none() {
-            header = source[header].place.breakable;
+            header = source[header].nesting.breakable;
         }
     }
     let mut editor =
@@ -83,45 +81,50 @@ pub(super) fn with_single_exit(
     let done = (!widened.is_empty()).then(|| editor.variable(boolean, Some(no))).transpose()?;
     let exit = editor.function.add_block();
     let way_out =
-        |block: BlockId| source[source[block].place.breakable].construct.merge().unwrap_or(exit);
+        |block: BlockId| source[source[block].nesting.breakable].construct.merge().unwrap_or(exit);
     let mut new_preds: BTreeMap<u32, Vec<BlockId>> = BTreeMap::new();
 
-    // Splitting moves an exit to another block, so it comes before any new edge.
+    // Splitting moves a terminator to another block, so it comes before any new edge.
     for &header in widened.values() {
-        let (merge, target) = (source[header].construct.merge().ok_or(Unfit)?, way_out(header));
-        editor.guard(merge, done.ok_or(Unfit)?, boolean, target)?;
-        new_preds.entry(target.0).or_default().push(merge);
+        if let (Some(merge), Some(done)) = (source[header].construct.merge(), done) {
+            editor.guard(merge, done, boolean, way_out(header))?;
+            new_preds.entry(way_out(header).0).or_default().push(merge);
+        }
     }
-    let entry = source.order[0];
     if !is_kernel {
-        let body = editor.split(entry, false);
-        editor.function[entry].construct =
-            Construct::Selection { merge: exit, control: SelectionControl(0) };
-        editor.function[entry].exit = only_case(editor.graph, body);
+        let entry = source.order[0];
+        editor.followers.insert(entry.0, editor.function.split_before_terminator(entry));
+        editor.function.open_switch(editor.graph, entry, exit);
     }
     for block in returning {
         let (target, own) =
             (way_out(block), editor.followers.get(&block.0).copied().unwrap_or(block));
-        let Exit::Leave(leave) = editor.function[own].exit else { return Err(Unfit) };
+        let Terminator::Leave(leave) = editor.function[own].terminator else {
+            return Err(Unfit::BrokenBlock);
+        };
         if let (Some(variable), &[result]) = (value, editor.function.operands(leave)) {
             editor.store(own, variable, Id(result));
         }
         if let Some(done) = done.filter(|_| target != exit) {
             editor.store(own, done, yes);
         }
-        editor.function[own].exit = Exit::Jump(target);
+        editor.function[own].terminator = Terminator::Jump(target);
         new_preds.entry(target.0).or_default().push(own);
     }
     for (target, preds) in new_preds {
-        editor.add_preds(BlockId(target), &preds);
+        editor.function.add_preds(editor.graph, BlockId(target), &preds);
     }
     editor.finish(exit, value, result);
-    function.nest().map(|()| function)
+    function.nest()?;
+    facts.verify_after("single_exit", graph, &function);
+    Ok(function)
 }
 
 impl Editor<'_> {
     fn variable(&mut self, ty: NodeId, initializer: Option<Id>) -> Result<Id, Unfit> {
-        is_data(self.graph, ty, self.is_kernel).then_some(()).ok_or(Unfit)?;
+        if !is_data(self.graph, ty, self.is_kernel) {
+            return Err(Unfit::HandleCrossesReturn);
+        }
         let pointer = self.graph.pointer_to(self.graph.unit(ty), StorageClass::Function, ty);
         let form =
             Form { effect: Effect::Fixed, ids: IdMask(0b10), ..Form::pure(Op::Variable, pointer) };
@@ -133,30 +136,12 @@ impl Editor<'_> {
     }
 
     fn store(&mut self, block: BlockId, variable: Id, value: Id) {
-        let location = self.function[block].exit_location;
+        let location = self.function[block].terminator_location;
         self.function.append(Form::statement(Op::Store), &[variable.0, value.0], block, location);
     }
 
     fn load(ty: NodeId) -> Form {
         Form { effect: Effect::Opaque, ..Form::pure(Op::Load, ty) }
-    }
-
-    /// Moves the exit of `block`, and its code too if `with_code`, to a new block after it.
-    fn split(&mut self, block: BlockId, with_code: bool) -> BlockId {
-        let function = &mut *self.function;
-        let (rest, own) = (function.add_block(), function[block]);
-        for target in function.successors(block).collect::<Vec<BlockId>>() {
-            function.replace_pred(target, block, rest);
-        }
-        (function[rest].construct, function[rest].exit) = (own.construct, own.exit);
-        function[rest].exit_location = own.exit_location;
-        function[rest].preds = Run::of(&mut function.edges, [block]);
-        if with_code {
-            function[rest].code = std::mem::take(&mut function[block].code);
-        }
-        function[block].construct = Construct::None;
-        self.followers.insert(block.0, rest);
-        rest
     }
 
     /// Lets a merge block break on to `target` if the function is `done`.
@@ -168,30 +153,20 @@ impl Editor<'_> {
         target: BlockId,
     ) -> Result<(), Unfit> {
         let own = self.function[merge];
-        if self.function.continue_target(merge).is_some() || own.place.is_in_continue {
-            return Err(Unfit);
+        if self.function.continue_target(merge).is_some() || own.nesting.is_in_continue {
+            return Err(Unfit::ReturnInContinue);
         }
-        self.function[merge].exit = match own.exit {
-            Exit::Placeholder => Exit::Jump(target),
+        self.function[merge].terminator = match own.terminator {
+            Terminator::Placeholder => Terminator::Jump(target),
             _ => {
-                let rest = self.split(merge, true);
+                let rest = self.function.split_after_phis(merge);
+                self.followers.insert(merge.0, rest);
                 let condition =
                     self.function.append(Self::load(boolean), &[done.0], merge, LocationId::NONE);
-                Exit::Branch { condition, if_true: target, if_false: rest }
+                Terminator::Branch { condition, if_true: target, if_false: rest }
             }
         };
         Ok(())
-    }
-
-    fn add_preds(&mut self, block: BlockId, more: &[BlockId]) {
-        let function = &mut *self.function;
-        let all = [function.preds(block), more].concat();
-        function[block].preds = Run::of(&mut function.edges, all.iter().copied());
-        for phi in function.iter(function[block].phis).collect::<Vec<Id>>() {
-            let mut operands = function.operands(phi).to_vec();
-            operands.resize(all.len(), self.graph.undefined(function[phi].form.ty).0);
-            function.set_operands(phi, &operands);
-        }
     }
 
     fn finish(&mut self, exit: BlockId, value: Option<Id>, result: NodeId) {
@@ -199,8 +174,8 @@ impl Editor<'_> {
         let value = value
             .map(|own| function.append(Self::load(result), &[own.0], exit, LocationId::NONE).0);
         let form = Form::statement(if value.is_some() { Op::ReturnValue } else { Op::Return });
-        function[exit].exit =
-            Exit::Leave(function.add(form, value.as_slice(), exit, LocationId::NONE));
+        function[exit].terminator =
+            Terminator::Leave(function.add(form, value.as_slice(), exit, LocationId::NONE));
         let with_follower =
             |&block: &BlockId| [block].into_iter().chain(self.followers.get(&block.0).copied());
         function.order = function.order.iter().flat_map(with_follower).chain([exit]).collect();
@@ -214,7 +189,7 @@ impl Editor<'_> {
         let mut reach = vec![(BlockId::NONE, u32::MAX); function.bound()];
         let mut ends = vec![u32::MAX; function.blocks.len()];
         for &block in &function.order {
-            let parent = function[block].place.parent;
+            let parent = function[block].nesting.parent;
             let is_widened = widened.get(&function.position(parent)) == Some(&parent);
             ends[block.index()] = match function[parent].construct.merge().filter(|_| is_widened) {
                 Some(merge) => function.position(merge),
@@ -227,15 +202,7 @@ impl Editor<'_> {
         }
         let mut variables: HashMap<Id, Id> = HashMap::default();
         for block in function.order.clone() {
-            let own = self.function[block];
-            let leave = if let Exit::Leave(id) = own.exit { Some(id) } else { None };
-            let users: Vec<Id> = self
-                .function
-                .iter(own.phis)
-                .chain(self.function.iter(own.code))
-                .chain(leave)
-                .collect();
-            for user in users {
+            for user in self.function.operations_in(block).collect::<Vec<Id>>() {
                 let form = self.function[user].form;
                 for index in
                     (0..self.function.operands(user).len()).filter(|&index| form.ids.has(index))
@@ -247,10 +214,11 @@ impl Editor<'_> {
                         self.fetch(value, place, &reach, &mut variables)?.0;
                 }
             }
-            if let Some(&mut choice) = self.function[block].exit.choice() {
-                let fetched = self.fetch(choice, block, &reach, &mut variables)?;
-                *self.function[block].exit.choice().ok_or(Unfit)? = fetched;
+            let mut terminator = self.function[block].terminator;
+            if let Some(choice) = terminator.choice_mut() {
+                *choice = self.fetch(*choice, block, &reach, &mut variables)?;
             }
+            self.function[block].terminator = terminator;
         }
         Ok(())
     }
@@ -273,8 +241,10 @@ impl Editor<'_> {
             Some(&variable) => variable,
             None => {
                 // A loop's header has no code.
-                let home = match self.function[home].exit {
-                    Exit::Jump(first) if self.function.continue_target(home).is_some() => first,
+                let home = match self.function[home].terminator {
+                    Terminator::Jump(first) if self.function.continue_target(home).is_some() => {
+                        first
+                    }
                     _ => home,
                 };
                 let variable = self.variable(ty, None)?;

@@ -7,11 +7,11 @@ use spvld_grammar::{Id, Op};
 
 use super::{
     super::memory::{Memory, is_plain},
-    Rebuilder,
+    Simplifier,
 };
 use crate::{
     graph::NodeId,
-    ir::{Effect, Form},
+    ir::{Effect, Form, View},
 };
 
 /// How many stores to other variables a load looks past, and how many await being overwritten.
@@ -57,7 +57,7 @@ impl Writes {
     }
 }
 
-impl Rebuilder<'_> {
+impl Simplifier<'_> {
     /// A number that changes with each opaque operation.
     pub(super) fn epoch(&self) -> u32 {
         self.out.timeline.get(self.writes.slot(Memory::Buffer))
@@ -89,12 +89,11 @@ impl Rebuilder<'_> {
 
     pub(super) fn load(&mut self, form: Form, operands: &[u32]) -> Id {
         let is_special = self.out.notes.meaning(form.notes).is_special;
-        let Some((&pointer, _)) =
-            operands.split_first().filter(|(_, access)| is_plain(access) && !is_special)
-        else {
-            return self.opaque(form, operands);
+        let pointer = match View::of(form.op, operands) {
+            View::Load { pointer, access } if is_plain(access) && !is_special => pointer,
+            _ => return self.opaque(form, operands),
         };
-        let origin = self.out.function.origin(Id(pointer));
+        let origin = self.out.function.origin(pointer);
         let (memory, guarded) = (self.memory(origin), Form { effect: Effect::Guarded, ..form });
         let mut version = self.out.timeline.get(self.writes.slot(memory));
         match memory {
@@ -108,7 +107,7 @@ impl Rebuilder<'_> {
             Memory::Own | Memory::Output => {
                 for _ in 0..MOST_STORES {
                     let Some(written) = self.writes.versions[version as usize] else { break };
-                    if written.pointer.0 == pointer && self.out.type_of(written.value) == form.ty {
+                    if written.pointer == pointer && self.out.type_of(written.value) == form.ty {
                         return self.out.stand_in(form.notes, written.value);
                     }
                     if written.origin == origin
@@ -125,10 +124,9 @@ impl Rebuilder<'_> {
     }
 
     pub(super) fn store(&mut self, form: Form, operands: &[u32]) -> Id {
-        let &[pointer, value, ref access @ ..] = operands else {
+        let View::Store { pointer, value, access } = View::of(form.op, operands) else {
             return self.opaque(form, operands);
         };
-        let (pointer, value) = (Id(pointer), Id(value));
         let origin = self.out.function.origin(pointer);
         let memory = if is_plain(access) { self.memory(origin) } else { Memory::Volatile };
         let slot = self.writes.slot(memory);
@@ -158,11 +156,11 @@ impl Rebuilder<'_> {
     fn drop_overwritten(&mut self, pointer: Id, value: Id) {
         let out = &self.out;
         let is_covered = |&store: &Id| {
-            matches!(*out.function.operands(store), [own, old, ..]
-                if own == pointer.0 && out.type_of(Id(old)) == out.type_of(value))
+            matches!(out.function.view(store), View::Store { pointer: own, value: old, .. }
+                if own == pointer && out.type_of(old) == out.type_of(value))
         };
         if let Some(at) = self.writes.unread.iter().position(is_covered) {
-            // It has no result, so the sweep takes it.
+            // It has no result, so `dce` takes it.
             self.out.function[self.writes.unread.remove(at)].form.effect = Effect::Pure;
         }
     }

@@ -9,7 +9,7 @@ use super::{super::sroa::shapes::is_aggregate, values::Values};
 use crate::{
     constants::fold::{self, MOST_LANES},
     graph::{DEEPEST_TYPE, NodeId, Type},
-    ir::{Form, IdMask, NotesId},
+    ir::{Form, IdMask, NotesId, View},
 };
 
 /// How many instructions a part is followed through.
@@ -48,24 +48,23 @@ impl Values<'_> {
     }
 
     pub(super) fn simplify_composite(&mut self, form: Form, operands: &[u32]) -> Option<Id> {
-        match (form.op, operands, self.lane_count(form.ty)) {
-            (Op::CompositeExtract, &[composite, ref path @ ..], _) => {
-                self.simplify_extract(form, Id(composite), path)
+        let view = View::of(form.op, operands);
+        match (view, self.lane_count(form.ty)) {
+            (View::Extract { composite, path }, _) => self.simplify_extract(form, composite, path),
+            (View::ExtractDynamic { vector, index }, _) => {
+                let count = self.lane_count(self.type_of(vector))?;
+                let index = self.graph.bits(index).filter(|&index| index < count as u64)?;
+                Some(self.extract(form.ty, form.notes, vector, &[index as u32]))
             }
-            (Op::VectorExtractDynamic, &[vector, index], _) => {
-                let count = self.lane_count(self.type_of(Id(vector)))?;
-                let index = self.graph.bits(Id(index)).filter(|&index| index < count as u64)?;
-                Some(self.extract(form.ty, form.notes, Id(vector), &[index as u32]))
-            }
-            (_, _, Some(count)) => {
+            (_, Some(count)) => {
                 let mut lanes = [Lane::default(); MOST_LANES];
                 for (index, lane) in (0..).zip(&mut lanes[..count]) {
-                    let first = self.step(form.op, operands, index)?;
+                    let first = self.step(view, index)?;
                     *lane = self.follow(first);
                 }
                 self.assemble(form, &lanes[..count])
             }
-            (Op::CompositeConstruct, _, None) => self.reunite(form, operands),
+            (View::Construct { parts }, None) => self.reunite(form, parts),
             _ => None,
         }
     }
@@ -88,38 +87,37 @@ impl Values<'_> {
                 }
                 break;
             }
-            (composite, path) =
-                match self.made_by(composite).filter(|_| is_aggregate(self.graph, ty)) {
-                    None if !composite.is_local() => {
-                        let Some(part) = self.graph.constant_part(NodeId(composite.0), index)
-                        else {
-                            break;
-                        };
-                        (part.into(), deeper.to_vec().into())
+            (composite, path) = match self.made_by(composite) {
+                _ if !composite.is_local() => {
+                    let Some(part) = self.graph.constant_part(NodeId(composite.0), index) else {
+                        break;
+                    };
+                    (part.into(), deeper.to_vec().into())
+                }
+                _ if !is_aggregate(self.graph, ty) => break,
+                View::Construct { parts } => {
+                    (Id(*parts.get(index as usize)?), deeper.to_vec().into())
+                }
+                View::Insert { part, composite: into, path: place } => {
+                    match path.strip_prefix(place) {
+                        Some(inside) => (part, inside.to_vec().into()),
+                        None if place.starts_with(&path) => break,
+                        None => (into, path),
                     }
-                    Some((Op::CompositeConstruct, parts)) => {
-                        (Id(*parts.get(index as usize)?), deeper.to_vec().into())
-                    }
-                    Some((Op::CompositeInsert, &[part, into, ref place @ ..])) => {
-                        match path.strip_prefix(place) {
-                            Some(inside) => (Id(part), inside.to_vec().into()),
-                            None if place.starts_with(&path) => break,
-                            None => (Id(into), path),
-                        }
-                    }
-                    Some((Op::CompositeExtract, &[whole, ref outer @ ..]))
-                        if outer.len() + path.len() < DEEPEST_TYPE =>
-                    {
-                        (Id(whole), [outer, &path].concat().into())
-                    }
-                    // The two types differ only in their structs and arrays.
-                    Some((Op::CopyLogical, &[other]))
-                        if !matches!(self.graph.ty(form.ty), Type::Struct | Type::Array { .. }) =>
-                    {
-                        (Id(other), path)
-                    }
-                    _ => break,
-                };
+                }
+                View::Extract { composite: whole, path: outer }
+                    if outer.len() + path.len() < DEEPEST_TYPE =>
+                {
+                    (whole, [outer, &path].concat().into())
+                }
+                // The two types differ only in their structs and arrays.
+                View::CopyLogical { value }
+                    if !matches!(self.graph.ty(form.ty), Type::Struct | Type::Array { .. }) =>
+                {
+                    (value, path)
+                }
+                _ => break,
+            };
         }
         if path.is_empty() {
             return Some(composite);
@@ -131,22 +129,22 @@ impl Values<'_> {
     }
 
     /// Where the instruction that makes a vector takes one lane from.
-    fn step(&self, op: Op, operands: &[u32], mut index: u32) -> Option<Lane> {
-        let scalar = |id| Some(Lane { scalar: Some(Id(id)), within: None });
-        let within = |id, index| Some(Lane { scalar: None, within: Some((Id(id), index)) });
-        let count = |id| self.graph.part_count(self.type_of(Id(id)));
-        match (op, operands) {
-            (Op::CompositeInsert, &[part, _, place]) if place == index => scalar(part),
-            (Op::CompositeInsert, &[_, into, _]) => within(into, index),
-            (Op::VectorShuffle, &[first, second, ref picks @ ..]) => {
+    fn step(&self, view: View<'_>, mut index: u32) -> Option<Lane> {
+        let scalar = |id| Some(Lane { scalar: Some(id), within: None });
+        let within = |id, index| Some(Lane { scalar: None, within: Some((id, index)) });
+        let count = |id| self.graph.part_count(self.type_of(id));
+        match view {
+            View::Insert { part, path: &[place], .. } if place == index => scalar(part),
+            View::Insert { composite, path: [_], .. } => within(composite, index),
+            View::Shuffle { first, second, picks } => {
                 match (*picks.get(index as usize)?, count(first)?) {
                     (u32::MAX, _) => Some(Lane::default()),
                     (pick, count) if pick < count => within(first, pick),
                     (pick, count) => within(second, pick - count),
                 }
             }
-            (Op::CompositeConstruct, _) => {
-                for &part in operands {
+            View::Construct { parts } => {
+                for part in parts.iter().copied().map(Id) {
                     match count(part) {
                         None if index == 0 => return scalar(part),
                         Some(count) if index < count => return within(part, index),
@@ -167,17 +165,17 @@ impl Values<'_> {
                 lane.scalar = self.graph.constant_part(NodeId(vector.0), index).map(Id::from);
                 break;
             }
-            match self.made_by(vector).and_then(|(op, operands)| self.step(op, operands, index)) {
+            match self.step(self.made_by(vector), index) {
                 Some(earlier) => lane = earlier,
                 None => break,
             }
         }
         match lane.scalar.map(|scalar| (scalar, self.made_by(scalar))) {
             Some((scalar, _)) if self.graph.is_undefined(scalar) => Lane::default(),
-            Some((_, Some((Op::CompositeExtract, &[vector, index]))))
-                if self.lane_count(self.type_of(Id(vector))).is_some() =>
+            Some((_, View::Extract { composite: vector, path: &[index] }))
+                if self.lane_count(self.type_of(vector)).is_some() =>
             {
-                Lane { within: Some((Id(vector), index)), ..lane }
+                Lane { within: Some((vector, index)), ..lane }
             }
             _ => lane,
         }
@@ -255,7 +253,9 @@ impl Values<'_> {
         let mut second = None;
         for lane in sources {
             let (vector, _) = lane.within?;
-            (vector == first || *second.get_or_insert(vector) == vector).then_some(())?;
+            if vector != first && *second.get_or_insert(vector) != vector {
+                return None;
+            }
         }
         // The constants make the second vector.
         let constant = lanes.iter().find_map(|&lane| self.fixed(lane));
@@ -285,18 +285,21 @@ impl Values<'_> {
 
     /// The aggregate that all of `parts` were taken from, in order.
     fn reunite(&mut self, form: Form, parts: &[u32]) -> Option<Id> {
-        let source = |index: u32, part: u32| match self.made_by(Id(part))? {
-            (Op::CompositeExtract, [source @ .., last]) if *last == index => Some(source),
+        let source = |index: u32, part: u32| match self.made_by(Id(part)) {
+            View::Extract { composite, path: [outer @ .., last] } if *last == index => {
+                Some((composite, outer))
+            }
             _ => None,
         };
-        let first = source(0, *parts.first()?)?;
-        (0..).zip(parts).all(|(index, &part)| source(index, part) == Some(first)).then_some(())?;
-        let (&whole, path) = first.split_first()?;
+        let (whole, path) = source(0, *parts.first()?)?;
+        if !(0..).zip(parts).all(|(index, &part)| source(index, part) == Some((whole, path))) {
+            return None;
+        }
         let ty = path
             .iter()
-            .try_fold(self.type_of(Id(whole)), |ty, &index| self.graph.part(ty, index as usize))?;
+            .try_fold(self.type_of(whole), |ty, &index| self.graph.part(ty, index as usize))?;
         let path = path.to_vec();
         (ty == form.ty && is_aggregate(self.graph, ty))
-            .then(|| self.extract(ty, form.notes, Id(whole), &path))
+            .then(|| self.extract(ty, form.notes, whole, &path))
     }
 }

@@ -4,13 +4,13 @@
 use spvld_grammar::{Id, Op};
 
 use super::{
-    Rebuilder,
+    Simplifier,
     timeline::Differences,
     variables::{AMBIGUOUS, UNSET},
 };
 use crate::{
     graph::{NodeId, truncate},
-    ir::{BlockId, Case, Construct, Effect, Exit, Form, Function, NotesId, Run, Unfit},
+    ir::{BlockId, Case, Construct, Effect, Form, Function, NotesId, Run, Terminator, Unfit, View},
 };
 
 /// A forward edge that was copied.
@@ -30,7 +30,7 @@ struct Arrival {
     /// Plus one.
     last_edge: u32,
     /// A construct that was copied needs it, even if nothing leads there.
-    is_named: bool,
+    is_merge_or_continue: bool,
     /// Which predecessor of the block under way it is.
     column: u32,
 }
@@ -48,7 +48,8 @@ pub(super) struct Flow {
 
 impl Flow {
     pub fn new(source: &Function) -> Self {
-        let none = Arrival { copy: BlockId::NONE, last_edge: 0, is_named: false, column: 0 };
+        let none =
+            Arrival { copy: BlockId::NONE, last_edge: 0, is_merge_or_continue: false, column: 0 };
         Self {
             arrivals: vec![none; source.blocks.len()],
             edges: Vec::with_capacity(source.edges.len()),
@@ -69,25 +70,20 @@ pub(super) fn phi(ty: NodeId, notes: NotesId) -> Form {
 pub(super) fn check_continue_constructs(function: &Function) -> Result<(), Unfit> {
     let is_dead_end = |&block: &BlockId| {
         let own = &function[block];
-        own.place.is_in_continue
-            && matches!(own.exit, Exit::Placeholder)
-            && function.continue_target(own.place.parent) != Some(block)
+        own.nesting.is_in_continue
+            && matches!(own.terminator, Terminator::Placeholder)
+            && function.continue_target(own.nesting.parent) != Some(block)
     };
-    if function.order.iter().any(is_dead_end) { Err(Unfit) } else { Ok(()) }
+    if function.order.iter().any(is_dead_end) { Err(Unfit::DeadEndInContinue) } else { Ok(()) }
 }
 
-impl Rebuilder<'_> {
+impl Simplifier<'_> {
     /// Goes on in `block`, whose predecessors are set.
     pub(super) fn open(&mut self, block: BlockId, dominator: BlockId) {
         self.out.function.order.push(block);
         self.out.timeline.open(block, dominator);
         self.out.block = block;
         self.writes.unread.clear();
-    }
-
-    pub(super) fn set_preds(&mut self, block: BlockId, preds: &[BlockId]) {
-        let function = &mut self.out.function;
-        function[block].preds = Run::of(&mut function.edges, preds.iter().copied());
     }
 
     fn copy_of(&mut self, block: BlockId) -> BlockId {
@@ -100,9 +96,10 @@ impl Rebuilder<'_> {
 
     /// `false` if nothing leads to `block`.
     pub(super) fn enter(&mut self, block: BlockId) -> Result<bool, Unfit> {
-        let Arrival { copy, mut last_edge, is_named, .. } = self.flow.arrivals[block.index()];
+        let Arrival { copy, mut last_edge, is_merge_or_continue, .. } =
+            self.flow.arrivals[block.index()];
         if last_edge == 0 {
-            self.out.function.order.extend(is_named.then_some(copy));
+            self.out.function.order.extend(is_merge_or_continue.then_some(copy));
             return Ok(false);
         }
         let mut preds = std::mem::take(&mut self.flow.preds);
@@ -115,20 +112,19 @@ impl Rebuilder<'_> {
         }
         preds.reverse();
         self.flow.source_preds.reverse();
-        let is_header = self.source.continue_target(block).is_some()
-            || self.source.last_back_edge(block).is_some();
-        let only = if let ([only], false) = (&preds[..], is_named) { Some(*only) } else { None };
+        let is_header = self.source.is_loop_header(block);
+        let only = if let ([only], false) = (&preds[..], is_merge_or_continue) {
+            Some(*only)
+        } else {
+            None
+        };
         let function = &self.out.function;
         let goes_on = only.filter(|&only| {
-            function.order.last() == Some(&only)
-                && matches!(
-                    (function[only].exit, function[only].construct),
-                    (Exit::Jump(_), Construct::None)
-                )
+            function.order.last() == Some(&only) && function.jump_target(only).is_some()
         });
         if goes_on.is_none() || is_header {
             let dominator = self.out.timeline.common_dominator(&preds);
-            self.set_preds(copy, &preds);
+            self.out.function.set_preds(copy, preds.iter().copied());
             self.open(copy, dominator);
             if preds.len() > 1 {
                 self.join_slots(&preds, dominator)?;
@@ -139,7 +135,7 @@ impl Rebuilder<'_> {
         if is_header {
             self.open_loop(block, only.is_none())?;
         }
-        if self.out.timeline.steps > self.most_steps { Err(Unfit) } else { Ok(true) }
+        if self.out.timeline.steps > self.most_steps { Err(Unfit::TooMuchWork) } else { Ok(true) }
     }
 
     fn join_slots(&mut self, preds: &[BlockId], dominator: BlockId) -> Result<(), Unfit> {
@@ -147,7 +143,7 @@ impl Rebuilder<'_> {
         self.out.timeline.differences(preds, dominator, &mut found, self.most_steps);
         let last_common = self.flow.ends[dominator.index()];
         for (&slot, row) in found.slots.iter().zip(found.values.chunks_exact_mut(preds.len())) {
-            let value = match self.promotion.slots.get(slot as usize).copied() {
+            let value = match self.slots.all.get(slot as usize).copied() {
                 Some(own) if own.birth > last_common => continue,
                 _ if row.iter().all(|&value| value == row[0]) => row[0],
                 None => self.writes.fresh(),
@@ -180,7 +176,7 @@ impl Rebuilder<'_> {
             operands.clear();
             for index in 0..self.flow.source_preds.len() {
                 let column = self.flow.arrivals[self.flow.source_preds[index].index()].column;
-                let value = *source.operands(id).get(column as usize).ok_or(Unfit)?;
+                let value = *source.operands(id).get(column as usize).ok_or(Unfit::BrokenPhi)?;
                 operands.push(self.value(Id(value))?.0);
             }
             let form = source[id].form;
@@ -198,39 +194,35 @@ impl Rebuilder<'_> {
     /// Ends the current block as `block` ends.
     pub(super) fn leave(&mut self, block: BlockId) -> Result<(), Unfit> {
         let own = &self.source[block];
-        self.out.location = own.exit_location;
-        let exit = match own.exit {
-            Exit::Placeholder => return Err(Unfit),
-            Exit::Leave(id) => {
+        self.out.location = own.terminator_location;
+        let terminator = match own.terminator {
+            Terminator::Placeholder => return Err(Unfit::BrokenBlock),
+            Terminator::Leave(id) => {
                 let operands = self.map_operands(id)?;
                 let (form, out) = (self.source[id].form, &mut self.out);
-                Exit::Leave(out.function.add(form, &operands, out.block, out.location))
+                Terminator::Leave(out.function.add(form, &operands, out.block, out.location))
             }
-            Exit::Jump(target) => Exit::Jump(self.edge(block, target)?),
-            Exit::Branch { condition, if_true, if_false } => {
+            Terminator::Jump(target) => Terminator::Jump(self.edge(block, target)?),
+            Terminator::Branch { condition, if_true, if_false } => {
                 self.branch(block, condition, [if_true, if_false])?
             }
-            Exit::Switch { selector, default, cases } => {
+            Terminator::Switch { selector, default, cases } => {
                 self.switch(block, selector, default, cases)?
             }
         };
-        let construct = match (own.construct, exit) {
-            (Construct::None, _) | (Construct::Selection { .. }, Exit::Jump(_)) => Construct::None,
-            (Construct::Selection { merge, control }, _) => {
-                Construct::Selection { merge: self.name(merge), control }
-            }
-            (Construct::Loop { merge, continue_target, control }, _) => {
-                let words = self.source.words[control.range()].iter().copied();
-                let control = Run::of(&mut self.out.function.words, words);
-                Construct::Loop {
-                    merge: self.name(merge),
-                    continue_target: self.name(continue_target),
-                    control,
-                }
+        let construct = match (own.construct, terminator) {
+            (Construct::Selection { .. }, Terminator::Jump(_)) => Construct::None,
+            (construct, _) => {
+                let needed =
+                    construct.merge().into_iter().chain(self.source.continue_target(block));
+                needed.for_each(|own| self.require(own));
+                let copy_of = |own: BlockId| self.flow.arrivals[own.index()].copy;
+                construct.copied(self.source, &mut self.out.function, copy_of)
             }
         };
         let copy = &mut self.out.function[self.out.block];
-        (copy.exit, copy.construct, copy.exit_location) = (exit, construct, own.exit_location);
+        (copy.terminator, copy.construct, copy.terminator_location) =
+            (terminator, construct, own.terminator_location);
         self.note_end(block);
         Ok(())
     }
@@ -240,9 +232,10 @@ impl Rebuilder<'_> {
         self.flow.ends[self.out.block.index()] = self.source.position(block);
     }
 
-    fn name(&mut self, block: BlockId) -> BlockId {
-        self.flow.arrivals[block.index()].is_named = true;
-        self.copy_of(block)
+    /// Keeps a merge block or a continue target, even if nothing will lead there.
+    fn require(&mut self, block: BlockId) {
+        self.flow.arrivals[block.index()].is_merge_or_continue = true;
+        self.copy_of(block);
     }
 
     fn branch(
@@ -250,27 +243,27 @@ impl Rebuilder<'_> {
         block: BlockId,
         condition: Id,
         mut targets: [BlockId; 2],
-    ) -> Result<Exit, Unfit> {
+    ) -> Result<Terminator, Unfit> {
         let (own, mut condition) = (&self.source[block], self.value(condition)?);
-        if let Some((Op::LogicalNot, &[opposite])) = self.out.made_by(condition) {
-            condition = Id(opposite);
+        if let View::LogicalNot { value: opposite } = self.out.made_by(condition) {
+            condition = opposite;
             targets.reverse();
         }
         // A structured loop keeps its back edge, even one that is never taken.
-        let is_back = |target: &BlockId| self.source.position(*target) <= own.place.position;
+        let is_back = |target: &BlockId| self.source.position(*target) <= own.nesting.position;
         let must_stay =
-            own.place.is_irregular || own.place.is_in_continue && targets.iter().any(is_back);
+            own.nesting.is_irregular || own.nesting.is_in_continue && targets.iter().any(is_back);
         let taken = match self.out.graph.bits(condition) {
             _ if must_stay => None,
             Some(bits) => Some(targets[usize::from(bits == 0)]),
             None => (targets[0] == targets[1]).then_some(targets[0]),
         };
         Ok(match taken {
-            Some(target) => Exit::Jump(self.edge(block, target)?),
+            Some(target) => Terminator::Jump(self.edge(block, target)?),
             None => {
                 let (if_true, if_false) =
                     (self.edge(block, targets[0])?, self.edge(block, targets[1])?);
-                Exit::Branch { condition, if_true, if_false }
+                Terminator::Branch { condition, if_true, if_false }
             }
         })
     }
@@ -281,17 +274,17 @@ impl Rebuilder<'_> {
         selector: Id,
         mut default: BlockId,
         cases: Run,
-    ) -> Result<Exit, Unfit> {
+    ) -> Result<Terminator, Unfit> {
         let (own, selector) = (&self.source[block], self.value(selector)?);
         let mut cases = &self.source.cases[cases.range()];
         let width = self.out.graph.width(self.out.type_of(selector)).unwrap_or(64);
-        if let Some(bits) = self.out.graph.bits(selector).filter(|_| !own.place.is_irregular) {
+        if let Some(bits) = self.out.graph.bits(selector).filter(|_| !own.nesting.is_irregular) {
             let chosen = cases.iter().find(|case| truncate(case.value, width) == bits);
             (default, cases) = (chosen.map_or(default, |case| case.target), &[]);
         }
         // Otherwise it stays around its one case, for the sake of any breaks.
         if cases.is_empty() && own.construct.merge().is_none_or(|merge| merge == default) {
-            return Ok(Exit::Jump(self.edge(block, default)?));
+            return Ok(Terminator::Jump(self.edge(block, default)?));
         }
         let default = self.edge(block, default)?;
         let start = self.out.function.cases.len() as u32;
@@ -299,7 +292,7 @@ impl Rebuilder<'_> {
             let target = self.edge(block, case.target)?;
             self.out.function.cases.push(Case { target, ..*case });
         }
-        Ok(Exit::Switch { selector, default, cases: Run { start, len: cases.len() as u32 } })
+        Ok(Terminator::Switch { selector, default, cases: Run { start, len: cases.len() as u32 } })
     }
 
     /// Copies an edge from the current block, and gives its new target.

@@ -2,8 +2,8 @@
 
 use spvld_grammar::Id;
 
-use super::{Rebuilder, flow::phi, variables::AMBIGUOUS};
-use crate::ir::{BlockId, Exit, Form, Function, Unfit};
+use super::{Simplifier, flow::phi, variables::AMBIGUOUS};
+use crate::ir::{BlockId, Form, Terminator, Unfit};
 
 /// What a header's phi stands for.
 #[derive(Clone, Copy)]
@@ -23,16 +23,16 @@ pub(super) struct Loop {
     values: Vec<u32>,
 }
 
-impl Rebuilder<'_> {
+impl Simplifier<'_> {
     /// The current block has joined the ways into the loop. If there were several, or if a construct
     /// needs that block, the header is a new one after it.
     pub(super) fn open_loop(&mut self, block: BlockId, needs_new_block: bool) -> Result<(), Unfit> {
         let source = self.source;
         if needs_new_block {
             let (way_in, header) = (self.out.block, self.out.function.add_block());
-            self.out.function[way_in].exit = Exit::Jump(header);
+            self.out.function[way_in].terminator = Terminator::Jump(header);
             self.note_end(block);
-            self.set_preds(header, &[way_in]);
+            self.out.function.set_preds(header, [way_in]);
             self.open(header, way_in);
         }
         let (header, position) = (self.out.block, source.position(block));
@@ -50,7 +50,7 @@ impl Rebuilder<'_> {
                 carry(self, phi(form.ty, form.notes), first, Carried::SourcePhi(id));
         }
         for slot in self.written_in_loop(block) {
-            let own = self.promotion.slots[slot as usize];
+            let own = self.slots.all[slot as usize];
             let value = match own.is_data {
                 true => {
                     let first = self.slot_value(slot, self.out.timeline.get(slot))?;
@@ -67,21 +67,15 @@ impl Rebuilder<'_> {
 
     /// The slots that may change from one round of the loop to the next.
     fn written_in_loop(&mut self, header: BlockId) -> Vec<u32> {
-        let (source, first) = (self.source, self.source.position(header));
-        let Some(mut last) =
-            source.last_back_edge(header).filter(|_| !self.promotion.slots.is_empty())
-        else {
+        if self.slots.all.is_empty() {
             return Vec::new();
-        };
-        // In a kernel, an inner loop can end after the outer one.
-        let mut position = first;
-        while self.out.is_kernel && position <= last {
-            last = last.max(source.last_back_edge(source.order[position as usize]).unwrap_or(0));
-            position += 1;
         }
-        let mut slots: Vec<u32> = self.promotion.written_in(first, last).collect();
-        self.out.timeline.steps += slots.len() + (position - first) as usize;
-        slots.retain(|&slot| self.promotion.slots[slot as usize].birth < first);
+        let Some(positions) = self.source.loop_positions(header) else { return Vec::new() };
+        let (first, last) = positions.into_inner();
+        let mut slots: Vec<u32> = self.slots.written_in(first, last).collect();
+        let scanned = if self.out.is_kernel { last - first } else { 0 };
+        self.out.timeline.steps += slots.len() + scanned as usize;
+        slots.retain(|&slot| self.slots.all[slot as usize].birth < first);
         slots.sort_unstable();
         slots.dedup();
         slots
@@ -90,19 +84,21 @@ impl Rebuilder<'_> {
     pub(super) fn back_edge(&mut self, from: BlockId, to: BlockId) -> Result<BlockId, Unfit> {
         let source = self.source;
         let at = self.loops.binary_search_by_key(&source.position(to), |own| own.position);
-        let at = at.map_err(|_| Unfit)?;
+        let at = at.map_err(|_| Unfit::LoopWithTwoEntries)?;
         let header = self.loops[at].header;
-        // A loop with two ways in has no header.
-        self.out.timeline.dominates(header).then_some(()).ok_or(Unfit)?;
+        if !self.out.timeline.dominates(header) {
+            return Err(Unfit::LoopWithTwoEntries);
+        }
         if self.loops[at].preds.last() == Some(&self.out.block) {
             return Ok(header);
         }
-        let column = source.preds(to).iter().position(|&pred| pred == from).ok_or(Unfit)?;
+        let column =
+            source.preds(to).iter().position(|&pred| pred == from).ok_or(Unfit::BrokenPhi)?;
         self.loops[at].preds.push(self.out.block);
         for index in 0..self.loops[at].phis.len() {
             let value = match self.loops[at].phis[index].1 {
                 Carried::SourcePhi(id) => {
-                    self.value(Id(*source.operands(id).get(column).ok_or(Unfit)?))?
+                    self.value(Id(*source.operands(id).get(column).ok_or(Unfit::BrokenPhi)?))?
                 }
                 Carried::Slot(slot) => self.slot_value(slot, self.out.timeline.get(slot))?,
             };
@@ -118,7 +114,7 @@ impl Rebuilder<'_> {
         let mut operands = Vec::new();
         // Inner loops first, since an outer phi may only pass through them.
         for own in std::mem::take(&mut self.loops).into_iter().rev() {
-            self.set_preds(own.header, &own.preds);
+            self.out.function.set_preds(own.header, own.preds.iter().copied());
             let function = &mut self.out.function;
             for (index, &(id, _)) in own.phis.iter().enumerate() {
                 operands.clear();
@@ -134,7 +130,7 @@ impl Rebuilder<'_> {
             }
         }
         if !replacements.is_empty() {
-            replace_all(&mut self.out.function, &replacements);
+            self.out.function.replace_uses(|id| replaced(&replacements, id));
         }
         !replacements.is_empty()
     }
@@ -148,18 +144,4 @@ fn replaced(replacements: &[Id], mut id: Id) -> Id {
         id = earlier;
     }
     id
-}
-
-fn replace_all(function: &mut Function, replacements: &[Id]) {
-    for id in (1..function.bound() as u32).map(Id::local) {
-        let ids = function[id].form.ids;
-        for (_, word) in
-            function.operands_mut(id).iter_mut().enumerate().filter(|(at, _)| ids.has(*at))
-        {
-            *word = replaced(replacements, Id(*word)).0;
-        }
-    }
-    for choice in function.blocks.iter_mut().filter_map(|block| block.exit.choice()) {
-        *choice = replaced(replacements, *choice);
-    }
 }

@@ -6,10 +6,11 @@
 //! afterwards, and another walk then makes use of that.
 
 mod accesses;
-mod algebra;
 mod composites;
 mod flow;
 mod loops;
+mod patterns;
+mod rules;
 mod timeline;
 mod values;
 mod variables;
@@ -17,7 +18,7 @@ mod variables;
 use spvld_grammar::{Id, Op};
 
 use self::{accesses::Writes, flow::Flow, loops::Loop, values::Values};
-use super::{Facts, sroa::Promotion};
+use super::{Facts, sroa::Slots};
 use crate::{
     constants::specialisation::Specialisation,
     graph::{Graph, NodeId},
@@ -28,17 +29,17 @@ use crate::{
 const STEPS_EACH: usize = 256;
 const STEPS_AT_LEAST: usize = 1 << 24;
 
-pub(super) struct Rebuilt {
+pub(crate) struct Simplified {
     pub function: Function,
     /// Another walk could find more.
     pub is_unfinished: bool,
 }
 
-struct Rebuilder<'a> {
+struct Simplifier<'a> {
     source: &'a Function,
     facts: &'a Facts,
     constants: Option<&'a mut Specialisation>,
-    promotion: Promotion,
+    slots: Slots,
     out: Values<'a>,
     /// What each value of the source has become, or 0.
     map: Vec<Id>,
@@ -52,52 +53,52 @@ struct Rebuilder<'a> {
     operands: Vec<u32>,
 }
 
-pub(super) fn rebuild(
+pub(super) fn run(
     graph: &mut Graph,
     facts: &Facts,
     constants: Option<&mut Specialisation>,
     source: &Function,
-    promotion: Promotion,
-) -> Result<Rebuilt, Unfit> {
-    let mut rebuilder = Rebuilder {
+    slots: Slots,
+) -> Result<Simplified, Unfit> {
+    let mut simplifier = Simplifier {
         source,
         facts,
         constants,
-        out: Values::new(graph, facts, source, promotion.slots.len() + Writes::SLOTS),
+        out: Values::new(graph, facts, source, slots.all.len() + Writes::SLOTS),
         map: vec![Id::default(); source.bound()],
         flow: Flow::new(source),
         loops: Vec::new(),
-        writes: Writes::new(promotion.slots.len() as u32),
-        declarations: vec![None; promotion.variable_count()],
-        promotion,
+        writes: Writes::new(slots.all.len() as u32),
+        declarations: vec![None; slots.variable_count()],
+        slots,
         has_sampled_images: false,
         most_steps: STEPS_AT_LEAST + STEPS_EACH * source.bound(),
         operands: Vec::new(),
     };
-    rebuilder.start()?;
+    simplifier.start()?;
     for (position, &block) in source.order.iter().enumerate() {
-        if position == 0 || rebuilder.enter(block)? {
-            source.iter(source[block].code).try_for_each(|id| rebuilder.copy(id))?;
-            rebuilder.leave(block)?;
+        if position == 0 || simplifier.enter(block)? {
+            source.iter(source[block].code).try_for_each(|id| simplifier.copy(id))?;
+            simplifier.leave(block)?;
         }
     }
-    let has_needless_phis = rebuilder.close_loops();
-    let mut function = rebuilder.out.function;
+    let has_needless_phis = simplifier.close_loops();
+    let mut function = simplifier.out.function;
     function.nest()?;
     flow::check_continue_constructs(&function)?;
     // An index may have become a constant.
-    let may_promote_more = !rebuilder.promotion.slots.is_empty() && !function.variables.is_empty();
-    Ok(Rebuilt { function, is_unfinished: has_needless_phis || may_promote_more })
+    let may_promote_more = !simplifier.slots.all.is_empty() && !function.variables.is_empty();
+    Ok(Simplified { function, is_unfinished: has_needless_phis || may_promote_more })
 }
 
-impl Rebuilder<'_> {
+impl Simplifier<'_> {
     fn start(&mut self) -> Result<(), Unfit> {
         let (source, entry) = (self.source, self.out.function.add_block());
         self.open(entry, BlockId::NONE);
         self.map[0] = Id::OWN;
         for (locals, are_parameters) in [(&source.parameters, true), (&source.variables, false)] {
             for local in locals {
-                if self.promotion.part(local.id).is_some() {
+                if self.slots.part(local.id).is_some() {
                     continue;
                 }
                 let (own, operands) = (&source[local.id], self.map_operands(local.id)?);
@@ -109,7 +110,7 @@ impl Rebuilder<'_> {
                 self.map[local.id.number() as usize] = id;
             }
         }
-        for (part, initializer) in self.promotion.initializers() {
+        for (part, initializer) in self.slots.initializers() {
             let value = self.value(initializer)?;
             self.write_part(part, value)?;
         }
@@ -120,7 +121,9 @@ impl Rebuilder<'_> {
     #[inline]
     fn value(&mut self, id: Id) -> Result<Id, Unfit> {
         match (id.is_local(), &mut self.constants) {
-            (true, _) => Some(self.map[id.number() as usize]).filter(|own| own.0 != 0).ok_or(Unfit),
+            (true, _) => Some(self.map[id.number() as usize])
+                .filter(|own| own.0 != 0)
+                .ok_or(Unfit::UndefinedId),
             (false, Some(constants)) => Ok(constants.value(self.out.graph, NodeId(id.0)).into()),
             (false, None) => Ok(id),
         }
@@ -148,7 +151,7 @@ impl Rebuilder<'_> {
     fn copy(&mut self, id: Id) -> Result<(), Unfit> {
         let form = self.source[id].form;
         self.out.location = self.source[id].location;
-        if !self.promotion.slots.is_empty() && self.copy_on_slots(id)? {
+        if !self.slots.all.is_empty() && self.copy_on_slots(id)? {
             return Ok(());
         }
         let operands = self.map_operands(id)?;

@@ -4,7 +4,7 @@
 //! another block undoes the logs up to a common dominator and redoes those down from there. Where
 //! blocks join, their logs below that dominator name just the slots that may need a phi.
 
-use crate::ir::{BlockId, Run};
+use crate::ir::{BlockId, Dominators, Run};
 
 #[derive(Clone, Copy)]
 struct Change {
@@ -15,8 +15,6 @@ struct Change {
 
 #[derive(Clone, Copy)]
 struct Snapshot {
-    dominator: BlockId,
-    depth: u32,
     changes: Run,
     dominates_current: bool,
 }
@@ -33,6 +31,7 @@ pub(super) struct Timeline {
     values: Vec<u32>,
     changes: Vec<Change>,
     blocks: Vec<Snapshot>,
+    dominators: Dominators,
     current: BlockId,
     /// For each slot, its row among the differences and the last predecessor that filled it.
     rows: Vec<Option<(u32, u32)>>,
@@ -41,12 +40,7 @@ pub(super) struct Timeline {
     pub steps: usize,
 }
 
-const ROOT: Snapshot = Snapshot {
-    dominator: BlockId::NONE,
-    depth: 0,
-    changes: Run { start: 0, len: 0 },
-    dominates_current: false,
-};
+const ROOT: Snapshot = Snapshot { changes: Run { start: 0, len: 0 }, dominates_current: false };
 
 impl Timeline {
     /// Each slot starts at 0.
@@ -57,6 +51,7 @@ impl Timeline {
             values: vec![0; slots],
             changes: Vec::with_capacity(blocks),
             blocks: snapshots,
+            dominators: Dominators::with_capacity(blocks),
             current: BlockId::NONE,
             rows: vec![None; slots],
             way_down: Vec::new(),
@@ -91,10 +86,9 @@ impl Timeline {
         if self.blocks.len() <= block.index() {
             self.blocks.resize(block.index() + 1, ROOT);
         }
-        let depth = self.blocks[dominator.index()].depth + 1;
+        self.dominators.add(block, dominator);
         let changes = Run { start: self.changes.len() as u32, len: 0 };
-        self.blocks[block.index()] =
-            Snapshot { dominator, depth, changes, dominates_current: true };
+        self.blocks[block.index()] = Snapshot { changes, dominates_current: true };
         self.current = block;
     }
 
@@ -102,7 +96,7 @@ impl Timeline {
         let mut common = target;
         while !self.dominates(common) {
             self.way_down.push(common);
-            common = self.blocks[common.index()].dominator;
+            common = self.dominators.parent(common);
         }
         while self.current != common {
             let own = &mut self.blocks[self.current.index()];
@@ -110,7 +104,7 @@ impl Timeline {
                 self.values[change.slot as usize] = change.old;
             }
             self.steps += 1 + own.changes.len as usize;
-            (own.dominates_current, self.current) = (false, own.dominator);
+            (own.dominates_current, self.current) = (false, self.dominators.parent(self.current));
         }
         while let Some(block) = self.way_down.pop() {
             let own = &mut self.blocks[block.index()];
@@ -123,19 +117,7 @@ impl Timeline {
 
     /// The last block that dominates them all.
     pub fn common_dominator(&mut self, blocks: &[BlockId]) -> BlockId {
-        let mut common = blocks.first().copied().unwrap_or(BlockId::NONE);
-        for mut other in blocks.iter().copied() {
-            while other != common {
-                let [a, b] = [common, other].map(|block| self.blocks[block.index()]);
-                if a.depth >= b.depth {
-                    common = a.dominator
-                } else {
-                    other = b.dominator
-                }
-                self.steps += 1;
-            }
-        }
-        common
+        self.dominators.common(blocks, &mut self.steps)
     }
 
     /// For a block that was just opened below `dominator`. It stops early after `most_steps`.
@@ -168,7 +150,7 @@ impl Timeline {
                     found.values[row as usize * preds.len() + column as usize] = change.new;
                 }
                 self.steps += 1 + own.changes.len as usize;
-                block = own.dominator;
+                block = self.dominators.parent(block);
             }
         }
         found.slots.iter().for_each(|&slot| self.rows[slot as usize] = None);

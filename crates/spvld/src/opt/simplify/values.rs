@@ -7,7 +7,7 @@ use super::timeline::Timeline;
 use crate::{
     constants::fold::Folder,
     graph::{Graph, NodeId},
-    ir::{BlockId, Effect, Form, Function, LocationId, Notes, NotesId},
+    ir::{BlockId, Effect, Form, Function, IdMask, LocationId, Notes, NotesId, View},
 };
 
 /// An operation that a later, equal one may reuse.
@@ -70,11 +70,16 @@ impl<'a> Values<'a> {
         self.function.type_of(self.graph, id)
     }
 
-    /// The opcode and the operands of a value, if its users may look through it.
+    /// The operation that makes a value, if its users may look through it.
+    #[inline(always)]
+    pub fn made_by(&self, id: Id) -> View<'_> {
+        if self.is_transparent(id) { self.function.view(id) } else { View::Other }
+    }
+
+    /// Whether it is an operation whose users may as well use what it was made from.
     #[inline]
-    pub fn made_by(&self, id: Id) -> Option<(Op, &[u32])> {
-        let form = id.is_local().then(|| self.function[id].form)?;
-        form.notes.is_transparent().then(|| (form.op, self.function.operands(id)))
+    pub fn is_transparent(&self, id: Id) -> bool {
+        id.is_local() && self.function[id].form.notes.is_transparent()
     }
 
     /// Adds an operation as it is.
@@ -111,8 +116,30 @@ impl<'a> Values<'a> {
             | Op::CompositeConstruct
             | Op::VectorShuffle
             | Op::VectorExtractDynamic => self.simplify_composite(form, operands),
-            _ => self.simplify_algebra(form, operands),
+            Op::AccessChain | Op::InBoundsAccessChain => self.join_chains(form, operands),
+            Op::Undef => Some(self.graph.undefined(form.ty).into()),
+            _ => self.apply_rules(form, operands),
         }
+    }
+
+    /// Makes one access chain of two in a row.
+    fn join_chains(&mut self, form: Form, operands: &[u32]) -> Option<Id> {
+        /// A longer chain is not worth its words.
+        const MOST_OPERANDS: usize = 16;
+        let View::AccessChain { base, indices } = View::of(form.op, operands) else { return None };
+        if indices.is_empty() {
+            return Some(base);
+        }
+        let is_chain = |op| op == Op::AccessChain;
+        if !is_chain(form.op)
+            || !self.is_transparent(base)
+            || !is_chain(self.function[base].form.op)
+        {
+            return None;
+        }
+        let joined = [self.function.operands(base), indices].concat();
+        let form = Form { ids: IdMask::ALL, ..form };
+        (joined.len() <= MOST_OPERANDS).then(|| self.find_or_add(form, &joined, 0))
     }
 
     /// `value`, to replace a result that had `notes`. Drivers need to see `NonUniform` on the way.

@@ -4,11 +4,11 @@ use spvld_grammar::{Id, Op, debug_info};
 
 use super::{
     super::sroa::{Part, Spot},
-    Rebuilder,
+    Simplifier,
 };
 use crate::{
     graph::NodeId,
-    ir::{Effect, Form, IdMask, NotesId, Run, Unfit},
+    ir::{Effect, Form, IdMask, NotesId, Run, Unfit, View},
 };
 
 /// The value of a slot that nothing was stored to.
@@ -16,50 +16,50 @@ pub(super) const UNSET: u32 = 0;
 /// That of one which would need a phi, and whose type cannot have one.
 pub(super) const AMBIGUOUS: u32 = u32::MAX;
 
-impl Rebuilder<'_> {
+impl Simplifier<'_> {
     /// `false` if the operation has nothing to do with a promoted variable.
     #[inline]
     pub(super) fn copy_on_slots(&mut self, id: Id) -> Result<bool, Unfit> {
-        let (form, operands) = (self.source[id].form, self.source.operands(id));
-        let part = |pointer: u32| self.promotion.part(Id(pointer));
-        match (form.op, operands) {
-            (Op::Load, &[pointer, ..]) => {
+        let (form, view) = (self.source[id].form, self.source.view(id));
+        let part = |pointer| self.slots.part(pointer);
+        match view {
+            View::Load { pointer, .. } => {
                 let Some(part) = part(pointer) else { return Ok(false) };
                 let notes = self.out.notes.meaning(form.notes).of_value;
                 self.map[id.number() as usize] = self.read_part(part, notes)?;
             }
-            (Op::Store, &[pointer, value, ..]) => {
+            View::Store { pointer, value, .. } => {
                 let Some(part) = part(pointer) else { return Ok(false) };
-                let value = self.value(Id(value))?;
+                let value = self.value(value)?;
                 self.write_part(part, value)?;
             }
-            (Op::CopyMemory, &[target, source]) => {
+            View::CopyMemory { target, source } => {
                 let Some(either) = part(target).or(part(source)) else { return Ok(false) };
-                self.copy_memory(Id(target), Id(source), either.ty)?;
+                self.copy_memory(target, source, either.ty)?;
             }
-            (Op::LifetimeStart | Op::LifetimeStop, &[pointer, ..]) => {
-                return Ok(part(pointer).is_some());
-            }
-            (Op::ExtInst, &[_, number, _, described, ..]) if form.effect == Effect::Describes => {
+            View::Lifetime { pointer } => return Ok(part(pointer).is_some()),
+            _ if form.effect == Effect::Describes
+                && let Some((number, described)) = view.description() =>
+            {
                 let Some(part) = part(described) else { return Ok(false) };
                 if number == debug_info::DECLARE && part.path.len == 0 {
                     self.declare(id, part)?;
                 }
             }
-            _ => return Ok(self.promotion.part(id).is_some()),
+            _ => return Ok(self.slots.part(id).is_some()),
         }
         Ok(true)
     }
 
     fn copy_memory(&mut self, target: Id, source: Id, ty: NodeId) -> Result<(), Unfit> {
-        let value = match self.promotion.part(source) {
+        let value = match self.slots.part(source) {
             Some(part) => self.read_part(part, NotesId::NONE)?,
             None => {
                 let source = self.value(source)?;
                 self.load(Form::pure(Op::Load, ty), &[source.0])
             }
         };
-        match self.promotion.part(target) {
+        match self.slots.part(target) {
             Some(part) => self.write_part(part, value)?,
             None => {
                 let target = self.value(target)?;
@@ -71,23 +71,22 @@ impl Rebuilder<'_> {
 
     /// A slot's value as an operand.
     pub(super) fn slot_value(&mut self, slot: u32, value: u32) -> Result<Id, Unfit> {
-        let own = self.promotion.slots[slot as usize];
+        let own = self.slots.all[slot as usize];
         match value {
             UNSET if own.is_data => Ok(self.out.graph.undefined(own.ty).into()),
-            UNSET | AMBIGUOUS => Err(Unfit),
+            UNSET | AMBIGUOUS => Err(Unfit::ChosenHandle),
             _ => Ok(Id(value)),
         }
     }
 
     fn read_part(&mut self, part: Part, notes: NotesId) -> Result<Id, Unfit> {
-        let spot = self.promotion.locate(part);
+        let spot = self.slots.locate(part);
         let whole = self.read(spot)?;
-        Ok(self.out.extract(part.ty, notes, whole, &self.promotion.indices[spot.inner.range()]))
+        Ok(self.out.extract(part.ty, notes, whole, &self.slots.indices[spot.inner.range()]))
     }
 
     fn read(&mut self, spot: Spot) -> Result<Id, Unfit> {
-        let Some(shape) =
-            spot.is_split.then(|| self.promotion.shapes.get(spot.ty).cloned()).flatten()
+        let Some(shape) = spot.is_split.then(|| self.slots.shapes.get(spot.ty).cloned()).flatten()
         else {
             return self.slot_value(spot.slot, self.out.timeline.get(spot.slot));
         };
@@ -99,15 +98,15 @@ impl Rebuilder<'_> {
     }
 
     pub(super) fn write_part(&mut self, part: Part, value: Id) -> Result<(), Unfit> {
-        let spot = self.promotion.locate(part);
+        let spot = self.slots.locate(part);
         self.describe(part, value)?;
         if spot.inner.len == 0 {
             self.write(spot, value);
             return Ok(());
         }
         let old = self.read(spot)?;
-        let operands = [&[value.0, old.0], &self.promotion.indices[spot.inner.range()]].concat();
-        let notes = self.promotion.slots[spot.slot as usize].notes;
+        let operands = [&[value.0, old.0], &self.slots.indices[spot.inner.range()]].concat();
+        let notes = self.slots.all[spot.slot as usize].notes;
         let form =
             Form { notes, ids: IdMask::first(2), ..Form::pure(Op::CompositeInsert, spot.ty) };
         let new = self.out.compute(form, &operands);
@@ -116,8 +115,7 @@ impl Rebuilder<'_> {
     }
 
     fn write(&mut self, spot: Spot, value: Id) {
-        let Some(shape) =
-            spot.is_split.then(|| self.promotion.shapes.get(spot.ty).cloned()).flatten()
+        let Some(shape) = spot.is_split.then(|| self.slots.shapes.get(spot.ty).cloned()).flatten()
         else {
             return self.out.timeline.set(spot.slot, value.0);
         };
@@ -130,7 +128,7 @@ impl Rebuilder<'_> {
     /// From here on, each store to the variable tells a debugger its value.
     fn declare(&mut self, declaration: Id, whole: Part) -> Result<(), Unfit> {
         self.declarations[whole.variable as usize] = Some(declaration);
-        let spot = self.promotion.locate(whole);
+        let spot = self.slots.locate(whole);
         match self.out.timeline.get(spot.slot) {
             UNSET | AMBIGUOUS => Ok(()),
             _ if spot.is_split => Ok(()),
@@ -141,13 +139,15 @@ impl Rebuilder<'_> {
     #[inline]
     fn describe(&mut self, part: Part, value: Id) -> Result<(), Unfit> {
         let Some(declaration) = self.declarations[part.variable as usize] else { return Ok(()) };
-        let &[set, _, local, _, expression] = self.source.operands(declaration) else {
+        let View::Extended { set, operands: &[local, _, expression], .. } =
+            self.source.view(declaration)
+        else {
             return Ok(());
         };
         let [local, expression] = [self.value(Id(local))?, self.value(Id(expression))?];
         let mut operands =
-            vec![set, debug_info::VALUE, local.0, self.out.bring_here(value).0, expression.0];
-        for &index in &self.promotion.indices[part.path.range()] {
+            vec![set.0, debug_info::VALUE, local.0, self.out.bring_here(value).0, expression.0];
+        for &index in &self.slots.indices[part.path.range()] {
             let word = self.out.graph.unsigned(self.out.graph.unit(part.ty), 32);
             operands.push(self.out.graph.scalar_constant(word, index.into()).0);
         }

@@ -1,16 +1,19 @@
-//! Finds the variables that can become values: those that are only loaded and stored, at constant
-//! indices. Each gets one *slot*, or if it is split, one for each leaf of its type.
+//! Scalar replacement of aggregates: finds the variables that can become values.
+//!
+//! Those are the variables that are only loaded and stored, at constant indices. Each gets one
+//! *slot*, or if it is split, one for each scalar and vector in it. The `simplify` pass then follows
+//! each slot's value through the function.
 
 pub(super) mod shapes;
 
 use foldhash::HashMap;
-use spvld_grammar::{Id, Op, enums::Decoration};
+use spvld_grammar::{Id, enums::Decoration};
 
 use self::shapes::{Shapes, is_aggregate, is_data};
 use super::{Facts, memory::is_plain};
 use crate::{
     graph::{DEEPEST_TYPE, Graph, NodeId},
-    ir::{Effect, Exit, Function, NotesId, Run},
+    ir::{Effect, Function, NotesId, Run, View},
 };
 
 /// A variable that is only stored whole is split if it has at most so many leaves. Otherwise its
@@ -35,7 +38,7 @@ pub(super) struct Part {
     pub variable: u32,
     /// What it points to.
     pub ty: NodeId,
-    /// In [`Promotion::indices`].
+    /// In [`Slots::indices`].
     pub path: Run,
 }
 
@@ -60,21 +63,21 @@ pub(super) struct Spot {
 }
 
 #[derive(Default)]
-pub(super) struct Promotion {
+pub(super) struct Slots {
     variables: Vec<Variable>,
     /// By local id.
     parts: Vec<Option<Part>>,
     privates: HashMap<Id, Part>,
     pub indices: Vec<u32>,
     pub shapes: Shapes,
-    pub slots: Vec<Slot>,
+    pub all: Vec<Slot>,
     /// Each store, with the position of its block, in order.
     stores: Vec<(u32, Part)>,
     /// Likewise, the slots that it writes.
     written: Vec<(u32, Run)>,
 }
 
-impl Promotion {
+impl Slots {
     /// `privates` are the global variables that only this function can use. A variable that holds
     /// images or logical pointers is taken only `with_handles`.
     pub fn find(
@@ -95,11 +98,12 @@ impl Promotion {
                 && (with_handles || is_data(graph, ty, is_kernel))
         };
         for local in &function.variables {
-            let (own, operands) = (&function[local.id], function.operands(local.id));
+            let own = &function[local.id];
             let meaning = facts.tables.notes.meaning(own.form.notes);
-            let is_plain = own.form.op == Op::Variable && !meaning.is_special;
-            if let Some(ty) = graph.pointee(own.form.ty).filter(|ty| is_plain && is_fit(ty)) {
-                let initializer = if let [_, value] = *operands { Some(Id(value)) } else { None };
+            if let View::Variable { initializer } = function.view(local.id)
+                && !meaning.is_special
+                && let Some(ty) = graph.pointee(own.form.ty).filter(is_fit)
+            {
                 let birth = function.position(own.block);
                 found.parts[local.id.number() as usize] =
                     Some(found.add(ty, meaning.of_value, initializer, birth));
@@ -161,64 +165,68 @@ impl Promotion {
         }
         for (position, &block) in (0..).zip(&function.order) {
             for id in function.iter(function[block].code) {
-                if self.follow(graph, function, id, position).is_none() {
+                if !self.follow(graph, function, id, position) {
                     function.inputs(id).for_each(|input| self.escape(input));
                 }
             }
         }
         // A phi can name a pointer that comes later.
         for &block in &function.order {
-            let leave = if let Exit::Leave(id) = function[block].exit { Some(id) } else { None };
+            let leave = function[block].terminator.operation();
             for id in function.iter(function[block].phis).chain(leave) {
                 function.inputs(id).for_each(|input| self.escape(input));
             }
         }
     }
 
-    /// `None` if the operation does anything else with its operands than a value could do.
+    /// `false` if the operation does anything else with its operands than a value could do.
     #[inline]
-    fn follow(&mut self, graph: &Graph, function: &Function, id: Id, position: u32) -> Option<()> {
+    fn follow(&mut self, graph: &Graph, function: &Function, id: Id, position: u32) -> bool {
         let form = function[id].form;
-        match (form.op, function.operands(id)) {
-            (Op::Load, &[pointer, ref access @ ..]) => {
-                (self.candidate(Id(pointer))?.ty == form.ty && is_plain(access)).then_some(())
+        match function.view(id) {
+            View::Load { pointer, access } => {
+                self.candidate(pointer).is_some_and(|part| part.ty == form.ty && is_plain(access))
             }
-            (Op::Store, &[pointer, value, ref access @ ..]) => {
-                let part = self.candidate(Id(pointer)).filter(|_| is_plain(access))?;
-                (part.ty == function.type_of(graph, Id(value))).then_some(())?;
-                self.escape(Id(value));
+            View::Store { pointer, value, access } => {
+                let fits =
+                    |part: &Part| is_plain(access) && part.ty == function.type_of(graph, value);
+                let Some(part) = self.candidate(pointer).filter(fits) else { return false };
+                self.escape(value);
                 self.note_store(part, position);
-                Some(())
+                true
             }
-            (Op::CopyMemory, &[target, source]) => {
+            View::CopyMemory { target, source } => {
                 let [to, from] =
-                    [target, source].map(|id| graph.pointee(function.type_of(graph, Id(id))));
-                (to? == from?).then_some(())?;
-                if let Some(part) = self.candidate(Id(target)) {
+                    [target, source].map(|id| graph.pointee(function.type_of(graph, id)));
+                let fits = to.is_some() && to == from;
+                if let Some(part) = self.candidate(target).filter(|_| fits) {
                     self.note_store(part, position);
                 }
-                Some(())
+                fits
             }
-            (
-                Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject,
-                &[base, ref more @ ..],
-            ) => {
-                let (mut part, start) = (self.candidate(Id(base))?, self.indices.len() as u32);
-                (part.path.len as usize + more.len() <= DEEPEST_TYPE).then_some(())?;
-                self.indices.extend_from_within(part.path.range());
-                for &index in more {
-                    let index = u32::try_from(graph.bits(Id(index))?).ok()?;
-                    (index < graph.part_count(part.ty)?).then_some(())?;
-                    part.ty = graph.part(part.ty, index as usize)?;
-                    self.indices.push(index);
-                }
-                part.path = Run { start, len: self.indices.len() as u32 - start };
-                self.parts[id.number() as usize] = Some(part);
-                Some(())
-            }
-            (Op::LifetimeStart | Op::LifetimeStop, _) => Some(()),
-            _ => (form.effect == Effect::Describes).then_some(()),
+            View::AccessChain { base, indices } => self.derive(graph, id, base, indices).is_some(),
+            View::CopyObject { value } => self.derive(graph, id, value, &[]).is_some(),
+            View::Lifetime { .. } => true,
+            _ => form.effect == Effect::Describes,
         }
+    }
+
+    /// Notes that `pointer` is the part of `base` at `indices`, if those are constants.
+    fn derive(&mut self, graph: &Graph, pointer: Id, base: Id, indices: &[u32]) -> Option<()> {
+        let (mut part, start) = (self.candidate(base)?, self.indices.len() as u32);
+        if part.path.len as usize + indices.len() > DEEPEST_TYPE {
+            return None;
+        }
+        self.indices.extend_from_within(part.path.range());
+        for &index in indices {
+            let count = graph.part_count(part.ty)?;
+            let index = graph.bits(Id(index)).filter(|&index| index < count.into())? as u32;
+            part.ty = graph.part(part.ty, index as usize)?;
+            self.indices.push(index);
+        }
+        part.path = Run { start, len: self.indices.len() as u32 - start };
+        self.parts[pointer.number() as usize] = Some(part);
+        Some(())
     }
 
     fn note_store(&mut self, part: Part, position: u32) {
@@ -241,7 +249,7 @@ impl Promotion {
             // Not every OpenCL driver can put an aggregate together again.
             variable.is_split =
                 has_shape && !is_kernel && (has_partial_store || leaves <= MOST_LEAVES_OF_COPIES);
-            variable.first_slot = self.slots.len() as u32;
+            variable.first_slot = self.all.len() as u32;
             let Variable { notes, birth, escapes, is_split, .. } = *variable;
             let mut pending = if escapes { Vec::new() } else { vec![ty] };
             while let Some(ty) = pending.pop() {
@@ -249,7 +257,7 @@ impl Promotion {
                     Some(shape) => pending.extend(shape.parts.iter().rev().map(|&(part, _)| part)),
                     None => {
                         let is_data = is_data(graph, ty, is_kernel);
-                        self.slots.push(Slot { ty, notes, birth, is_data });
+                        self.all.push(Slot { ty, notes, birth, is_data });
                     }
                 }
             }

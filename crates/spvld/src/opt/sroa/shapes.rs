@@ -51,7 +51,9 @@ impl Shapes {
             let part = graph.part(ty, index as usize)?;
             let leaves = self.measure_within(graph, part, depth.checked_sub(1)?);
             // A large array that stayed whole is not worth setting free.
-            (leaves > 1 || !is_aggregate(graph, part) || self.get(part).is_some()).then_some(())?;
+            if is_aggregate(graph, part) && self.get(part).is_none() {
+                return None;
+            }
             shape.parts.push((part, shape.leaves));
             shape.leaves += leaves;
         }

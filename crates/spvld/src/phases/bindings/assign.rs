@@ -11,7 +11,7 @@ use foldhash::HashMap;
 
 use super::{Holder, Planner, identity};
 use crate::{
-    analysis::interface::resources::Place,
+    analysis::interface::resources::BindingPoint,
     diagnostic::{Budget, Fatal},
 };
 
@@ -24,11 +24,11 @@ type Group = Vec<usize>;
 /// The holders that have their final places.
 #[derive(Default)]
 struct Placed<'a> {
-    by_place: HashMap<Place, Vec<&'a Holder>>,
-    by_name: HashMap<&'a str, Vec<(&'a Holder, Place)>>,
+    by_place: HashMap<BindingPoint, Vec<&'a Holder>>,
+    by_name: HashMap<&'a str, Vec<(&'a Holder, BindingPoint)>>,
     /// For each set, no binding below this place is free.
-    lowest_free: HashMap<Place, u32>,
-    places: Vec<(usize, Place)>,
+    lowest_free: HashMap<BindingPoint, u32>,
+    places: Vec<(usize, BindingPoint)>,
 }
 
 impl Planner<'_> {
@@ -70,12 +70,12 @@ impl Planner<'_> {
         placed: &mut Placed<'_>,
         holder: &Holder,
         budget: &mut Budget,
-    ) -> Fatal<Place> {
+    ) -> Fatal<BindingPoint> {
         let (set, space) = (
             holder.resource.declared.set.unwrap_or(0),
             holder.resource.space(self.graph, self.is_opengl),
         );
-        let at = |binding| Place { set, binding, space };
+        let at = |binding| BindingPoint { set, binding, space };
         let lowest = placed.lowest_free.entry(at(0)).or_default();
         while placed.by_place.contains_key(&at(*lowest)) {
             *lowest += 1;
@@ -122,7 +122,7 @@ fn members<'a>(holders: &'a [Holder], group: &Group) -> Vec<&'a Holder> {
 }
 
 impl<'a> Placed<'a> {
-    fn add(&mut self, holders: &'a [Holder], group: &Group, place: Place) {
+    fn add(&mut self, holders: &'a [Holder], group: &Group, place: BindingPoint) {
         for (&at, holder) in group.iter().map(|at| (at, &holders[*at])) {
             self.places.push((at, place));
             self.by_place.entry(place).or_default().push(holder);
@@ -133,7 +133,7 @@ impl<'a> Placed<'a> {
     }
 
     /// Whether the place is empty, or has the same resource and nothing that contradicts it.
-    fn has_room(&self, place: Place, members: &[&Holder]) -> bool {
+    fn has_room(&self, place: BindingPoint, members: &[&Holder]) -> bool {
         let Some(others) = self.by_place.get(&place) else { return true };
         let pairs =
             || others.iter().take(MOST_COMPARED).flat_map(|a| members.iter().map(move |b| (a, b)));
@@ -142,10 +142,14 @@ impl<'a> Placed<'a> {
     }
 
     /// Where another module has the same resource, if `counts` picks that.
-    fn of_namesake(&self, members: &[&Holder], counts: impl Fn(&Holder) -> bool) -> Option<Place> {
+    fn of_namesake(
+        &self,
+        members: &[&Holder],
+        counts: impl Fn(&Holder) -> bool,
+    ) -> Option<BindingPoint> {
         members.iter().find_map(|holder| {
             let namesakes = self.by_name.get(holder.resource.label()?.trim_end_matches('_'))?;
-            let is_it = |&&(other, place): &&(&Holder, Place)| {
+            let is_it = |&&(other, place): &&(&Holder, BindingPoint)| {
                 counts(other)
                     && identity::are_namesakes(&other.resource, &holder.resource)
                     && self.has_room(place, members)

@@ -17,7 +17,7 @@ use crate::{
         calls,
         interface::{
             reader::Reader,
-            resources::{Place, Resource},
+            resources::{BindingPoint, Resource},
         },
         marked,
     },
@@ -36,7 +36,7 @@ struct Holder {
     resource: Resource,
     unit: UnitId,
     /// Where it is now.
-    place: Option<Place>,
+    place: Option<BindingPoint>,
     /// `--bind` has put it there.
     is_pinned: bool,
     /// Its compiler numbers the resources of an imported module anew in each importer.
@@ -75,7 +75,7 @@ pub(crate) fn plan(
     planner.check_requests(log)?;
     let mut moves = Moves::default();
     for Holder { resource: own @ Resource { declared, .. }, unit, place, .. } in &planner.holders {
-        let Some(Place { set, binding, .. }) = *place else { continue };
+        let Some(BindingPoint { set, binding, .. }) = *place else { continue };
         let set = Some(set).filter(|&set| !is_opengl || set != 0 || declared.set.is_some());
         if (set, Some(binding)) != (declared.set, declared.binding) {
             moves.insert((*unit, graph.node(declared.node).atom), (set, binding));

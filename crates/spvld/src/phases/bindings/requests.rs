@@ -9,7 +9,7 @@ use crate::{
         calls,
         interface::{
             agreement,
-            resources::{Place, Resource},
+            resources::{BindingPoint, Resource},
         },
     },
     diagnostic::{Budget, Fatal, Log},
@@ -42,7 +42,7 @@ impl Planner<'_> {
                 .filter(|own| is_meant(request, &own.resource, units, own.unit))
             {
                 let space = holder.resource.space(self.graph, self.is_opengl);
-                holder.place = Some(Place { set: *set, binding: *binding, space });
+                holder.place = Some(BindingPoint { set: *set, binding: *binding, space });
                 (holder.is_pinned, is_used) = (true, true);
             }
             if is_used {
@@ -62,7 +62,7 @@ impl Planner<'_> {
     /// Reports each request that puts a resource where another one is.
     pub(super) fn check_requests(&self, log: &mut Log) -> Fatal<()> {
         let mut budget = Budget::new(1 << 20, "comparing the resources that --bind moves");
-        let mut by_place = HashMap::<Place, Vec<&Holder>>::default();
+        let mut by_place = HashMap::<BindingPoint, Vec<&Holder>>::default();
         for (holder, place) in self.holders.iter().filter_map(|own| Some((own, own.place?))) {
             let others = by_place.entry(place).or_default();
             budget.spend(if self.options.bindings.is_empty() { 0 } else { others.len() })?;
@@ -76,12 +76,14 @@ impl Planner<'_> {
         Ok(())
     }
 
-    fn clash(&self, pair @ [a, b]: [&Holder; 2], place: Place) -> Option<Diagnostic> {
+    fn clash(&self, pair @ [a, b]: [&Holder; 2], place: BindingPoint) -> Option<Diagnostic> {
         let (ours, theirs) = (&a.resource, &b.resource);
         let were_together = ours.declared.descriptor().is_some()
             && ours.declared.descriptor() == theirs.declared.descriptor();
         let meet = self.options.pipeline || calls::meet(&a.users, &b.users);
-        ((a.is_pinned || b.is_pinned) && meet && !were_together).then_some(())?;
+        if !a.is_pinned && !b.is_pinned || !meet || were_together {
+            return None;
+        }
         let (set, binding, [first, second]) =
             (place.set, place.binding, [ours, theirs].map(Resource::quoted_label));
         let message =

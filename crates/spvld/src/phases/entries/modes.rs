@@ -128,7 +128,9 @@ fn fast_math_rival(
 ) -> Option<Instruction> {
     let is_default = |mode: &Instruction| mode.mode() == Some(M::FPFastMathDefault);
     let is_older = matches!(mode.mode(), Some(M::ContractionOff | M::SignedZeroInfNanPreserve));
-    (is_default(mode) || is_older).then_some(())?;
+    if !is_default(mode) && !is_older {
+        return None;
+    }
     let first = firsts.entry(function).or_insert_with(|| mode.clone());
     (is_default(first) != is_default(mode)).then(|| first.clone())
 }

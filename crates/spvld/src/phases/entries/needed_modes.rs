@@ -87,7 +87,9 @@ pub(super) fn add(
 
 fn mode_for_writing(graph: &Graph, output: NodeId, model: ExecutionModel) -> Option<M> {
     use ExecutionModel as Model;
-    (graph.kind(output) == AtomKind::Variable).then_some(())?;
+    if graph.kind(output) != AtomKind::Variable {
+        return None;
+    }
     match (model, graph.built_in(output)) {
         (Model::Fragment, Some(BuiltIn::FragDepth)) => Some(M::DepthReplacing),
         (Model::Fragment, Some(BuiltIn::FragStencilRefEXT)) => Some(M::StencilRefReplacingEXT),

@@ -102,7 +102,9 @@ fn kernel_beside_signed_integer(graph: &Graph, layout: &Layout) -> Option<[NodeI
 
 /// The preamble of a module that declares `capability`, if the output still does.
 fn declarer(graph: &Graph, layout: &Layout, capability: Capability) -> Option<NodeId> {
-    layout.capabilities.contains(&capability).then_some(())?;
+    if !layout.capabilities.contains(&capability) {
+        return None;
+    }
     layout
         .preambles
         .iter()

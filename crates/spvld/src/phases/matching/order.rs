@@ -56,9 +56,9 @@ pub(crate) fn stages(roots: &Roots, units: &Units, options: &Options) -> Fatal<V
     for (at, entry) in roots.entries.iter().enumerate() {
         let earlier = &roots.entries[..at];
         let pick = "pick the stages with --entry NAME, STAGE:NAME or FILE:NAME";
-        if let Some(twin) = earlier.iter().find(|own| own.model == entry.model) {
+        if let Some(same_stage) = earlier.iter().find(|own| own.model == entry.model) {
             let message = "a pipeline has one entry point for each stage";
-            return Err(refuse(message.into(), &[twin, entry]).with_help(pick));
+            return Err(refuse(message.into(), &[same_stage, entry]).with_help(pick));
         }
         pipelines.retain(|pipeline| has(pipeline, entry));
         if !PIPELINES.iter().any(|pipeline| has(pipeline, entry)) {

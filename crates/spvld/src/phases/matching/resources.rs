@@ -66,7 +66,9 @@ fn conflict(stages: [&Stage<'_>; 2], pair: [&Used; 2]) -> Option<Diagnostic> {
         return Some(error(message, [a, b].map(text)).with_help(move_one));
     }
     // Shaders view one storage buffer as different types on purpose.
-    matches!(a.descriptor, None | Some(DescriptorType::UniformBuffer)).then_some(())?;
+    if !matches!(a.descriptor, None | Some(DescriptorType::UniformBuffer)) {
+        return None;
+    }
     let fields = pair.map(|(resource, usage)| agreement::fields(resource, usage));
     let found = agreement::contradiction([&fields[0], &fields[1]])?;
     let text = |own: &Field<'_>| {

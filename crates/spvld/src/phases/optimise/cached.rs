@@ -47,7 +47,7 @@ struct Entry {
 }
 
 /// One link's use of a store.
-pub(super) struct Reuse<'a> {
+pub(super) struct Cached<'a> {
     cache: &'a Cache,
     store: &'a Store,
     words_left: usize,
@@ -101,7 +101,7 @@ impl Numbering {
     }
 }
 
-impl<'a> Reuse<'a> {
+impl<'a> Cached<'a> {
     pub fn new(graph: &Graph, cache: &'a Cache) -> Option<Self> {
         let (store, numbering) = (cache.contents()?, Numbering::default());
         let words_left = KEY_WORDS_FOR_EACH_WORD * graph.code.len();
@@ -153,7 +153,9 @@ impl<'a> Reuse<'a> {
         callees: &Callees,
         function: NodeId,
     ) -> Option<Vec<u32>> {
-        (!callees.has_run_out).then_some(())?;
+        if callees.has_run_out {
+            return None;
+        }
         let (mut key, numbering) = (facts.key().to_vec(), &mut self.numbering);
         numbering.restart();
         numbering.add(function);
@@ -161,7 +163,9 @@ impl<'a> Reuse<'a> {
         while let Some(&node) = numbering.nodes.get(next) {
             let (start, kind) = (key.len(), graph.kind(node));
             // Inlining makes debug instructions that are not interned.
-            (kind != AtomKind::DebugInfo).then_some(())?;
+            if kind == AtomKind::DebugInfo {
+                return None;
+            }
             graph.uses(node).iter().for_each(|&used| _ = numbering.add(graph.canon(used)));
             let number = |node| numbering.get(node).unwrap_or_default().0;
             if kind == AtomKind::Function {

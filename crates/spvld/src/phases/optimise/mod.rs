@@ -9,24 +9,20 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{enums::FunctionControl, view};
 
-use self::cached::Reuse;
+use self::cached::Cached;
 use crate::{
     analysis::{calls, liveness},
-    constants::{
-        fold::Folder,
-        specialisation::{Specialisation, is_specializable},
-    },
+    constants::specialisation::{Specialisation, is_specializable},
     diagnostic::Fatal,
     format::object::{AtomKind, KEEP},
     graph::{Graph, Instruction, NodeId, NodeMap},
-    ir::{self, Function, Tables, Unfit},
+    ir::{self, Function, Unfit},
     job::{Job, program::Program},
     opt::{
         Facts,
         inline::{self, Body, Callees},
-        memory::Memories,
         merge_functions,
-        pipeline::Simplifier,
+        pipeline::Pipeline,
         privates::Privates,
     },
     support::timer::Timer,
@@ -53,8 +49,9 @@ struct Optimiser<'a> {
     privates: Privates,
     /// The functions of entry points, if nothing else leads to them.
     outermost: HashSet<NodeId>,
-    reuse: Option<Reuse<'a>>,
+    cached: Option<Cached<'a>>,
     timer: &'a mut Timer,
+    unfit: Vec<(NodeId, Unfit)>,
 }
 
 fn functions_used(graph: &Graph, node: NodeId) -> impl Iterator<Item = NodeId> {
@@ -95,15 +92,7 @@ pub(crate) fn optimise(
     let mut stays = NodeMap::new(graph, false);
     roots.iter().for_each(|&root| stays[root] = true);
     let order = calls::call_order_from(graph, roots.iter().copied());
-    let facts = Facts {
-        target: job.target,
-        folder: Folder::new(graph, program),
-        memories: Memories::new(graph),
-        tables: Tables::default(),
-        is_library: job.options.create_library
-            || job.options.allow_partial_linkage
-            || !program.exports.is_empty(),
-    };
+    let facts = Facts::new(graph, program, job);
     let mut outermost: HashSet<NodeId> =
         program.entries.iter().map(|&entry| graph.entry_function(entry)).collect();
     let called = order.nodes().iter().flat_map(|&node| functions_used(graph, node));
@@ -114,21 +103,21 @@ pub(crate) fn optimise(
         Callees::new(graph, &facts, program, &order, &stays),
         Privates::new(graph, &facts, &is_live),
     );
-    let reuse = job.options.cache.as_ref().and_then(|cache| Reuse::new(graph, cache));
-    let mut optimiser = Optimiser { graph, facts, callees, privates, outermost, reuse, timer };
+    let cached = job.options.cache.as_ref().and_then(|cache| Cached::new(graph, cache));
+    let unfit = Vec::new();
+    let mut optimiser =
+        Optimiser { graph, facts, callees, privates, outermost, cached, timer, unfit };
     if job.units.iter().all(|(_, unit)| unit.is_prepared()) {
-        let open = order
-            .nodes()
-            .iter()
-            .filter_map(|&node| Some((node, optimiser.reopened(node)?)))
-            .collect();
+        let reopened = |&node| Some((node, optimiser.reopened(node)?));
+        let open = order.nodes().iter().filter_map(reopened).collect();
+        program.unfit.append(&mut optimiser.unfit);
         return Ok(Optimised { facts: optimiser.facts, open, roots });
     }
 
     let mut simplified: HashMap<NodeId, Body> = HashMap::default();
     for &node in order.nodes() {
         if optimiser.callees.wants(node)
-            && let Ok((body, _)) = optimiser.simplified(node)
+            && let Some((body, _)) = optimiser.simplified(node)
         {
             optimiser.callees.offer(optimiser.graph, &optimiser.facts, node, &body);
             simplified.insert(node, body);
@@ -136,8 +125,8 @@ pub(crate) fn optimise(
     }
     let (mut open, mut pending, mut remains) = (HashMap::default(), roots.clone(), stays.clone());
     while let Some(node) = pending.pop() {
-        let known = simplified.remove(&node).map(|body| Ok((body, Vec::new())));
-        if let Ok((body, privates)) = known.unwrap_or_else(|| optimiser.simplified(node)) {
+        let known = simplified.remove(&node).map(|body| (body, Vec::new()));
+        if let Some((body, privates)) = known.or_else(|| optimiser.simplified(node)) {
             optimiser.write(node, &body, program);
             if is_open(optimiser.graph, node) {
                 open.insert(node, Open { function: body.function, privates });
@@ -148,71 +137,86 @@ pub(crate) fn optimise(
                 .filter(|&used| !std::mem::replace(&mut remains[used], true)),
         );
     }
-    let Optimiser { graph, facts, timer, .. } = optimiser;
+    let Optimiser { graph, facts, timer, callees, unfit, .. } = optimiser;
+    program.unfit.extend(unfit.into_iter().chain(callees.refused));
     let called: Vec<NodeId> =
         order.nodes().iter().copied().filter(|&node| remains[node] && !stays[node]).collect();
-    timer.time("identical", || merge_functions::fold(graph, &facts, &called));
+    timer.time("merge_functions", || merge_functions::run(graph, &facts, &called));
     Ok(Optimised { facts, open, roots })
 }
 
 impl Optimiser<'_> {
+    /// Notes why a pass gave up on `node`, if it did.
+    fn note<T>(&mut self, node: NodeId, outcome: Result<T, Unfit>) -> Option<T> {
+        outcome.map_err(|unfit| self.unfit.push((node, unfit))).ok()
+    }
+
+    fn privates_of(&mut self, node: NodeId, function: &Function) -> Vec<NodeId> {
+        match self.outermost.contains(&node) {
+            true => self.privates.owned_by(self.graph, function),
+            false => Vec::new(),
+        }
+    }
+
     /// A function that was simplified before it was packed, if constants can change it further.
     fn reopened(&mut self, node: NodeId) -> Option<Open> {
         let Self { graph, facts, timer, .. } = self;
-        (is_open(graph, node) && !inline::has_control(graph, node, FunctionControl::OptNoneEXT))
-            .then_some(())?;
-        let lift = || ir::lift(graph, node, &mut facts.tables, !facts.target.is_kernel());
-        let function = timer.time("lift", lift).ok()?;
-        let privates = match self.outermost.contains(&node) {
-            true => self.privates.owned_by(graph, &function),
-            false => Vec::new(),
-        };
-        Some(Open { function, privates })
+        if !is_open(graph, node) || inline::has_control(graph, node, FunctionControl::OptNoneEXT) {
+            return None;
+        }
+        let lifted = timer.time("lift", || facts.lift(graph, node));
+        let function = self.note(node, lifted)?;
+        Some(Open { privates: self.privates_of(node, &function), function })
     }
 
     /// The function with its calls inlined and simplified, and the variables that only it uses.
-    fn simplified(&mut self, node: NodeId) -> Result<(Body, Vec<NodeId>), Unfit> {
-        let Some(mut reuse) = self.reuse.take_if(|_| !self.outermost.contains(&node)) else {
+    fn simplified(&mut self, node: NodeId) -> Option<(Body, Vec<NodeId>)> {
+        let Some(mut cached) = self.cached.take_if(|_| !self.outermost.contains(&node)) else {
             return self.simplified_anew(node);
         };
         let Self { graph, facts, callees, timer, .. } = self;
-        let result = match timer.time("reuse", || reuse.take(graph, facts, callees, node)) {
-            Some(body) => Ok((body, Vec::new())),
+        let result = match timer.time("cache", || cached.take(graph, facts, callees, node)) {
+            Some(body) => Some((body, Vec::new())),
             None => {
-                let made = self.simplified_anew(node);
-                reuse.keep(
-                    self.graph,
-                    &self.facts,
-                    &self.callees,
-                    made.as_ref().ok().map(|(body, _)| body),
-                );
+                let count_unfit = |this: &Self| this.unfit.len() + this.callees.refused.len();
+                let (before, made) = (count_unfit(self), self.simplified_anew(node));
+                // A later link that took it from the cache could not say why a pass gave up.
+                let whole = made.as_ref().filter(|_| count_unfit(self) == before);
+                cached.keep(self.graph, &self.facts, &self.callees, whole.map(|(body, _)| body));
                 made
             }
         };
-        self.reuse = Some(reuse);
+        self.cached = Some(cached);
         result
     }
 
-    fn simplified_anew(&mut self, node: NodeId) -> Result<(Body, Vec<NodeId>), Unfit> {
+    fn simplified_anew(&mut self, node: NodeId) -> Option<(Body, Vec<NodeId>)> {
         let Self { graph, facts, callees, timer, .. } = self;
-        if inline::has_control(graph, node, FunctionControl::OptNoneEXT) {
-            return Err(Unfit);
-        }
-        let lifted = timer.time("lift", || callees.lift(graph, facts, node))?;
-        let may_inline = callees.calls_any(graph, node) && !inline::is_singular(graph, node);
-        let inlined = may_inline
-            .then(|| timer.time("inline", || inline::inline_calls(graph, facts, callees, &lifted)));
-        let mut attempt = |Body { function, inlined }| {
-            let privates = match self.outermost.contains(&node) {
-                true => self.privates.owned_by(graph, &function),
-                false => Vec::new(),
-            };
-            let simplifier =
-                Simplifier { graph, facts, constants: None, privates: &privates, timer };
-            simplifier.simplify(&function).map(|function| (Body { function, inlined }, privates))
+        let lifted = match inline::has_control(graph, node, FunctionControl::OptNoneEXT) {
+            true => Err(Unfit::OptNone),
+            false => timer.time("lift", || callees.lift(graph, facts, node)),
         };
-        let with_inlining = inlined.unwrap_or(Err(Unfit)).and_then(&mut attempt);
-        with_inlining.or_else(|Unfit| attempt(Body { function: lifted, inlined: Vec::new() }))
+        let lifted = self.note(node, lifted)?;
+        let Self { graph, facts, callees, timer, .. } = self;
+        if callees.calls_any(graph, node) && !inline::is_singular(graph, node) {
+            let inlined = timer.time("inline", || inline::run(graph, facts, callees, &lifted));
+            if let Some(done) =
+                self.note(node, inlined).and_then(|body| self.run_passes(node, body))
+            {
+                return Some(done);
+            }
+        }
+        self.run_passes(node, Body { function: lifted, inlined: Vec::new() })
+    }
+
+    fn run_passes(&mut self, node: NodeId, body: Body) -> Option<(Body, Vec<NodeId>)> {
+        let privates = self.privates_of(node, &body.function);
+        let Self { graph, facts, timer, .. } = self;
+        let outcome = Pipeline { graph, facts, constants: None, privates: &privates, timer }
+            .run(&body.function);
+        let (function, unfit) = self.note(node, outcome)?;
+        self.unfit.extend(unfit.map(|unfit| (node, unfit)));
+        Some((Body { function, ..body }, privates))
     }
 
     /// The node takes over what the functions inlined into it required and kept alive.
@@ -237,16 +241,24 @@ impl Optimiser<'_> {
 impl Optimised {
     /// Simplifies again each function that is still called and that uses one of `constants`.
     /// `graph` is the one that [`optimise`] left, or a copy of it.
-    pub fn specialise(&self, graph: &mut Graph, constants: &mut Specialisation, timer: &mut Timer) {
+    pub fn specialise(
+        &self,
+        graph: &mut Graph,
+        program: &mut Program,
+        constants: &mut Specialisation,
+        timer: &mut Timer,
+    ) {
         let (facts, mut pending) = (&self.facts, self.roots.clone());
         let mut is_seen: HashSet<NodeId> = pending.iter().copied().collect();
         while let Some(node) = pending.pop() {
             if let Some(Open { function, privates }) = self.open.get(&node) {
-                let simplifier =
-                    Simplifier { graph, facts, constants: Some(constants), privates, timer };
-                if let Ok(function) = simplifier.simplify(function) {
+                let pipeline =
+                    Pipeline { graph, facts, constants: Some(constants), privates, timer };
+                let unfit = pipeline.run(function).map_or_else(Some, |(function, unfit)| {
                     timer.time("lower", || ir::lower(graph, node, &function, &facts.tables, &[]));
-                }
+                    unfit
+                });
+                program.unfit.extend(unfit.map(|unfit| (node, unfit)));
             }
             pending.extend(functions_used(graph, node).filter(|&used| is_seen.insert(used)));
         }

@@ -81,7 +81,9 @@ fn is_never_inlined(graph: &Graph, function: NodeId) -> bool {
 /// The report of a function that computes nothing, if it is what `--strip-nonsemantic` leaves of a
 /// marked one: it must not be inlined, and it returns a value that it has never set, or nothing.
 fn lost_mark(graph: &Graph, units: &Units, function: NodeId) -> Option<Diagnostic> {
-    is_never_inlined(graph, function).then_some(())?;
+    if !is_never_inlined(graph, function) {
+        return None;
+    }
     let code = || graph.instructions(function);
     let origin = |id: Id| match id.is_local() {
         true => code().find(|inst| inst.result() == Some(id)),

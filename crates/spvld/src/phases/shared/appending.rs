@@ -60,7 +60,9 @@ fn join_one(graph: &mut Graph, parts: &[NodeId]) -> Result<(), NodeId> {
     let array =
         graph.intern_type(unit, Instruction::new(Op::TypeArray).id(Id::OWN).id(element).id(length));
     let list = Instruction::new(Op::SpecConstantComposite).id(array).id(Id::OWN).ids(elements);
-    list.fits().then_some(()).ok_or(first)?;
+    if !list.fits() {
+        return Err(first);
+    }
     let list = graph.intern(AtomKind::Constant, unit, &Draft::new(list));
     let pointer = graph.pointer_to(unit, graph.storage_class(first), array);
     let variable = Instruction::new(Op::Variable)
@@ -98,7 +100,9 @@ fn convert(graph: &mut Graph, value: NodeId, to: NodeId, is_element: bool) -> Op
         }
         (Type::Struct, Type::Struct) if is_element => {
             let (values, types) = (graph.constituents(value)?, graph.members(to));
-            (values.len() == types.len()).then_some(())?;
+            if values.len() != types.len() {
+                return None;
+            }
             let members = values
                 .into_iter()
                 .zip(types)

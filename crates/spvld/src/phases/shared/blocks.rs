@@ -34,7 +34,9 @@ pub(super) fn join(
         return join_structs(graph, types, may_grow);
     };
     let length = |constant: NodeId| graph.integer(constant).ok_or(constant);
-    (own.map(length) == other.map(length)).then_some(())?;
+    if own.map(length) != other.map(length) {
+        return None;
+    }
     let (block, moved_to) = join_structs(graph, [a, b], may_grow)?;
     let mut array = graph.draft(types[0]);
     array.edit_first(|first| first.set(view::TypeArray::element, block));

@@ -103,7 +103,7 @@ fn is_workgroup_block(graph: &Graph, variable: NodeId) -> bool {
 }
 
 /// Whether two variables are declared word for word alike, as thousands of modules do their built-ins.
-fn are_twins(graph: &Graph, a: NodeId, b: NodeId) -> bool {
+fn are_interchangeable(graph: &Graph, a: NodeId, b: NodeId) -> bool {
     let is_plain = |node| graph.op(node) == Op::Variable && graph.initializer(node).is_none();
     let notes = |node| graph.decorations(node).map(|note| note.inst.words);
     graph.type_of(a) == graph.type_of(b) && is_plain(a) && is_plain(b) && notes(a).eq(notes(b))
@@ -145,7 +145,7 @@ impl Merger<'_> {
         for &variable in variables {
             let Some(built_in) = self.graph.built_in(variable) else { continue };
             let first = self.graph.canon(*firsts.entry(built_in).or_insert(variable));
-            if first != variable && are_twins(self.graph, first, variable) {
+            if first != variable && are_interchangeable(self.graph, first, variable) {
                 self.absorb(first, variable);
                 continue;
             }

@@ -21,7 +21,9 @@ pub(super) fn warning(graph: &Graph, variables: [NodeId; 2]) -> Option<Diagnosti
         Some(format!("`{path}` is at offset {a}, and at {b}"))
     });
     let moved: Vec<String> = moved.take(MOST_LISTED).collect();
-    (!moved.is_empty()).then_some(())?;
+    if moved.is_empty() {
+        return None;
+    }
     let message = format!(
         "two modules have the members of {} in different places",
         graph.quoted_label(variables[0])

@@ -94,7 +94,9 @@ pub(super) fn plan(graph: &mut Graph, first: NodeId, other: NodeId, seat: Seat) 
         && is_loose == graph.built_in(other).is_some()
         && graph.op(first) == graph.op(other)
         && graph.initializer(other).is_none_or(|own| graph.initializer(first) == Some(own));
-    are_comparable.then_some(())?;
+    if !are_comparable {
+        return None;
+    }
     let [ours, theirs] = [first, other].map(|variable| own_decorations(graph, variable));
     let decorations = join_decorations(&ours, &theirs, is_built_in)?;
     let [a, b] = [first, other].map(|variable| graph.data_type(variable));

@@ -3,7 +3,7 @@
 
 mod catalogue;
 mod checks;
-mod twins;
+mod equal_types;
 
 use foldhash::HashSet;
 use spvld_grammar::{Op, enums::Decoration};
@@ -49,6 +49,6 @@ pub(crate) fn fix(
         is_live.grow(graph, false);
         checks::check(graph, job, &is_live, &fixed, log);
         let types = graph.select(|node| is_live[node] && graph.kind(node) == AtomKind::Type);
-        twins::merge(graph, &types, &fixed);
+        equal_types::merge(graph, &types, &fixed);
     }
 }

@@ -37,10 +37,10 @@ pub(super) fn remove_where_forbidden(graph: &mut Graph, job: Job<'_>, log: &mut 
             Some(StorageClass::Function | StorageClass::Private)
         );
         if let Some(pointee) = graph.pointee(pointer).filter(|_| is_local) {
-            let twin = bare.twin(graph, pointee, 0);
-            if twin != pointee {
+            let copy = bare.copy_of(graph, pointee, 0);
+            if copy != pointee {
                 graph.edit(pointer, |draft| {
-                    draft.edit_first(|first| first.set(view::TypePointer::pointee, twin))
+                    draft.edit_first(|first| first.set(view::TypePointer::pointee, copy))
                 });
                 changed.push(pointer);
             }
@@ -62,7 +62,7 @@ pub(super) fn remove_where_forbidden(graph: &mut Graph, job: Job<'_>, log: &mut 
                 inst.view()
                 && is_changed[graph.named_by(result_type)]
             {
-                inst.set(view::Variable::initializer, bare.twin(graph, graph.resolve(value), 0));
+                inst.set(view::Variable::initializer, bare.copy_of(graph, graph.resolve(value), 0));
             }
         }
         graph.replace(node, &draft);
@@ -75,29 +75,29 @@ pub(super) fn remove_where_forbidden(graph: &mut Graph, job: Job<'_>, log: &mut 
 struct Bare(HashMap<NodeId, NodeId>);
 
 impl Bare {
-    fn twin(&mut self, graph: &mut Graph, node: NodeId, depth: usize) -> NodeId {
+    fn copy_of(&mut self, graph: &mut Graph, node: NodeId, depth: usize) -> NodeId {
         let is_aggregate = |ty| matches!(graph.op(ty), Op::TypeStruct | Op::TypeArray);
         let has_parts = is_aggregate(node)
             || graph.kind(node) == AtomKind::Constant && is_aggregate(graph.type_of(node));
         if !has_parts || depth > 2 * DEEPEST_TYPE {
             return node;
         }
-        if let Some(&twin) = self.0.get(&node) {
-            return twin;
+        if let Some(&copy) = self.0.get(&node) {
+            return copy;
         }
         let mut draft = graph.draft(node);
         let (code, notes) = (draft.code.clone(), draft.notes.len());
         for inst in &mut draft.code {
-            inst.map_globals(|id| self.twin(graph, graph.named_by(id), depth + 1).into());
+            inst.map_globals(|id| self.copy_of(graph, graph.named_by(id), depth + 1).into());
         }
         let mut is_layout =
             graph.notes(node).map(|note| note.decoration().is_some_and(|d| LAYOUT.contains(&d)));
         draft.notes.retain(|_| is_layout.next() == Some(false));
         drop(is_layout);
         let is_bare = draft.code == code && draft.notes.len() == notes;
-        let twin =
+        let copy =
             if is_bare { node } else { graph.add(graph.kind(node), graph.unit(node), &draft) };
-        self.0.insert(node, twin);
-        twin
+        self.0.insert(node, copy);
+        copy
     }
 }

@@ -51,7 +51,7 @@ pub(crate) fn unify(
     if units.totals().highest_version >= Some(Version::V1_4) {
         mend_logical_copies(graph);
     }
-    report_decorated_twins(graph, &nodes, units, log);
+    report_decorated_duplicates(graph, &nodes, units, log);
     Ok(())
 }
 
@@ -77,7 +77,7 @@ fn mend_logical_copies(graph: &mut Graph) {
 }
 
 /// A type that may be declared only once cannot differ in its decorations.
-fn report_decorated_twins(graph: &Graph, nodes: &[NodeId], units: &Units, log: &mut Log) {
+fn report_decorated_duplicates(graph: &Graph, nodes: &[NodeId], units: &Units, log: &mut Log) {
     let must_be_unique = |&node: &NodeId| {
         graph.is_canon(node) && graph.kind(node) == AtomKind::Type && !graph.may_repeat(node)
     };

@@ -149,7 +149,9 @@ impl Scalars {
             self.0.iter().filter(|(own, _)| own.starts_with(&path)).map(|(_, value)| *value);
         let is_constant = loaded.clone().all(|value| value != Value::Varying)
             && loaded.clone().any(|value| value != Value::Unwritten);
-        (is_constant && load.path.is_whole()).then_some(())?;
+        if !is_constant || !load.path.is_whole() {
+            return None;
+        }
         let mut bits = loaded.map(|value| if let Value::Bits(bits) = value { bits } else { 0 });
         let ty =
             path.iter().try_fold(own_type(graph, input), |ty, &at| graph.part(ty, at as usize))?;
@@ -159,7 +161,9 @@ impl Scalars {
             let length = graph.part_count(array).filter(|&length| length <= LONGEST_ARRAY)?;
             constant = graph.composite_constant(array, &vec![constant.0; length as usize]);
         }
-        (graph.type_of(constant) == graph.resolve(result_type)).then_some(())?;
+        if graph.type_of(constant) != graph.resolve(result_type) {
+            return None;
+        }
         Some(Instruction::new(Op::CopyObject).ids([result_type, result, constant.into()]))
     }
 }

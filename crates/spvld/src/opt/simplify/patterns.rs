@@ -1,0 +1,204 @@
+//! Matches an operation against the [rules](super::rules), and builds what replaces it.
+
+use spvld_grammar::{Id, Op};
+
+use super::{rules::RULES, values::Values};
+use crate::{
+    graph::{NodeId, Type, truncate},
+    ir::{Effect, Form},
+};
+
+/// A name that stands twice in a rule is the same value each time. A constant may be a vector of
+/// equal components. A constant that stands only on the right gets the type of the result.
+#[derive(Clone, Copy)]
+pub(super) enum Leaf {
+    X,
+    Y,
+    Z,
+    Undefined,
+    True,
+    False,
+    /// Integers.
+    Zero,
+    One,
+    AllOnes,
+    /// Floats. They match nothing where denormals may be flushed, since then even `x * 1` changes `x`.
+    FloatOne,
+    PlusZero,
+    MinusZero,
+}
+
+/// The value that each [`Leaf`] has matched, or 0.
+type Matched = [Id; Leaf::MinusZero as usize + 1];
+
+pub(super) enum Pattern {
+    Leaf(Leaf),
+    /// On a rule's right side, it gets the type of the result.
+    Operation(Op, &'static [Pattern]),
+}
+
+pub(super) struct Rule {
+    pub op: Op,
+    pub operands: &'static [Pattern],
+    pub result: Pattern,
+}
+
+macro_rules! rules {
+    (@pattern $leaf:ident) => {
+        super::patterns::Pattern::Leaf(super::patterns::Leaf::$leaf)
+    };
+    (@pattern $op:ident $operands:tt) => {
+        super::patterns::Pattern::Operation(spvld_grammar::Op::$op, rules!(@list $operands))
+    };
+    (@list ($($name:ident $(($($inner:tt)*))?),*)) => {
+        &[$(rules!(@pattern $name $(($($inner)*))?)),*]
+    };
+    ($($op:ident $operands:tt => $result:ident $(($($inner:tt)*))?,)*) => {
+        &[$(Rule {
+            op: spvld_grammar::Op::$op,
+            operands: rules!(@list $operands),
+            result: rules!(@pattern $result $(($($inner)*))?),
+        }),*]
+    };
+}
+pub(super) use rules;
+
+/// No opcode with a rule is this high.
+const OPCODES: usize = 256;
+const NO_RULE: u8 = u8::MAX;
+
+/// For each opcode its first rule, and for each rule the next one of the same opcode.
+const CHAINS: ([u8; OPCODES], [u8; RULES.len()]) = {
+    assert!(RULES.len() <= NO_RULE as usize);
+    let (mut first, mut next, mut index) =
+        ([NO_RULE; OPCODES], [NO_RULE; RULES.len()], RULES.len());
+    while index > 0 {
+        index -= 1;
+        let op = RULES[index].op.0 as usize;
+        (next[index], first[op]) = (first[op], index as u8);
+    }
+    (first, next)
+};
+
+fn is_commutative(op: Op) -> bool {
+    matches!(
+        op,
+        Op::IAdd
+            | Op::IMul
+            | Op::FAdd
+            | Op::FMul
+            | Op::BitwiseAnd
+            | Op::BitwiseOr
+            | Op::BitwiseXor
+            | Op::IEqual
+            | Op::INotEqual
+            | Op::LogicalAnd
+            | Op::LogicalOr
+            | Op::LogicalEqual
+            | Op::LogicalNotEqual
+    )
+}
+
+impl Values<'_> {
+    #[inline]
+    pub(super) fn apply_rules(&mut self, form: Form, operands: &[u32]) -> Option<Id> {
+        let mut index = *CHAINS.0.get(form.op.0 as usize)?;
+        while let Some(rule) = RULES.get(index as usize) {
+            let mut matched = Matched::default();
+            if self.operands_match(form.op, rule.operands, operands, &mut matched)
+                && let Some(value) = self.build(&rule.result, form, &matched)
+                && self.type_of(value) == form.ty
+            {
+                return Some(value);
+            }
+            index = CHAINS.1[index as usize];
+        }
+        None
+    }
+
+    fn operands_match(
+        &self,
+        op: Op,
+        patterns: &[Pattern],
+        operands: &[u32],
+        matched: &mut Matched,
+    ) -> bool {
+        if let ([first, second], &[a, b], true) = (patterns, operands, is_commutative(op)) {
+            let before = *matched;
+            return [(a, b), (b, a)].into_iter().any(|(a, b)| {
+                *matched = before;
+                self.matches(first, Id(a), matched) && self.matches(second, Id(b), matched)
+            });
+        }
+        patterns.len() == operands.len()
+            && patterns
+                .iter()
+                .zip(operands)
+                .all(|(own, &word)| self.matches(own, Id(word), matched))
+    }
+
+    #[inline]
+    fn matches(&self, pattern: &Pattern, value: Id, matched: &mut Matched) -> bool {
+        match *pattern {
+            Pattern::Operation(op, operands) => {
+                self.is_transparent(value)
+                    && self.function[value].form.op == op
+                    && self.operands_match(op, operands, self.function.operands(value), matched)
+            }
+            Pattern::Leaf(leaf) => {
+                let earlier = std::mem::replace(&mut matched[leaf as usize], value);
+                match leaf {
+                    Leaf::X | Leaf::Y | Leaf::Z => earlier == Id::default() || earlier == value,
+                    _ if value.is_local() => false,
+                    Leaf::Undefined => self.graph.is_undefined(value),
+                    _ => self
+                        .graph
+                        .uniform_bits(value)
+                        .is_some_and(|bits| self.bits_of(leaf, self.type_of(value)) == Some(bits)),
+                }
+            }
+        }
+    }
+
+    /// The bits of each component of the constant `leaf`, if `ty` has such a constant.
+    fn bits_of(&self, leaf: Leaf, ty: NodeId) -> Option<u64> {
+        Some(match (leaf, self.graph.ty(self.graph.scalar_type(ty))) {
+            (Leaf::False, Type::Bool) | (Leaf::Zero, Type::Int { .. }) => 0,
+            (Leaf::True, Type::Bool) | (Leaf::One, Type::Int { .. }) => 1,
+            (Leaf::AllOnes, Type::Int { width, .. }) => truncate(u64::MAX, width),
+            (_, Type::Float { width, encoding: None }) if !self.folder.may_flush => {
+                match (leaf, width) {
+                    (Leaf::PlusZero, _) => 0,
+                    (Leaf::MinusZero, 1..=64) => 1 << (width - 1),
+                    (Leaf::FloatOne, 16) => 0x3C00,
+                    (Leaf::FloatOne, 32) => 1_f32.to_bits().into(),
+                    (Leaf::FloatOne, 64) => 1_f64.to_bits(),
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    /// `form` is that of the operation which is being replaced.
+    fn build(&mut self, pattern: &Pattern, form: Form, matched: &Matched) -> Option<Id> {
+        match *pattern {
+            Pattern::Leaf(leaf) if matched[leaf as usize] != Id::default() => {
+                Some(matched[leaf as usize])
+            }
+            Pattern::Leaf(leaf) => {
+                let lanes =
+                    vec![self.bits_of(leaf, form.ty)?; self.lane_count(form.ty).unwrap_or(1)];
+                self.folder.make(self.graph, form.ty, &lanes).map(Id::from)
+            }
+            Pattern::Operation(op, operands) => {
+                let operands = operands.iter().map(|own| Some(self.build(own, form, matched)?.0));
+                let operands: Vec<u32> = operands.collect::<Option<_>>()?;
+                // A promise such as NoSignedWrap was made of the old operands.
+                let notes = self.notes.meaning(form.notes).of_value;
+                let effect = Effect::of(op);
+                Some(self.compute(Form { notes, effect, ..Form::pure(op, form.ty) }, &operands))
+            }
+        }
+    }
+}
