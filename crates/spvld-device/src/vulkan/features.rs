@@ -127,8 +127,10 @@ impl Enabled {
             }
             Need::Subgroup(operations) => {
                 let supported = device.properties_1_1.subgroup_supported_operations;
-                let lack = || format!("the subgroup operations {operations:?}");
-                supported.contains(*operations).then_some(()).ok_or_else(lack)
+                if !supported.contains(*operations) {
+                    return Err(format!("the subgroup operations {operations:?}"));
+                }
+                Ok(())
             }
             Need::All(needs) => needs.iter().try_for_each(|need| self.meet(device, need)),
             Need::AnyOf(needs) => {

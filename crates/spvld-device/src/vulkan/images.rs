@@ -115,8 +115,11 @@ impl Session<'_> {
                 && info.extent.width <= limits.max_extent.width
                 && info.array_layers <= limits.max_array_layers
         });
-        let lack = || format!("the device has no such {format:?} image for {usage:?}");
-        fits.then_some(()).ok_or_else(|| Error::Unsupported(lack()))
+        if !fits {
+            let lack = format!("the device has no such {format:?} image for {usage:?}");
+            return Err(Error::Unsupported(lack));
+        }
+        Ok(())
     }
 
     pub fn texel_buffer(

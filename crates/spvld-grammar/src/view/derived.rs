@@ -53,7 +53,9 @@ impl<'a> Annotation<'a> {
     /// Its parameters, if it is `LinkageAttributes`.
     #[inline]
     pub fn linkage(self) -> Option<Linkage<'a>> {
-        (self.decoration == Decoration::LinkageAttributes).then_some(())?;
+        if self.decoration != Decoration::LinkageAttributes {
+            return None;
+        }
         let (name, rest) = string::split(self.parameters);
         Some(Linkage { name, kind: LinkageType(*rest.first()?) })
     }
