@@ -17,8 +17,6 @@ mod pack;
 mod parts;
 mod prepared;
 mod reflection;
-#[cfg(all(test, not(packaged)))]
-mod released;
 mod store;
 
 use std::ffi::c_char;

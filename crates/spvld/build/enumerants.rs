@@ -1,19 +1,16 @@
 //! The builder's types for enumerations. Where enumerants have operands, the type is a Rust enum
 //! whose variants hold them; any other is the grammar's own.
 
-use heck::ToUpperCamelCase;
 use spvld_grammar::{Category, Item, Kind, Op};
 
 use crate::{
     items::{availability, names},
     parameters::{Parameter, has_parameters, parameters},
-    released::{Form, Released},
 };
 
-pub fn all(released: &Released) -> String {
+pub fn all() -> String {
     let in_core = |kind: &Kind| !kind.enumerants().is_empty() && !kind.name().contains("Debug");
-    let declare =
-        |kind| if has_parameters(kind) { with_operands(kind, released) } else { plain(kind) };
+    let declare = |kind| if has_parameters(kind) { with_operands(kind) } else { plain(kind) };
     Kind::all().filter(in_core).map(declare).collect()
 }
 
@@ -22,22 +19,19 @@ fn plain(kind: Kind) -> String {
     format!("#[doc(no_inline)]\npub use crate::spirv::{name};\nplain_operand!({name});\n")
 }
 
-fn with_operands(kind: Kind, released: &Released) -> String {
+fn with_operands(kind: Kind) -> String {
     let is_mask = kind.category() == Category::Mask;
     let (mut variants, mut numbers, mut writes) = (String::new(), String::new(), String::new());
     for item in kind.enumerants().iter().filter(|item| !is_mask || item.value() != 0) {
         let parameters = parameters(Op::Nop, item);
+        let types: Vec<_> = parameters.iter().map(|it| field_type(item, it)).collect();
+        let fields: Vec<_> = (0..types.len()).map(|at| format!("field{at}")).collect();
+        let steps: String = fields.iter().zip(&types).map(write_field).collect();
         for name in names(item) {
-            for form in released.forms(&format!("{}::{name}", kind.name()), &parameters) {
-                let variant = format!("{name}{}", form.suffix.to_upper_camel_case());
-                let types: Vec<_> = form.parameters.iter().map(|it| field_type(item, it)).collect();
-                let fields: Vec<_> = (0..types.len()).map(|at| format!("field{at}")).collect();
-                let doc = format!("`{name}`{}.{}", operand_names(&form), availability(item));
-                variants += &format!("/// {doc}\n{variant}{},\n", in_brackets(&types));
-                numbers += &format!("Self::{variant} {{ .. }} => {},\n", item.value());
-                let steps: String = fields.iter().zip(&types).map(write_field).collect();
-                writes += &format!("Self::{variant}{} => {{ {steps} }}\n", in_brackets(&fields));
-            }
+            let doc = format!("`{name}`{}.{}", operand_names(&parameters), availability(item));
+            variants += &format!("/// {doc}\n{name}{},\n", in_brackets(&types));
+            numbers += &format!("Self::{name} {{ .. }} => {},\n", item.value());
+            writes += &format!("Self::{name}{} => {{ {steps} }}\n", in_brackets(&fields));
         }
     }
     let (name, lifetime) = (kind.name(), if variants.contains("&'a") { "<'a>" } else { "" });
@@ -72,7 +66,7 @@ fn write_field((field, ty): (&String, &String)) -> String {
     }
 }
 
-fn operand_names(form: &Form) -> String {
-    let names: Vec<_> = form.parameters.iter().map(|it| format!("`{}`", it.name)).collect();
+fn operand_names(parameters: &[Parameter]) -> String {
+    let names: Vec<_> = parameters.iter().map(|it| format!("`{}`", it.name)).collect();
     if names.is_empty() { String::new() } else { format!(", with {}", names.join(", ")) }
 }

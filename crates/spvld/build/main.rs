@@ -6,11 +6,8 @@ mod methods;
 mod parameters;
 #[path = "../src/builder/place.rs"]
 mod place;
-mod released;
 
 use std::{env, fs, io, path::Path};
-
-use released::Released;
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build");
@@ -20,7 +17,6 @@ fn main() -> io::Result<()> {
         println!("cargo::rustc-cfg=packaged");
     }
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    let released = Released::parse(include_str!("released-operands.txt"));
-    fs::write(Path::new(&out).join("methods.rs"), methods::all(&released))?;
-    fs::write(Path::new(&out).join("enumerants.rs"), enumerants::all(&released))
+    fs::write(Path::new(&out).join("methods.rs"), methods::all())?;
+    fs::write(Path::new(&out).join("enumerants.rs"), enumerants::all())
 }

@@ -7,7 +7,6 @@ use crate::{
     items::{availability, names},
     parameters::{Parameter, parameters},
     place::{Place, declares_type},
-    released::{Form, Released},
 };
 
 const SPECIFICATIONS: &str = "https://registry.khronos.org/SPIR-V/specs/unified1";
@@ -29,7 +28,7 @@ const WRITTEN_OUT: &[Op] = &[
     Op::MemberDecorateString,
 ];
 
-pub fn all(released: &Released) -> String {
+pub fn all() -> String {
     let (mut builder, mut body) = (String::new(), String::new());
     for item in Op::all() {
         let op = Op(item.value() as u16);
@@ -38,7 +37,7 @@ pub fn all(released: &Released) -> String {
             continue;
         }
         for name in names(item) {
-            let method = core_methods(item, name, &method_name(name), place, released);
+            let method = core_method(item, name, &method_name(name), place);
             if place.is_in_block() || place == Place::Variable {
                 body += &method;
             }
@@ -48,16 +47,12 @@ pub fn all(released: &Released) -> String {
         }
         if matches!(op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR) {
             let method = format!("global_{}", method_name(item.name()));
-            builder += &core_methods(item, item.name(), &method, Place::Global, released);
+            builder += &core_method(item, item.name(), &method, Place::Global);
         }
     }
-    let glsl = extended_methods(ExtSet::Glsl, "Glsl", "GLSL.std.450.html", released);
-    let opencl = extended_methods(
-        ExtSet::OpenCl,
-        "OpenCl",
-        "OpenCL.ExtendedInstructionSet.100.html",
-        released,
-    );
+    let glsl = extended_methods(ExtSet::Glsl, "Glsl", "GLSL.std.450.html");
+    let opencl =
+        extended_methods(ExtSet::OpenCl, "OpenCl", "OpenCL.ExtendedInstructionSet.100.html");
     format!(
         "/// The instructions that stand outside functions.\nimpl Builder {{\n{builder}}}\n\
          /// The instructions that stand in functions.\nimpl Body<'_> {{\n{body}}}\n\
@@ -91,20 +86,9 @@ fn effect(op: Op, place: Place) -> &'static str {
     }
 }
 
-fn core_methods(
-    item: &Item,
-    name: &str,
-    method: &str,
-    place: Place,
-    released: &Released,
-) -> String {
-    let parameters = parameters(Op(item.value() as u16), item);
-    let forms = released.forms(method, &parameters).into_iter();
-    forms.map(|form| core_method(item, name, method, place, form)).collect()
-}
-
-fn core_method(item: &Item, name: &str, method: &str, place: Place, form: Form) -> String {
-    let (op, Form { suffix, parameters }) = (Op(item.value() as u16), form);
+fn core_method(item: &Item, name: &str, method: &str, place: Place) -> String {
+    let op = Op(item.value() as u16);
+    let parameters = &parameters(op, item);
     let mut steps = steps(parameters);
     let (returns, end) = match Shape::of(op).result() {
         0 => ("", "end();"),
@@ -115,7 +99,7 @@ fn core_method(item: &Item, name: &str, method: &str, place: Place, form: Form) 
     };
     format!(
         "/// {} [`{name}`]({SPECIFICATIONS}/SPIRV.html#{}).{}\n#[doc(alias = \"{name}\")]\n#[inline]\n\
-         pub fn {method}{suffix}(&mut self{}){returns} {{ self.start(Op({}), Place::{place:?}){}.{end} }}\n",
+         pub fn {method}(&mut self{}){returns} {{ self.start(Op({}), Place::{place:?}){}.{end} }}\n",
         effect(op, place),
         item.name(),
         availability(item),
@@ -125,27 +109,24 @@ fn core_method(item: &Item, name: &str, method: &str, place: Place, form: Form) 
     )
 }
 
-fn extended_methods(set: ExtSet, constant: &str, page: &str, released: &Released) -> String {
-    let method = |item: &Item, name: &str, Form { suffix, parameters }: Form| {
+fn extended_methods(set: ExtSet, constant: &str, page: &str) -> String {
+    let method = |item: &Item| {
+        let name = format!("{}_{}", constant.to_lowercase(), item.name().to_snake_case());
+        let mut parameters = vec![Parameter::result_type()];
+        parameters.extend(self::parameters(Op::Nop, item));
         format!(
             "/// Appends to the current block `{}` of [{}]({SPECIFICATIONS}/{page}).{}\n#[inline]\n\
-             pub fn {name}{suffix}(&mut self{}) -> Value {{ \
+             pub fn {name}(&mut self{}) -> Value {{ \
              self.start_extended(ExtSet::{constant}, {}, result_type){}.end_as() }}\n",
             item.name(),
             set.name(),
             availability(item),
-            signature(parameters),
+            signature(&parameters),
             item.value(),
             steps(&parameters[1..]).concat(),
         )
     };
-    let methods = |item: &Item| -> String {
-        let name = format!("{}_{}", constant.to_lowercase(), item.name().to_snake_case());
-        let mut all = vec![Parameter::result_type()];
-        all.extend(parameters(Op::Nop, item));
-        released.forms(&name, &all).into_iter().map(|form| method(item, &name, form)).collect()
-    };
-    set.instructions().iter().map(methods).collect()
+    set.instructions().iter().map(method).collect()
 }
 
 fn signature(parameters: &[Parameter]) -> String {

@@ -208,7 +208,7 @@ fn man_page_has_every_command() {
 fn help_names_only_flags_that_can_be_set() {
     let scratch = Scratch::new();
     scratch.copy("examples/hello");
-    scratch.copy("tests/releases/plan");
+    scratch.copy("tests/fixtures/unit-tests");
     let help = |arguments: &str| {
         let said = scratch.sh(&format!("spvld {arguments} --message-format json")).exits(1);
         said.messages()[0]["help"].as_str().unwrap_or_default().to_owned()
@@ -219,7 +219,7 @@ fn help_names_only_flags_that_can_be_set() {
     }
     let twice = "scale.spvasm scale.spvasm";
     assert!(
-        help(&format!("test checks.spvasm {twice} --emit out.spv"))
+        help(&format!("test passes.spvasm {twice} --emit out.spv"))
             .contains("--allow-multiple-definition")
     );
     assert_eq!(help(&format!("pack {twice} --embed-spirv vulkan1.3")), "");

@@ -13,7 +13,6 @@ pub fn tests() -> Vec<Test> {
     tests![
         c_program_is_right_and_leaks_nothing: Cc PkgConfig Valgrind SpirvTools Lavapipe,
         pkg_config_serves_a_static_link: Cc PkgConfig,
-        programs_of_each_release_run_with_the_shared_library: Cc,
         c_in_the_manual_links_as_c_and_cpp: Clang22 PkgConfig,
         cpp_program_gives_the_files_of_the_command: Clang22 PkgConfig Valgrind Glslang SpirvTools,
         cpp_in_the_manual_replaces_spirv_tools: Clang22 PkgConfig SpirvTools Lavapipe,
@@ -39,13 +38,9 @@ fn pkg_config(prefix: &Path, flags: &[&str]) -> Vec<String> {
 
 /// A command that runs `tests/fixtures/c/api.c`, after `wrapper`, and writes `out.spv`.
 fn c_test(scratch: &Scratch, flags: &[String], wrapper: &[&str]) -> Command {
-    c_test_from(&repository("tests/fixtures/c/api.c"), scratch, flags, wrapper)
-}
-
-fn c_test_from(source: &Path, scratch: &Scratch, flags: &[String], wrapper: &[&str]) -> Command {
     let (program, library) = (scratch.path("api"), scratch.path("scale.spvlib"));
     let mut cc = Command::new("cc");
-    cc.args(STRICT_C).arg("-pthread").arg(source);
+    cc.args(STRICT_C).arg("-pthread").arg(repository("tests/fixtures/c/api.c"));
     cc.args(flags).arg("-o").arg(&program).run().ok();
     spvld().arg("pack").arg(sample("scale")).arg("-o").arg(&library).run().ok();
     let mut command = Command::new("env");
@@ -74,24 +69,6 @@ fn c_program_is_right_and_leaks_nothing() {
     let version = test.env("LD_LIBRARY_PATH", prefix.join("lib")).run().ok().text();
     assert_eq!(pkg_config(&prefix, &["--modversion"]), [version.trim()]);
     assert_eq!(run_shader(&scratch.path("out.spv"), "renamed", vec![14]), [42]);
-}
-
-fn programs_of_each_release_run_with_the_shared_library() {
-    let scratch = Scratch::new();
-    let libraries = install(&scratch).join("lib");
-    let releases = fs::read_dir(repository("tests/releases")).unwrap().map(|it| it.unwrap().path());
-    let releases: Vec<_> = releases.filter(|folder| folder.join("spvld.h").exists()).collect();
-    assert!(!releases.is_empty());
-    for release in releases {
-        let header = fs::read_to_string(release.join("spvld.h")).unwrap();
-        let calls = header.split('(').filter_map(|before| before.rsplit([' ', '*']).next());
-        let functions = calls.filter(|name| name.starts_with("spvld_"));
-        let mut flags: Vec<_> = functions.map(|f| format!("-Wl,--require-defined={f}")).collect();
-        flags.push(format!("-I{}", release.display()));
-        flags.push(libraries.join("libspvld.so.0").display().to_string());
-        let mut test = c_test_from(&release.join("api.c"), &scratch, &flags, &[]);
-        test.env("LD_LIBRARY_PATH", &libraries).run().ok().says(&[env!("CARGO_PKG_VERSION")]);
-    }
 }
 
 fn pkg_config_serves_a_static_link() {

@@ -39,6 +39,7 @@ mod refusals;
 mod rules;
 mod specs;
 mod split;
+mod stored_libraries;
 mod template_kernels;
 mod threads;
 mod unit_tests;
@@ -83,6 +84,7 @@ fn main() -> std::process::ExitCode {
         rules::tests,
         specs::tests,
         split::tests,
+        stored_libraries::tests,
         template_kernels::tests,
         threads::tests,
         unit_tests::tests,

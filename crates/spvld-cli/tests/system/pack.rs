@@ -187,14 +187,14 @@ fn a_newer_format_is_refused() {
 
 fn version_1_stays_readable() {
     let scratch = Scratch::hello();
-    scratch.copy("tests/fixtures/spvlib");
-    scratch.sh("spvld pack version-1.spvlib --extract parts").ok();
+    scratch.copy("tests/fixtures/spvlib/0.1.0");
+    scratch.sh("spvld pack all.spvlib --extract parts").ok();
     assert_eq!(scratch.list("parts"), ["lib.dxil", "scale.spv", "vulkan1.3.spv"]);
     for (flags, part, note) in
         [("", "scale", "portable"), ("--target-env vulkan1.3", "vulkan1.3", "precompiled")]
     {
         let link = format!("spvld main.spvasm {flags}");
-        let script = format!("{link} version-1.spvlib -v; {link} parts/{part}.spv -o plain");
+        let script = format!("{link} all.spvlib -v; {link} parts/{part}.spv -o plain");
         scratch.sh(&script).ok().says(&[note]);
         assert_eq!(scratch.read("out.spv"), scratch.read("plain"));
     }

@@ -1,12 +1,19 @@
-//! The `.spvlib` files that each release wrote.
+//! The `.spvlib` files that each release wrote, which every later one must read.
 
 use std::fs;
 
 use serde::Deserialize;
+use sha2::{Digest, Sha256};
 use spvld::{Input, Options, Part, PartKind};
 
-use crate::RELEASES;
-use crate::record::sha256;
+use crate::support::{Test, repository};
+
+/// Each has a folder in `tests/fixtures/spvlib`.
+const RELEASES: [&str; 1] = ["0.1.0"];
+
+pub fn tests() -> Vec<Test> {
+    tests![each_opens_whole, each_links_as_its_modules_do]
+}
 
 #[derive(Deserialize)]
 struct Library {
@@ -16,18 +23,20 @@ struct Library {
 }
 
 fn each_library(check: impl Fn(Input, Library)) {
-    for record in RELEASES {
-        for library in record.rows::<Library>("libraries.jsonl") {
-            let bytes = fs::read(record.folder().join("inputs").join(&library.file)).unwrap();
+    for release in RELEASES {
+        let folder = repository("tests/fixtures/spvlib").join(release);
+        for line in fs::read_to_string(folder.join("parts.jsonl")).unwrap().lines() {
+            let library: Library = serde_json::from_str(line).unwrap();
+            let bytes = fs::read(folder.join(&library.file)).unwrap();
             check(Input::new(&library.file, bytes).unwrap(), library);
         }
     }
 }
 
-#[test]
-fn each_released_library_opens_whole() {
+fn each_opens_whole() {
+    let sha256 = |part: &Part| format!("{:x}", Sha256::digest(&part.bytes));
     each_library(|input, Library { file, parts }| {
-        let mut found: Vec<_> = input.parts().unwrap().iter().map(|it| sha256(&it.bytes)).collect();
+        let mut found: Vec<_> = input.parts().unwrap().iter().map(sha256).collect();
         found.sort();
         assert_eq!(found, parts, "{file}");
         let description = input.describe().unwrap();
@@ -36,8 +45,7 @@ fn each_released_library_opens_whole() {
 }
 
 /// A link reads the library's index and atoms, and the modules go through today's decoder.
-#[test]
-fn each_released_library_links_as_its_modules_do() {
+fn each_links_as_its_modules_do() {
     each_library(|input, Library { file, .. }| {
         let mut parts = input.parts().unwrap();
         parts.retain(|part| part.kind != PartKind::Dxil);
