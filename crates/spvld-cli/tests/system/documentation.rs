@@ -15,6 +15,8 @@
 
 use std::fs;
 
+use walkdir::{DirEntry, WalkDir};
+
 use crate::support::Tool::{self, Ar, CMake, Clang22, Dxc, Glslang, Graphviz, Libclc, SpirvTools};
 use crate::support::{Scratch, Test, repository};
 
@@ -43,12 +45,25 @@ pub fn tests() -> Vec<Test> {
     let test = |&(page, needs): &(&'static str, _)| {
         Test::new(format!("documentation::{page}"), needs, move || run_page(page))
     };
-    PAGES.iter().map(test).collect()
+    PAGES.iter().map(test).chain(tests![repository_has_no_symlink]).collect()
+}
+
+/// Git on Windows checks one out as a text file, and the commands that read it then fail.
+fn repository_has_no_symlink() {
+    let is_tracked = |entry: &DirEntry| {
+        entry.file_name() != "target" && !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    for folder in ["crates", "docs", "examples", "fuzz", "scripts", "tests"] {
+        for entry in WalkDir::new(repository(folder)).into_iter().filter_entry(is_tracked) {
+            let entry = entry.unwrap();
+            assert!(!entry.path_is_symlink(), "{} is a symlink", entry.path().display());
+        }
+    }
 }
 
 fn run_page(page: &str) {
     let (text, scratch) = (fs::read_to_string(repository(page)).unwrap(), Scratch::new());
-    scratch.sh(&format!("cp -RL '{}' .", repository("examples").display())).ok();
+    scratch.sh(&format!("cp -R '{}' .", repository("examples").display())).ok();
     let compiled = repository("tests/cases/vulkan/slang-chain");
     scratch.sh(&format!("cp '{}'/*.slang-module .", compiled.display())).ok();
     let mut printed = None;
