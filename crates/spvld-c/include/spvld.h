@@ -443,13 +443,69 @@ struct spvld_options *spvld_options_new(void);
 
 // Sets the option that has the command's flag `--name`. Both strings are copied.
 //
-// With a NULL value: allow-multiple-definition, allow-partial-linkage, allow-pointer-mismatch,
-// assign-bindings, create-library, fatal-warnings, fold-wrappers, freeze-specs, keep-bindings,
-// no-gc, no-precompiled, optimise, pipeline, reflect, relocatable, strict, strip-debug, stub-entry,
-// time, use-highest-version, verify-ids, whole-archive.
+// The value is NULL for a switch, and otherwise has the form after the name. An option with `...`
+// adds to a list. The switch `reflect` asks for `spvld_module_reflection`. The others are these:
 //
-// With a value: target-env and threads; and bind, entry, export, import, no-warn, rename-entry and
-// spec, which add to a list.
+//   entry NAME ...
+//     Keep this entry point, and drop those that are not named; NAME may be STAGE:NAME or FILE:NAME.
+//   rename-entry OLD=NEW ...
+//     Rename an entry point; OLD may be FILE:NAME.
+//   export NAME ...
+//     Keep this symbol exported.
+//   create-library
+//     Keep all exports, and need no entry point.
+//   stub-entry
+//     Give an output without entry points an empty one, which a later link drops.
+//   no-gc
+//     Keep what nothing reaches, and every capability and extension.
+//   fold-wrappers
+//     Remove each kernel wrapper whose body nothing else needs.
+//   strip-debug
+//     Remove names, lines, sources and debug information.
+//   target-env ENV
+//     The environment that the output must fit; it also selects a library's precompiled code.
+//   import NAME ...
+//     Replace this placeholder function by another input's definition; * stands for any text.
+//   allow-multiple-definition
+//     Of several exports of one name, take the first.
+//   allow-partial-linkage
+//     Keep the imports that no input defines.
+//   whole-archive
+//     Take every member of each archive.
+//   no-precompiled
+//     Use a library's portable code even if it has precompiled code for the target.
+//   strict
+//     Refuse what spirv-link refuses, instead of bridging it.
+//   use-highest-version
+//     In a strict link, still allow inputs of different versions.
+//   allow-pointer-mismatch
+//     In a strict link, still cast pointers whose pointees differ.
+//   threads N
+//     Use at most N threads for a large link or a split; the output is the same with any number.
+//   optimise
+//     Inline and simplify the code.
+//   spec NAME=VALUE ...
+//     Fix the specialization constant with this name or id; a later value overrides an earlier.
+//   freeze-specs
+//     Fix the other specialization constants at their defaults.
+//   keep-bindings
+//     When optimising, keep the resources that only removed code used.
+//   pipeline
+//     Take the entry points as the stages of one pipeline, and check that they fit together.
+//   bind NAME=SET:BINDING ...
+//     Move a resource; NAME may be FILE:NAME.
+//   assign-bindings
+//     Give a free binding to each resource that lacks one or clashes with another.
+//   verify-ids
+//     Check that each id of the output is defined once.
+//   no-warn NAME ...
+//     Leave out the warning with this name.
+//   fatal-warnings
+//     Fail on a warning.
+//   time
+//     Measure how long each phase takes.
+//   relocatable
+//     Make a library, and keep the imports that no input defines.
 //
 // Safety: `name` is a string, and `value` a string or NULL.
 spvld_status spvld_options_set(struct spvld_options *options,

@@ -5,7 +5,7 @@ use std::{
     ptr,
 };
 
-use spvld::{Printable, Warning};
+use spvld::{LinkOption, Mention, Printable, Warning};
 
 use crate::store::{Store, c_string};
 
@@ -63,8 +63,7 @@ impl Message {
 impl From<&spvld::Diagnostic> for Message {
     fn from(diagnostic: &spvld::Diagnostic) -> Self {
         let mut strings = Store::default();
-        // Each other flag that the library names is an option here.
-        let help = diagnostic.help().map(|help| help.replace("--split", "spvld_split"));
+        let help = diagnostic.structured_help().and_then(|help| help.spell(spelled_for_c));
         let view = Diagnostic {
             is_error: diagnostic.is_error(),
             code: strings.text(diagnostic.problem().code()),
@@ -75,12 +74,21 @@ impl From<&spvld::Diagnostic> for Message {
             files: strings.texts(diagnostic.files()),
             warning: strings.text_or_null(diagnostic.warning().map(Warning::name)),
         };
-        let mut printable = diagnostic.to_string();
-        if let (Some(help), Some(at)) = (help, printable.rfind("\n  help: ")) {
-            printable.replace_range(at.., &format!("\n  help: {}", Printable(&help)));
-        }
-        Self { printable, view, _strings: strings }
+        let mut lines = vec![Printable(diagnostic.message()).to_string()];
+        lines.extend(diagnostic.notes().iter().map(|note| Printable(note).to_string()));
+        lines.extend(help.map(|help| format!("help: {}", Printable(&help))));
+        Self { printable: lines.join("\n  "), view, _strings: strings }
     }
+}
+
+/// How a program in C asks for what a help names, if it can.
+fn spelled_for_c(option: &Mention) -> Option<String> {
+    if option.name() == Mention::SPLIT {
+        return Some("spvld_split".into());
+    }
+    let name = option.name().parse::<LinkOption>().ok()?.name();
+    let value = option.value().map(|value| format!(" set to {value}")).unwrap_or_default();
+    Some(format!("the option `{name}`{value}"))
 }
 
 impl Diagnostics {

@@ -31,6 +31,16 @@ pub extern "C" fn spvld_version() -> *const c_char {
 mod tests {
     use std::{env, fs, path::Path};
 
+    /// The library's table of options, as a comment for `spvld_options_set`.
+    fn list_of_options() -> String {
+        let entry = |option: spvld::LinkOption| {
+            let value = option.value_name().map(|value| format!(" {value}")).unwrap_or_default();
+            let more = if option.is_list() { " ..." } else { "" };
+            format!("//   {}{value}{more}\n//     {}\n", option.name(), option.description())
+        };
+        spvld::LinkOption::all().map(entry).collect()
+    }
+
     #[test]
     fn the_header_is_current() {
         let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -39,7 +49,9 @@ mod tests {
             cbindgen::Builder::new().with_config(config).with_src(root.join("src/lib.rs"));
         let mut generated = Vec::new();
         builder.generate().unwrap().write(&mut generated);
-        let generated = String::from_utf8(generated).unwrap();
+        let generated = String::from_utf8(generated)
+            .unwrap()
+            .replace("// LIST_OF_OPTIONS\n", &list_of_options());
         let header = root.join("include/spvld.h");
         if env::var_os("SPVLD_BLESS").is_some() {
             fs::write(&header, &generated).unwrap();

@@ -3,11 +3,12 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, CommandFactory, FromArgMatches, Parser, ValueEnum};
+use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
 
-use crate::files::{output, response::Expanded};
-use crate::report::{Failure, Format, Message, Outcome, Report};
-use crate::{Command, link};
+use crate::commands::{Command, link};
+use crate::flags;
+use crate::io::{output, response::Expanded};
+use crate::report::{Format, Outcome, Report};
 
 const FORMAT_FLAG: &str = "--message-format";
 
@@ -41,7 +42,7 @@ impl CommandLine {
         let Expanded { mut words, response_files } = Expanded::new(arguments)?;
         report.format = format_among(&words);
 
-        link::Optimising::respell_levels(&mut words);
+        flags::respell_levels(&mut words);
         let mut parser = Self::command();
         if Path::new(&program).file_stem().is_some_and(|name| name == "spirv-link") {
             // Subcommands are not looked for once a flag has been seen.
@@ -56,6 +57,7 @@ impl CommandLine {
                 words.insert(0, format!("{FORMAT_FLAG}=human").into());
             }
         }
+        let subcommand = words.first().cloned().filter(|first| first != "batch");
         words.insert(0, program);
         let matches = parser.try_get_matches_from_mut(words);
         let line = match matches.and_then(|mut matches| Self::from_arg_matches_mut(&mut matches)) {
@@ -64,14 +66,12 @@ impl CommandLine {
             Err(help) => return output::print(help.to_string()).map(|()| None),
         };
         report.format = line.message_format;
+        // The jobs of a batch have every flag of a link.
+        report.only_flags = subcommand.and_then(|name| parser.find_subcommand(name)).map(|own| {
+            own.get_arguments().filter_map(|flag| flag.get_long().map(String::from)).collect()
+        });
         Ok(Some(Self { response_files, ..line }))
     }
-}
-
-/// A parser of link command lines that have no program name.
-pub fn link_parser() -> clap::Command {
-    let parser = clap::Command::new("spvld").no_binary_name(true).args_override_self(true);
-    link::Args::augment_args(parser.disable_help_flag(true))
 }
 
 /// The parser sees a subcommand only in the first place, but the one global flag may come before.
@@ -94,13 +94,4 @@ fn format_among(words: &[OsString]) -> Format {
     };
     let value = (0..words.len()).rev().find_map(value_at);
     value.and_then(|value| Format::from_str(value, false).ok()).unwrap_or_default()
-}
-
-impl From<clap::Error> for Failure {
-    fn from(error: clap::Error) -> Self {
-        let text = error.to_string();
-        let lines = text.trim_start_matches("error: ").lines().map(str::trim);
-        let mut lines = lines.filter(|line| !line.is_empty());
-        Message::usage(lines.next().unwrap_or_default()).with_notes(lines).into()
-    }
 }

@@ -1,26 +1,23 @@
-//! The `spvld` command.
+//! The `spvld` command. Each row uses only those under it, which `tests/system/layers.rs` checks.
 //!
-//! To add a subcommand, give it a module with `Args` and `run`, and a line in [`Command`] and in
-//! [`run`]. It opens inputs and writes outputs through [`files`], and speaks through [`report`].
+//! | Module | Job |
+//! |---|---|
+//! | [`command_line`] | Turns the arguments of the process into a command |
+//! | [`commands`] | A module for each subcommand |
+//! | [`flags`], [`io`], [`tools`] | The library's options as flags; inputs and outputs; other programs |
+//! | [`report`], [`sys`] | Messages and JSON; signals, memory and threads |
 
-mod batch;
 mod command_line;
-mod dxc;
-mod files;
-mod inspect;
-mod interrupts;
-mod link;
-mod manual;
-mod memory;
-mod pack;
-mod parallel;
-mod reflection;
+mod commands;
+mod flags;
+mod io;
 mod report;
-mod test;
-mod tool;
+mod sys;
+mod tools;
 
 use std::process::ExitCode;
 
+use clap::CommandFactory;
 use command_line::CommandLine;
 use report::{Outcome, Report};
 
@@ -30,43 +27,20 @@ use report::{Outcome, Report};
 #[link(name = "gcc_eh", kind = "static", modifiers = "-bundle,+whole-archive")]
 unsafe extern "C" {}
 
-#[derive(clap::Subcommand)]
-#[command(defer = true)]
-enum Command {
-    /// Gather modules and precompiled code into a .spvlib, or extract them
-    Pack(Box<pack::Args>),
-    /// Run many links, opening each input once
-    Batch(batch::Args),
-    /// Run the unit tests of shaders or kernels on a driver
-    Test(Box<test::Args>),
-    /// Show what a file exports, imports and needs
-    Inspect(inspect::Args),
-    /// Print the completion script for a shell
-    Completions { shell: clap_complete::Shell },
-    /// Print the manual page
-    Man,
-}
-
 fn run(line: CommandLine, report: &mut Report) -> Outcome {
-    report.subcommand = match line.command {
-        Some(Command::Pack(_)) => Some("pack"),
-        Some(Command::Test(_)) => Some("test"),
-        _ => None,
-    };
+    let format = report.format;
+    sys::mapping::when_cut_short(move |path| {
+        Report { format, messages: vec![io::inputs::changed(path)], ..Report::default() }.flush();
+    });
     match line.command {
-        None => link::run(line.link, line.response_files, report),
-        Some(Command::Pack(args)) => pack::run(*args, &line.response_files, report),
-        Some(Command::Batch(args)) => batch::run(args, &line.response_files, report),
-        Some(Command::Test(args)) => test::run(*args, &line.response_files, report),
-        Some(Command::Inspect(args)) => inspect::run(args, report),
-        Some(Command::Completions { shell }) => manual::completions(shell),
-        Some(Command::Man) => manual::man_page(),
+        Some(command) => command.run(CommandLine::command, &line.response_files, report),
+        None => commands::link::run(line.link, line.response_files, report),
     }
 }
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
-    if let Some(status) = dxc::serve_if_child(&arguments) {
+    if let Some(status) = tools::dxc::serve_if_child(&arguments) {
         return status;
     }
     let mut report = Report::default();

@@ -37,14 +37,14 @@ mod support;
 pub use self::{
     analysis::interface::data::ScalarType,
     builder::Builder,
-    diagnostic::{Diagnostic, Error, Printable, Problem, Warning},
+    diagnostic::{Diagnostic, Error, Help, Mention, Printable, Problem, Warning},
     format::{
         assembly::{assemble, disassemble},
         environment::TargetEnv,
         input::{Input, Part, PartKind},
         names::demangle,
     },
-    job::options::Options,
+    job::{option_table::LinkOption, options::Options},
     link::{
         Prepared, SpecConstant, Split, link,
         output::{

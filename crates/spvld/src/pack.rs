@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt, io};
 use spvld_grammar::string;
 
 use crate::{
-    Diagnostic, Error, Input, Options, Part, Problem, TargetEnv, Warning,
+    Diagnostic, Error, Help, Input, LinkOption, Options, Part, Problem, TargetEnv, Warning,
     diagnostic::Fatal,
     format::{
         input::Content,
@@ -168,10 +168,10 @@ impl Pack {
             let note = format!("{} by {a} and {b}", names::quoted(&string::decode(name)));
             warning = warning.with_note(note).in_file(&a).in_file(&b);
         }
-        Ok(Some(warning.with_help(
-            "with `pack --as-archive` a link takes only the modules that it needs; \
-             or link with --allow-multiple-definition",
-        )))
+        let help =
+            Help::from("with `pack --as-archive` a link takes only the modules that it needs")
+                .or(LinkOption::ALLOW_MULTIPLE_DEFINITION.help("link with {}"));
+        Ok(Some(warning.with_help(help)))
     }
 }
 

@@ -20,6 +20,15 @@ impl From<spvld::Error> for Failure {
     }
 }
 
+impl From<clap::Error> for Failure {
+    fn from(error: clap::Error) -> Self {
+        let text = error.to_string();
+        let lines = text.trim_start_matches("error: ").lines().map(str::trim);
+        let mut lines = lines.filter(|line| !line.is_empty());
+        Message::usage(lines.next().unwrap_or_default()).with_notes(lines).into()
+    }
+}
+
 /// Every value, or else every failure, so that one run reports all its problems.
 pub fn all<T>(outcomes: impl IntoIterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
     let (mut values, mut failure) = (Vec::new(), None::<Failure>);

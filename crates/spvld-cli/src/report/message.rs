@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
-use spvld::{Diagnostic, Printable, Warning};
+use spvld::{Diagnostic, Help, Printable, Warning};
 
 const USAGE: &str = "usage";
 
@@ -24,7 +24,8 @@ pub struct Message {
     code: &'static str,
     message: String,
     notes: Vec<String>,
-    pub(super) help: Option<String>,
+    #[serde(skip)]
+    pub(super) help: Option<Help>,
     files: Vec<String>,
     symbol: Option<String>,
     /// The name by which a warning is turned off.
@@ -82,7 +83,7 @@ impl Message {
         self
     }
 
-    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+    pub fn with_help(mut self, help: impl Into<Help>) -> Self {
         self.help = Some(help.into());
         self
     }
@@ -91,14 +92,25 @@ impl Message {
         self.files.push(file.into());
         self
     }
+}
 
-    pub(super) fn write_for_people(&self, out: &mut impl Write, colour: bool) -> io::Result<()> {
-        let (label, style) = match self.severity {
+/// A message as it is printed, with its help in the flags of the subcommand.
+#[derive(Serialize)]
+pub(super) struct Spelled<'a> {
+    #[serde(flatten)]
+    pub message: &'a Message,
+    pub help: Option<String>,
+}
+
+impl Spelled<'_> {
+    pub fn write_for_people(&self, out: &mut impl Write, colour: bool) -> io::Result<()> {
+        let Message { severity, message, notes, warning, job, .. } = self.message;
+        let (label, style) = match severity {
             Severity::Error => ("error", "1;31"),
             Severity::Warning => ("warning", "1;33"),
             Severity::Note => ("note", "1;36"),
         };
-        match &self.job {
+        match job {
             Some(JobLine { file, line }) => write!(out, "{}:{line}: ", Printable(file))?,
             None => write!(out, "spvld: ")?,
         }
@@ -106,9 +118,9 @@ impl Message {
             true => write!(out, "\x1b[{style}m{label}:\x1b[0m")?,
             false => write!(out, "{label}:")?,
         }
-        let name = self.warning.map(|name| format!(" [{name}]")).unwrap_or_default();
-        writeln!(out, " {}{name}", Printable(&self.message))?;
-        self.notes.iter().try_for_each(|note| writeln!(out, "  {}", Printable(note)))?;
+        let name = warning.map(|name| format!(" [{name}]")).unwrap_or_default();
+        writeln!(out, " {}{name}", Printable(message))?;
+        notes.iter().try_for_each(|note| writeln!(out, "  {}", Printable(note)))?;
         self.help.iter().try_for_each(|help| writeln!(out, "  help: {}", Printable(help)))
     }
 }
@@ -118,7 +130,7 @@ impl From<&Diagnostic> for Message {
         let severity = if diagnostic.is_error() { Severity::Error } else { Severity::Warning };
         Self {
             notes: diagnostic.notes().to_vec(),
-            help: diagnostic.help().map(Into::into),
+            help: diagnostic.structured_help().cloned(),
             files: diagnostic.files().to_vec(),
             symbol: diagnostic.symbol().map(Into::into),
             warning: diagnostic.warning().map(Warning::name),

@@ -1,16 +1,19 @@
-//! Errors, warnings and notes, and how they are printed.
+//! What the command says: errors, warnings and notes, and the JSON that several subcommands share.
 
-pub mod advice;
 mod failure;
 mod json;
 mod message;
+pub mod reflection;
 
 use std::env;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
+use spvld::{Diagnostic, Help, Options};
+
 pub use self::failure::{Failure, Outcome, all};
 pub use self::json::{indented_json, json};
+use self::message::Spelled;
 pub use self::message::{JobLine, Message, Severity};
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -30,8 +33,8 @@ pub fn is_terminal() -> bool {
 pub struct Report {
     pub format: Format,
     pub messages: Vec<Message>,
-    /// The subcommand, if it links and has only some of a link's flags.
-    pub subcommand: Option<&'static str>,
+    /// The names of a subcommand's flags. Help that needs any other is left out.
+    pub only_flags: Option<Vec<String>>,
 }
 
 impl Report {
@@ -39,22 +42,43 @@ impl Report {
         self.messages.push(message);
     }
 
+    /// Adds the warnings of work that took no options, as `--no-warn` and `--fatal-warnings` say.
+    pub fn add_warnings(&mut self, warnings: &[Diagnostic], options: &Options) -> Outcome {
+        let is_off = |one: &Diagnostic| {
+            one.warning().is_some_and(|kind| options.no_warnings.contains(&kind))
+        };
+        let mut wanted: Vec<_> =
+            warnings.iter().filter(|one| !is_off(one)).map(Message::from).collect();
+        if options.fatal_warnings && !wanted.is_empty() {
+            wanted.iter_mut().for_each(|warning| warning.severity = Severity::Error);
+            return Err(Failure(wanted));
+        }
+        self.messages.append(&mut wanted);
+        Ok(())
+    }
+
+    /// What the user of this subcommand can follow of `help`.
+    pub fn spell(&self, help: &Help) -> Option<String> {
+        let has =
+            |name: &str| self.only_flags.as_ref().is_none_or(|own| own.iter().any(|it| it == name));
+        help.spell(|option| has(option.name()).then(|| option.to_string()))
+    }
+
     /// Prints what has gathered, in one piece.
     pub fn flush(&mut self) {
         if self.messages.is_empty() {
             return;
         }
-        if let Some(subcommand) = self.subcommand {
-            for Message { help, .. } in &mut self.messages {
-                *help = help.as_deref().and_then(|help| advice::for_subcommand(help, subcommand));
-            }
-        }
         let colour = is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let mut out = io::BufWriter::new(io::stderr().lock());
         // If standard error is closed, there is nowhere to say so.
-        let _ = self.messages.drain(..).try_for_each(|message| match self.format {
-            Format::Human => message.write_for_people(&mut out, colour),
-            Format::Json => writeln!(out, "{}", json(&message)),
+        let _ = std::mem::take(&mut self.messages).iter().try_for_each(|message| {
+            let spelled =
+                Spelled { message, help: message.help.as_ref().and_then(|help| self.spell(help)) };
+            match self.format {
+                Format::Human => spelled.write_for_people(&mut out, colour),
+                Format::Json => writeln!(out, "{}", json(&spelled)),
+            }
         });
     }
 

@@ -16,6 +16,7 @@ pub fn tests() -> Vec<Test> {
         ten_thousand_inputs_need_few_descriptors,
         paths_need_not_be_utf8,
         input_that_changes_is_named,
+        input_that_is_cut_while_it_is_read_ends_the_process,
         input_may_be_replaced_by_another_file,
         interrupt_leaves_nothing,
         interrupt_of_a_plain_write_leaves_no_part,
@@ -168,6 +169,17 @@ fn input_that_changes_is_named() {
     }
 }
 
+/// The pipe holds `pack` up in the middle of the input, so that it then reads past the new end.
+fn input_that_is_cut_while_it_is_read_ends_the_process() {
+    let scratch = Scratch::hello();
+    write_large(&scratch);
+    let reader = "{ head -c 1; : >large; cat; } <pipe >/dev/null";
+    let pack = "spvld pack large --depfile deps -o pipe --message-format json";
+    let said = scratch.sh(&format!("mkfifo pipe; {reader} & {pack}")).exits(1).messages();
+    assert_eq!(said[0]["message"], "cannot read large: it changed while spvld was reading it");
+    assert_eq!(scratch.list("."), ["large", "main.spvasm", "pipe", "scale.spvasm"]);
+}
+
 fn input_may_be_replaced_by_another_file() {
     let scratch = Scratch::hello();
     write_large(&scratch);
@@ -198,11 +210,12 @@ fn interrupt_of_a_plain_write_leaves_no_part() {
     write_large(&scratch);
     scratch.sh("spvld -r large -o whole").ok();
     // Built-ins poll quickly enough to see the temporary file.
-    let wait = "until set -- .spvld-* && test -e $1 -o -e out; do :; done";
+    let wait = "until set -- .spvld-* && test -e $1 -o -e out || ! kill -0 $$; do :; done";
     let link = "exec env --default-signal spvld -r large -o out";
     scratch.sh(&format!("{{ {wait}; kill $$; }} & {link}"));
-    assert_eq!(scratch.list("."), ["large", "main.spvasm", "out", "scale.spvasm", "whole"]);
-    scratch.sh("cmp out whole").ok();
+    // The signal may have come after the output took its place.
+    scratch.sh("test ! -e out || cmp out whole; rm -f out").ok();
+    assert_eq!(scratch.list("."), ["large", "main.spvasm", "scale.spvasm", "whole"]);
 }
 
 fn ignored_signal_stays_ignored() {

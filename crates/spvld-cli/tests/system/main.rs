@@ -28,6 +28,7 @@ mod generated;
 mod growth;
 mod headers;
 mod inspect;
+mod layers;
 mod lines;
 mod optimised;
 mod optimiser;
@@ -73,6 +74,7 @@ fn main() -> std::process::ExitCode {
         growth::tests,
         headers::tests,
         inspect::tests,
+        layers::tests,
         lines::tests,
         optimised::tests,
         optimiser::tests,

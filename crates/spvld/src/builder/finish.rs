@@ -28,7 +28,7 @@ impl Builder {
             allow_partial_linkage: true,
             ..Options::default()
         };
-        crate::link(&[self.into_input()?], &options).map_err(Error::without_flags)
+        crate::link(&[self.into_input()?], &options).map_err(Error::without_options)
     }
 
     /// The module as an input for any number of links. Nothing is serialised on the way.

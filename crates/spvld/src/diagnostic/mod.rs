@@ -1,6 +1,7 @@
 //! Errors and warnings.
 
 mod budget;
+mod help;
 mod log;
 mod printable;
 mod unfit;
@@ -13,7 +14,11 @@ pub(crate) use self::{
     log::{Fatal, Log},
     unfit::Unfit,
 };
-pub use self::{printable::Printable, warning::Warning};
+pub use self::{
+    help::{Help, Mention},
+    printable::Printable,
+    warning::Warning,
+};
 
 /// What a [`Diagnostic`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,7 +93,8 @@ struct Details {
     warning: Option<Warning>,
     message: String,
     notes: Vec<String>,
-    help: Option<String>,
+    /// With its text as the command spells it.
+    help: Option<(Help, String)>,
     files: Vec<String>,
     symbol: Option<String>,
 }
@@ -116,8 +122,9 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
-        self.0.help = Some(help.into());
+    pub(crate) fn with_help(mut self, help: impl Into<Help>) -> Self {
+        let help = help.into();
+        self.0.help = help.spell(|option| Some(option.to_string())).map(|text| (help, text));
         self
     }
 
@@ -158,9 +165,14 @@ impl Diagnostic {
         &self.0.notes
     }
 
-    /// What to try.
+    /// What to try. It names options by the command's flags.
     pub fn help(&self) -> Option<&str> {
-        self.0.help.as_deref()
+        self.0.help.as_ref().map(|(_, text)| text.as_str())
+    }
+
+    /// What to try, for a front end that has its own names for options.
+    pub fn structured_help(&self) -> Option<&Help> {
+        self.0.help.as_ref().map(|(help, _)| help)
     }
 
     /// The names of the inputs involved.
@@ -197,9 +209,10 @@ impl Error {
     }
 
     /// For a link whose caller has no say in its options.
-    pub(crate) fn without_flags(mut self) -> Self {
+    pub(crate) fn without_options(mut self) -> Self {
         for diagnostic in &mut self.diagnostics {
-            diagnostic.0.help.take_if(|help| help.contains("--"));
+            let text = diagnostic.0.help.take().and_then(|(help, _)| help.spell(|_| None));
+            diagnostic.0.help = text.map(|text| (text.as_str().into(), text));
         }
         self
     }

@@ -2,6 +2,7 @@
 //! name means, and what it is to produce.
 
 pub(crate) mod loader;
+pub(crate) mod option_table;
 pub(crate) mod options;
 pub(crate) mod program;
 pub(crate) mod symbols;

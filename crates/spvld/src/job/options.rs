@@ -1,78 +1,99 @@
-//! What a link can be asked to do.
+//! What a link can be asked to do. Each option stands here once: the command makes its flags and
+//! their help from this table, and the C library its names and the list in `spvld.h`.
+//!
+//! A row is `CONSTANT("name", "VALUE") => field: Type`, without the value for a switch. Its comment is
+//! shown by every front end, so it must not name another option as a flag or as a field.
 
+use super::option_table::{LinkOption, Value, options};
 use crate::{Cache, TargetEnv, Warning};
 
-/// Options of a link. Each field but `cache` is the command-line flag of the same name.
-///
-/// ```
-/// let mut options = spvld::Options::default();
-/// options.create_library = true;
-/// options.exports.push("shade".into());
-/// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Options {
-    /// Keep all exports, and need no entry point.
-    pub create_library: bool,
-    /// Give an output without entry points an empty one, which a later link drops.
-    pub stub_entry: bool,
-    /// Keep the imports that no input defines.
-    pub allow_partial_linkage: bool,
-    /// Of several exports of one name, take the first.
-    pub allow_multiple_definition: bool,
-    /// Keep what nothing reaches, and every capability and extension.
-    pub no_gc: bool,
-    /// The entry points to keep; all of them if empty. Each may be `STAGE:NAME` or `FILE:NAME`.
-    pub entries: Vec<String>,
-    /// Symbols that stay exported.
-    pub exports: Vec<String>,
-    /// Placeholder functions, to be replaced by another input's definition.
-    pub imports: Vec<String>,
-    /// Entry points to rename, as `(old, new)`. `old` may be `FILE:NAME`.
-    pub rename_entries: Vec<(String, String)>,
-    /// Remove each kernel wrapper whose body nothing else needs.
-    pub fold_wrappers: bool,
-    /// Remove names, lines, sources and debug information.
-    pub strip_debug: bool,
-    /// Inline and simplify the code (`-O`).
-    pub optimise: bool,
-    /// Specialization constants to fix, as `(name or id, value)`. A later one overrides an earlier.
-    pub specs: Vec<(String, String)>,
-    /// Fix the other specialization constants at their defaults.
-    pub freeze_specs: bool,
-    /// With `optimise`, keep the resources that only removed code used.
-    pub keep_bindings: bool,
-    /// With `optimise`, where to find and leave functions that other links have too.
-    pub cache: Option<Cache>,
-    /// Take the entry points as the stages of one pipeline: check that they fit together, and with
-    /// `optimise` remove what they need not pass on.
-    pub pipeline: bool,
-    /// Resources to move (`--bind`), as `(name, set, binding)`. `name` may be `FILE:NAME`.
-    pub bindings: Vec<(String, u32, u32)>,
-    /// Give a free binding to each resource that lacks one or clashes with another.
-    pub assign_bindings: bool,
-    /// Refuse what `spirv-link` refuses, instead of bridging it.
-    pub strict: bool,
-    /// With `strict`, still allow inputs of different versions.
-    pub use_highest_version: bool,
-    /// With `strict`, still cast pointers whose pointees differ.
-    pub allow_pointer_mismatch: bool,
-    /// The environment that the output must fit. It also selects a library's precompiled code.
-    pub target_env: Option<TargetEnv>,
-    /// Use a library's portable code even if it has precompiled code for the target.
-    pub no_precompiled: bool,
-    /// Take every member of each archive.
-    pub whole_archive: bool,
-    /// Check that each id of the output is defined once.
-    pub verify_ids: bool,
-    /// Fail on a warning.
-    pub fatal_warnings: bool,
-    /// The warnings to leave out (`--no-warn`).
-    pub no_warnings: Vec<Warning>,
-    /// The most threads that a large link or a split may use, the caller's included. With 0 or 1,
-    /// none is started. The output is the same with any number.
-    pub threads: usize,
-    /// Measure each phase, for [`Linked::phases`](crate::Linked::phases). Without a clock, as on
-    /// `wasm32-unknown-unknown`, there are none.
-    pub time: bool,
+options! {
+    "What to keep" {
+        /// Keep this entry point, and drop those that are not named; NAME may be STAGE:NAME or FILE:NAME.
+        ENTRY("entry", "NAME") => entries: Vec<String>,
+        /// Rename an entry point; OLD may be FILE:NAME.
+        RENAME_ENTRY("rename-entry", "OLD=NEW") => rename_entries: Vec<(String, String)>,
+        /// Keep this symbol exported.
+        EXPORT("export", "NAME") => exports: Vec<String>,
+        /// Keep all exports, and need no entry point.
+        CREATE_LIBRARY("create-library") => create_library: bool,
+        /// Give an output without entry points an empty one, which a later link drops.
+        STUB_ENTRY("stub-entry") => stub_entry: bool,
+        /// Keep what nothing reaches, and every capability and extension.
+        NO_GC("no-gc") => no_gc: bool,
+        /// Remove each kernel wrapper whose body nothing else needs.
+        FOLD_WRAPPERS("fold-wrappers") => fold_wrappers: bool,
+        /// Remove names, lines, sources and debug information.
+        STRIP_DEBUG("strip-debug") => strip_debug: bool,
+    }
+    "How to link" {
+        /// The environment that the output must fit; it also selects a library's precompiled code.
+        TARGET_ENV("target-env", "ENV") => target_env: Option<TargetEnv>,
+        /// Replace this placeholder function by another input's definition; * stands for any text.
+        IMPORT("import", "NAME") => imports: Vec<String>,
+        /// Of several exports of one name, take the first.
+        ALLOW_MULTIPLE_DEFINITION("allow-multiple-definition") => allow_multiple_definition: bool,
+        /// Keep the imports that no input defines.
+        ALLOW_PARTIAL_LINKAGE("allow-partial-linkage") => allow_partial_linkage: bool,
+        /// Take every member of each archive.
+        WHOLE_ARCHIVE("whole-archive") => whole_archive: bool,
+        /// Use a library's portable code even if it has precompiled code for the target.
+        NO_PRECOMPILED("no-precompiled") => no_precompiled: bool,
+        /// Refuse what spirv-link refuses, instead of bridging it.
+        STRICT("strict") => strict: bool,
+        /// In a strict link, still allow inputs of different versions.
+        USE_HIGHEST_VERSION("use-highest-version") => use_highest_version: bool,
+        /// In a strict link, still cast pointers whose pointees differ.
+        ALLOW_POINTER_MISMATCH("allow-pointer-mismatch") => allow_pointer_mismatch: bool,
+        /// Use at most N threads for a large link or a split; the output is the same with any number.
+        THREADS("threads", "N") => threads: usize,
+    }
+    "Optimising" {
+        /// Inline and simplify the code.
+        OPTIMISE("optimise") => optimise: bool,
+        /// Fix the specialization constant with this name or id; a later value overrides an earlier.
+        SPEC("spec", "NAME=VALUE") => specs: Vec<(String, String)>,
+        /// Fix the other specialization constants at their defaults.
+        FREEZE_SPECS("freeze-specs") => freeze_specs: bool,
+        /// When optimising, keep the resources that only removed code used.
+        KEEP_BINDINGS("keep-bindings") => keep_bindings: bool,
+    }
+    "Pipelines" {
+        /// Take the entry points as the stages of one pipeline, and check that they fit together.
+        PIPELINE("pipeline") => pipeline: bool,
+        /// Move a resource; NAME may be FILE:NAME.
+        BIND("bind", "NAME=SET:BINDING") => bindings: Vec<(String, u32, u32)>,
+        /// Give a free binding to each resource that lacks one or clashes with another.
+        ASSIGN_BINDINGS("assign-bindings") => assign_bindings: bool,
+    }
+    "Checks" {
+        /// Check that each id of the output is defined once.
+        VERIFY_IDS("verify-ids") => verify_ids: bool,
+        /// Leave out the warning with this name.
+        NO_WARN("no-warn", "NAME") => no_warnings: Vec<Warning>,
+        /// Fail on a warning.
+        FATAL_WARNINGS("fatal-warnings") => fatal_warnings: bool,
+    }
+    "Messages" {
+        /// Measure how long each phase takes.
+        TIME("time") => time: bool,
+    }
+}
+
+impl LinkOption {
+    /// The one option that has no field of its own.
+    pub const RELOCATABLE: Self = Self {
+        name: "relocatable",
+        description: "Make a library, and keep the imports that no input defines.",
+        set: |options, _| {
+            (options.create_library, options.allow_partial_linkage) = (true, true);
+            Ok(())
+        },
+        ..Self::CREATE_LIBRARY
+    };
+
+    /// Every option.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::WITH_FIELDS.iter().copied().chain([Self::RELOCATABLE])
+    }
 }

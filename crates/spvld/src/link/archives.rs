@@ -1,7 +1,7 @@
 //! Takes those members of archives that a link needs.
 
 use crate::{
-    Diagnostic, Options, Problem,
+    Diagnostic, Help, LinkOption, Options, Problem,
     diagnostic::{Fatal, Log},
     job::units::{Unit, Units},
     phases::{reach, resolve, roots},
@@ -14,7 +14,8 @@ pub(super) fn take_needed_members(mut units: Vec<Unit>, options: &Options) -> Fa
     }
     if units.is_empty() {
         let error = Diagnostic::error(Problem::BadInput, "there is no module to link");
-        let help = "nothing needs a member of the archives; --whole-archive takes them all";
+        let help = Help::from("nothing needs a member of the archives")
+            .and(LinkOption::WHOLE_ARCHIVE.help("{} takes them all"));
         return Err(if has_members { error.with_help(help) } else { error });
     }
     Ok(Units::new(units))

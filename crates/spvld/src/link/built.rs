@@ -19,7 +19,7 @@ impl Input {
         let options =
             Options { create_library: true, allow_partial_linkage: true, ..Options::default() };
         let linked =
-            super::link(std::slice::from_ref(self), &options).map_err(Error::without_flags)?;
+            super::link(std::slice::from_ref(self), &options).map_err(Error::without_options)?;
         Self::from_words(self.name(), linked.to_words())
     }
 }

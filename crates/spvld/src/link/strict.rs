@@ -4,7 +4,7 @@
 use spvld_grammar::enums::Decoration;
 
 use crate::{
-    Diagnostic, Options, Problem,
+    Diagnostic, Help, LinkOption, Options, Problem,
     analysis::signature::{self, Mismatch},
     diagnostic::{Fatal, Log},
     format::object::Summary,
@@ -13,7 +13,9 @@ use crate::{
     phases::{reach, target, unify},
 };
 
-const HELP: &str = "without --strict, spvld bridges this where it can";
+fn usual_help() -> Help {
+    LinkOption::STRICT.help("without {}, spvld bridges this where it can")
+}
 
 pub(super) fn check(
     units: &Units,
@@ -41,22 +43,24 @@ pub(super) fn check(
 }
 
 fn check_headers(units: &Units, options: &Options, log: &mut Log) {
-    let mut require_same = |problem, what: &str, help: &str, text: fn(&Summary) -> String| {
+    let mut require_same = |problem, what: &str, help: Help, text: fn(&Summary) -> String| {
         let first = &units[UnitId(0)];
         let (first_file, wanted) = (first.name(), text(&first.summary));
         for (_, unit) in units.iter().filter(|(_, unit)| text(&unit.summary) != wanted) {
             let (file, found) = (unit.name(), text(&unit.summary));
             let message = format!("{first_file} has {what} {wanted}, but {file} has {found}");
             let error = Diagnostic::error(problem, message).in_file(&first_file).in_file(&file);
-            log.report(error.with_help(help));
+            log.report(error.with_help(help.clone()));
         }
     };
     if !options.use_highest_version {
-        let help = "--use-highest-version allows this";
+        let help = LinkOption::USE_HIGHEST_VERSION.help("{} allows this");
         require_same(Problem::Version, "SPIR-V version", help, |unit| unit.version.to_string());
     }
-    require_same(Problem::Model, "addressing model", HELP, |unit| unit.addressing.to_string());
-    require_same(Problem::Model, "memory model", HELP, |unit| unit.memory.to_string());
+    require_same(Problem::Model, "addressing model", usual_help(), |unit| {
+        unit.addressing.to_string()
+    });
+    require_same(Problem::Model, "memory model", usual_help(), |unit| unit.memory.to_string());
 }
 
 fn check_types(graph: &Graph, units: &Units, pair: [NodeId; 2], may_cast: bool, log: &mut Log) {
@@ -76,7 +80,11 @@ fn check_types(graph: &Graph, units: &Units, pair: [NodeId; 2], may_cast: bool, 
     }
     let whole = Difference { members: Vec::new(), left: declared, right: defined };
     let found = difference(may_cast).unwrap_or(Mismatch::Type(None, whole));
-    let help = if is_cast() { "--allow-pointer-mismatch bridges the pointers" } else { HELP };
+    let help = if is_cast() {
+        LinkOption::ALLOW_POINTER_MISMATCH.help("{} bridges the pointers")
+    } else {
+        usual_help()
+    };
     log.report(signature::mismatch(graph, units, pair[0], pair[1], &found, log).with_help(help));
 }
 
@@ -94,6 +102,6 @@ fn check_decorations(graph: &Graph, units: &Units, pair: [NodeId; 2], log: &mut 
         let label = graph.quoted_label(pair[1]);
         let message = format!("{label} has other decorations in {a} than in {b}");
         let error = Diagnostic::error(Problem::TypeMismatch, message).in_file(&a).in_file(&b);
-        log.report(error.with_help(HELP));
+        log.report(error.with_help(usual_help()));
     }
 }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::{Declarations, Holder, Planner, identity};
 use crate::{
-    Diagnostic, Problem, Warning,
+    Diagnostic, Help, LinkOption, Problem, Warning,
     analysis::{
         calls,
         interface::{
@@ -61,7 +61,7 @@ impl Planner<'_> {
 
     /// Reports each request that puts a resource where another one is.
     pub(super) fn check_requests(&self, log: &mut Log) -> Fatal<()> {
-        let mut budget = Budget::new(1 << 20, "comparing the resources that --bind moves");
+        let mut budget = Budget::new(1 << 20, "comparing the resources that were asked to move");
         let mut by_place = HashMap::<BindingPoint, Vec<&Holder>>::default();
         for (holder, place) in self.holders.iter().filter_map(|own| Some((own, own.place?))) {
             let others = by_place.entry(place).or_default();
@@ -86,8 +86,10 @@ impl Planner<'_> {
         }
         let (set, binding, [first, second]) =
             (place.set, place.binding, [ours, theirs].map(Resource::quoted_label));
-        let message =
-            format!("--bind puts {first} and {second} both on set {set}, binding {binding}");
+        let message = format!(
+            "{} puts {first} and {second} both on set {set}, binding {binding}",
+            LinkOption::BIND
+        );
         let is_asked_for = a.is_pinned && b.is_pinned && first != second;
         let diagnostic = if !agreement::fit_one_descriptor(ours, theirs) {
             Diagnostic::error(Problem::SharedState, message + ", which no descriptor can serve")
@@ -97,8 +99,11 @@ impl Planner<'_> {
             Diagnostic::warn(Warning::BindingClash, message)
         };
         let help = match a.is_pinned && b.is_pinned {
-            true => "--bind FILE:NAME=SET:BINDING moves the resource of one input",
-            false => "move the other too, or let --assign-bindings do it",
+            true => LinkOption::BIND
+                .help("{} moves the resource of one input")
+                .with_value("FILE:NAME=SET:BINDING"),
+            false => Help::from("move the other too")
+                .or(LinkOption::ASSIGN_BINDINGS.help("let {} do it")),
         };
         Some(pair.iter().fold(diagnostic.with_help(help), |diagnostic, holder| {
             let (own, file) = (&holder.resource, self.units[holder.unit].name());
@@ -109,7 +114,8 @@ impl Planner<'_> {
 }
 
 fn unknown(request: &str, declared: &Declarations, log: &Log) -> Diagnostic {
-    let message = format!("--bind names `{request}`, which is no resource of any input");
+    let message =
+        format!("{} names `{request}`, which is no resource of any input", LinkOption::BIND);
     let error = Diagnostic::error(Problem::UndefinedSymbol, message).about(request);
     let known = declared.resources.iter().filter_map(|(_, own)| own.label().map(str::to_owned));
     match log.wants_detail().then(|| names::nearest(request, known)).flatten() {

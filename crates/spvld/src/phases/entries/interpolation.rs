@@ -9,7 +9,7 @@ use spvld_grammar::{
 
 use super::about_entry;
 use crate::{
-    Diagnostic, Problem,
+    Diagnostic, Help, Problem,
     diagnostic::Log,
     graph::{Graph, NodeId, Type},
     job::Job,
@@ -71,6 +71,6 @@ fn contested(graph: &Graph, job: Job<'_>, variable: NodeId, entries: [NodeId; 2]
     let message = format!("{place} {what} in a fragment shader, and not in a vertex shader");
     let error = Diagnostic::error(Problem::SharedState, message)
         .with_note(format!("{a} and {b} both use it"))
-        .with_help("--split keeps the entry points apart");
+        .with_help(Help::to_split("{} keeps the entry points apart"));
     about_entry(error, graph, job, entries[1])
 }

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use spvld_grammar::{Id, Op, enums::ExecutionModel, view};
 
 use crate::{
-    Diagnostic, Problem,
+    Diagnostic, LinkOption, Problem,
     analysis::wrappers::wrapped_body,
     diagnostic::Log,
     format::{names, object::AtomKind},
@@ -131,9 +131,11 @@ fn clash(graph: &Graph, job: Job<'_>, entries: &[NodeId]) -> Diagnostic {
     if let Some(more @ 1..) = entries.len().checked_sub(MOST_LISTED) {
         error = error.with_note(format!("and so have {more} more"));
     }
-    let mut help = format!("rename one with --rename-entry {b}:{name}=NEW");
+    let mut help =
+        LinkOption::RENAME_ENTRY.help("rename one with {}").with_value(format!("{b}:{name}=NEW"));
     if model == ExecutionModel::Kernel && !job.options.allow_multiple_definition {
-        help += "; if they are copies of one template, --allow-multiple-definition takes the first";
+        let sentence = "if they are copies of one template, {} takes the first";
+        help = help.and(LinkOption::ALLOW_MULTIPLE_DEFINITION.help(sentence));
     }
     error.with_help(help).about(name)
 }

@@ -9,7 +9,7 @@ use spvld_grammar::{
 
 use super::reached::Reached;
 use crate::{
-    Diagnostic, Problem,
+    Diagnostic, Help, Problem,
     diagnostic::Log,
     format::object::AtomKind,
     graph::{Graph, NodeId},
@@ -37,8 +37,9 @@ pub(super) fn pass_on(graph: &mut Graph, reached: &Reached<'_>, entries: &[NodeI
         if may_be_shared {
             let (name, payload) = (graph.quoted_label(entry), reached.job.place(graph, payload));
             let message = format!("{name} reaches an OpEmitMeshTasksEXT that leaves out {payload}");
-            let error = Diagnostic::error(Problem::Stage, message)
-                .with_help("--split keeps the task shaders apart, so that each passes its payload");
+            let error = Diagnostic::error(Problem::Stage, message).with_help(Help::to_split(
+                "{} keeps the task shaders apart, so that each passes its payload",
+            ));
             log.report(reached.with_chain(error, graph, function, log));
             continue;
         }

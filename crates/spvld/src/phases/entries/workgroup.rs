@@ -11,7 +11,7 @@ use super::{
     modes::{self, Value},
 };
 use crate::{
-    Diagnostic, Problem, TargetEnv,
+    Diagnostic, Help, LinkOption, Problem, TargetEnv,
     analysis::stages::Stages,
     diagnostic::Log,
     format::object::AtomKind,
@@ -96,9 +96,10 @@ fn cannot_confine(graph: &Graph, entry: NodeId, job: Job<'_>) -> Diagnostic {
     let message = format!(
         "{place} has a specialized WorkgroupSize, which would override the other entry points' sizes"
     );
-    about_entry(Diagnostic::error(Problem::ExecutionMode, message), graph, job, entry).with_help(
-        "--target-env vulkan1.3 makes it a LocalSizeId mode; --split keeps the entry points apart",
-    )
+    let help =
+        LinkOption::TARGET_ENV.help("{} makes it a LocalSizeId mode").with_value("vulkan1.3");
+    about_entry(Diagnostic::error(Problem::ExecutionMode, message), graph, job, entry)
+        .with_help(help.and(Help::to_split("{} keeps the entry points apart")))
 }
 
 /// `LocalSize 1 1 1`, as in GLSL, unless the entry point has a size from `notes` or a constant.

@@ -7,7 +7,7 @@ use spvld_grammar::view;
 
 use super::Layout;
 use crate::{
-    Diagnostic, Problem,
+    Diagnostic, Help, LinkOption, Problem,
     diagnostic::Log,
     graph::{Graph, NodeId},
     job::{Job, program::Program},
@@ -23,7 +23,7 @@ pub(super) fn check(
     if program.graph_entries.is_empty() {
         return;
     }
-    let mut report = |problem, what: String, help: &str, nodes: [NodeId; 2]| {
+    let mut report = |problem, what: String, help: Help, nodes: [NodeId; 2]| {
         let [a, b] = nodes.map(|node| job.file(graph, node));
         let error = Diagnostic::error(problem, format!("{a} and {b} both have {what}"));
         log.report(error.in_file(&a).in_file(&b).with_help(help));
@@ -33,7 +33,7 @@ pub(super) fn check(
         report(
             Problem::EntryPoint,
             format!("a graph entry point `{name}`"),
-            "rename one with --rename-entry FILE:OLD=NEW",
+            LinkOption::RENAME_ENTRY.help("rename one with {}").with_value("FILE:OLD=NEW"),
             nodes,
         );
     }
@@ -45,7 +45,7 @@ pub(super) fn check(
         report(
             Problem::SharedState,
             format!("a graph constant with the id {number}"),
-            "the host gives one tensor for each id, so number them apart",
+            "the host gives one tensor for each id, so number them apart".into(),
             nodes,
         );
     }

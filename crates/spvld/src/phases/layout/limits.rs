@@ -2,7 +2,7 @@
 //! a single type or function are not the linker's to pass.
 
 use super::Layout;
-use crate::{Diagnostic, Warning, diagnostic::Log, format::object::AtomKind, graph::Graph};
+use crate::{Diagnostic, Help, Warning, diagnostic::Log, format::object::AtomKind, graph::Graph};
 
 pub(super) fn check(graph: &Graph, layout: &Layout, log: &mut Log) {
     let variables =
@@ -16,9 +16,8 @@ pub(super) fn check(graph: &Graph, layout: &Layout, log: &mut Log) {
     for (what, count, limit) in counts.into_iter().filter(|(_, count, limit)| count > limit) {
         let message =
             format!("the output has {what} {count}, past SPIR-V's universal limit of {limit}");
-        log.report(
-            Diagnostic::warn(Warning::UniversalLimit, message)
-                .with_help("a driver may refuse it; --split makes smaller modules"),
-        );
+        let help =
+            Help::from("a driver may refuse it").and(Help::to_split("{} makes smaller modules"));
+        log.report(Diagnostic::warn(Warning::UniversalLimit, message).with_help(help));
     }
 }

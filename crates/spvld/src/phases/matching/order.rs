@@ -3,7 +3,7 @@
 use spvld_grammar::enums::ExecutionModel as M;
 
 use crate::{
-    Diagnostic, Options, Problem,
+    Diagnostic, LinkOption, Options, Problem,
     analysis::stages::stage_name,
     diagnostic::Fatal,
     job::{
@@ -55,15 +55,18 @@ pub(crate) fn stages(roots: &Roots, units: &Units, options: &Options) -> Fatal<V
     let mut pipelines = PIPELINES.to_vec();
     for (at, entry) in roots.entries.iter().enumerate() {
         let earlier = &roots.entries[..at];
-        let pick = "pick the stages with --entry NAME, STAGE:NAME or FILE:NAME";
+        let pick = LinkOption::ENTRY.help("pick the stages with {} NAME, STAGE:NAME or FILE:NAME");
         if let Some(same_stage) = earlier.iter().find(|own| own.model == entry.model) {
             let message = "a pipeline has one entry point for each stage";
             return Err(refuse(message.into(), &[same_stage, entry]).with_help(pick));
         }
         pipelines.retain(|pipeline| has(pipeline, entry));
         if !PIPELINES.iter().any(|pipeline| has(pipeline, entry)) {
-            let message = "--pipeline takes the stages of a graphics or compute pipeline";
-            return Err(refuse(message.into(), &[entry]).with_help(pick));
+            let message = format!(
+                "{} takes the stages of a graphics or compute pipeline",
+                LinkOption::PIPELINE
+            );
+            return Err(refuse(message, &[entry]).with_help(pick));
         } else if pipelines.is_empty() {
             let is_apart =
                 |own: &&Entry| !PIPELINES.iter().any(|one| has(one, own) && has(one, entry));

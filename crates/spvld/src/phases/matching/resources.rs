@@ -5,7 +5,7 @@ use spvld_grammar::enums::StorageClass;
 
 use super::Stage;
 use crate::{
-    Diagnostic, Options, Problem, TargetEnv,
+    Diagnostic, LinkOption, Options, Problem, TargetEnv,
     analysis::interface::{
         agreement::{self, Field},
         resources::{DescriptorType, Resource, ResourceUse},
@@ -56,14 +56,18 @@ fn conflict(stages: [&Stage<'_>; 2], pair: [&Used; 2]) -> Option<Diagnostic> {
             stage.note(error, own.declared.node, &own.quoted_label(), &text)
         })
     };
-    let move_one = "move one with --bind, or let --assign-bindings do it";
+    let move_one = || {
+        LinkOption::BIND
+            .help("move one with {}")
+            .or(LinkOption::ASSIGN_BINDINGS.help("let {} do it"))
+    };
     if let Some(place) = place.as_ref().filter(|_| !agreement::fit_one_descriptor(a, b)) {
         let text = |own: &Resource| {
             let kind = own.descriptor.unwrap_or(DescriptorType::Other).with_article();
             format!("is {kind}: {}", own.ty.spelled_out())
         };
         let message = format!("{both} need different descriptors at {place}");
-        return Some(error(message, [a, b].map(text)).with_help(move_one));
+        return Some(error(message, [a, b].map(text)).with_help(move_one()));
     }
     // Shaders view one storage buffer as different types on purpose.
     if !matches!(a.descriptor, None | Some(DescriptorType::UniformBuffer)) {
@@ -80,8 +84,11 @@ fn conflict(stages: [&Stage<'_>; 2], pair: [&Used; 2]) -> Option<Diagnostic> {
         )
     };
     let (what, help) = match place {
-        Some(place) => (format!("the uniform buffer at {place}"), move_one),
-        None => ("the push constants".into(), "declare them alike, or give them different offsets"),
+        Some(place) => (format!("the uniform buffer at {place}"), move_one()),
+        None => (
+            "the push constants".into(),
+            "declare them alike, or give them different offsets".into(),
+        ),
     };
     let message = format!("{both} read the same bytes of {what} as different things");
     Some(error(message, found.map(text)).with_help(help))

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use spvld_grammar::{Id, Inst, Op, enums::FunctionControl, string, view};
 
 use crate::{
-    Diagnostic, Problem, Warning,
+    Diagnostic, LinkOption, Problem, Warning,
     analysis::{placeholders, signature},
     diagnostic::{Fatal, Log},
     format::object::{AtomId, AtomKind},
@@ -63,9 +63,8 @@ pub(super) fn report(graph: &Graph, symbols: &Symbols<'_>, log: &mut Log) -> Fat
                     format!("{place} computes nothing, and {other} exports a function like it");
                 let warning = Diagnostic::warn(Warning::ForgottenImport, message).about(name);
                 let warning = warning.in_file(&units[graph.unit(function)].name()).in_file(&other);
-                log.report(
-                    warning.with_help(format!("if it is a placeholder, add --import {name}")),
-                );
+                let help = LinkOption::IMPORT.help("if it is a placeholder, add {}");
+                log.report(warning.with_help(help.with_value(name)));
                 break;
             }
         }

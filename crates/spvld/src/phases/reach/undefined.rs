@@ -7,7 +7,7 @@ use spvld_grammar::{
 };
 
 use crate::{
-    Diagnostic, Options, Problem,
+    Diagnostic, Help, LinkOption, Options, Problem,
     analysis::liveness,
     diagnostic::Log,
     format::{names, object::AtomKind},
@@ -92,16 +92,16 @@ pub(super) fn report(
 }
 
 /// What to do about an undefined import, which may come from a mark.
-fn help(role: Option<Role>, options: &Options) -> &'static str {
+fn help(role: Option<Role>, options: &Options) -> Help {
+    let add_it = Help::from("add the input that defines it");
     match role {
-        Some(Role::Import) => {
-            "add the library that the header was written from; if that has changed, write the header again"
-        }
-        Some(_) => {
-            "it is a hook: add a module that exports it (`glslang --no-link`, or `export` in HLSL)"
-        }
-        None if options.pipeline => "add the input that defines it",
-        None => "add the input that defines it, or keep it an import with --allow-partial-linkage",
+        Some(Role::Import) => Help::from("add the library that the header was written from")
+            .and("if that has changed, write the header again"),
+        Some(_) => Help::from(
+            "it is a hook: add a module that exports it (`glslang --no-link`, or `export` in HLSL)",
+        ),
+        None if options.pipeline => add_it,
+        None => add_it.or(LinkOption::ALLOW_PARTIAL_LINKAGE.help("keep it an import with {}")),
     }
 }
 

@@ -3,7 +3,7 @@
 use spvld_grammar::string;
 
 use crate::{
-    Diagnostic, Problem,
+    Diagnostic, LinkOption, Problem,
     analysis::placeholders,
     diagnostic::{Fatal, Log},
     format::{names, object::Linkage},
@@ -84,18 +84,22 @@ fn clash(
     }
     if found.len() <= MOST_FILES_LISTED && real_count(symbols, found) == 1 {
         let name = quirks::glslang::without_parameters(&name);
-        return Ok(error.with_help(format!("if all but one are placeholders, add --import {name}")));
+        let help = LinkOption::IMPORT.help("if all but one are placeholders, add {}");
+        return Ok(error.with_help(help.with_value(name)));
     }
     let (kernel, mut kernels) = (quirks::llvm::called_kernel(&name), Vec::new());
     symbols.look_up(&string::words(kernel), |linkage| linkage == Linkage::Kernel, &mut kernels)?;
     Ok(error.with_help(match kernels[..] {
-        [_, second, ..] => format!(
-            "if these kernels are copies of one template, --allow-multiple-definition takes the \
-             first; if not, rename one with --rename-entry {}:{kernel}=NEW",
-            symbols.units[second.unit].name()
+        [_, second, ..] => {
+            let renaming = format!("{}:{kernel}=NEW", symbols.units[second.unit].name());
+            let rename = LinkOption::RENAME_ENTRY.help("if they differ, rename one with {}");
+            LinkOption::ALLOW_MULTIPLE_DEFINITION
+                .help("if these kernels are copies of one template, {} takes the first")
+                .and(rename.with_value(renaming))
+        }
+        _ => LinkOption::ALLOW_MULTIPLE_DEFINITION.help(
+            "{} takes the first, which suits weak symbols and templates that a compiler wrote as \
+             plain exports",
         ),
-        _ => "--allow-multiple-definition takes the first, which suits weak symbols and templates \
-              that a compiler wrote as plain exports"
-            .to_owned(),
     }))
 }

@@ -10,7 +10,7 @@ use spvld_grammar::string;
 
 use super::{callers::Callers, patterns};
 use crate::{
-    Diagnostic, Options, Warning,
+    Diagnostic, LinkOption, Options, Warning,
     analysis::placeholders,
     diagnostic::{Fatal, Log},
     format::{
@@ -131,7 +131,8 @@ fn marked_names<'a>(symbols: &Symbols<'a>) -> Fatal<HashSet<&'a [u32]>> {
 }
 
 fn unmatched(name: &str, locals: &Locals, log: &Log) -> Diagnostic {
-    let message = format!("--import names `{name}`, but no input has such a placeholder");
+    let message =
+        format!("{} names `{name}`, but no input has such a placeholder", LinkOption::IMPORT);
     let others = locals.keys().take_while(|_| log.wants_detail());
     let mut others: Vec<&String> = others.filter(|&other| other != name).collect();
     others.sort_unstable();

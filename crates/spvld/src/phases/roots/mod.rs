@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use spvld_grammar::{Inst, Instructions, enums::ExecutionMode, string, view};
 
 use crate::{
-    Diagnostic, Options, Problem, Warning,
+    Diagnostic, LinkOption, Options, Problem, Warning,
     analysis::stages::is_stage_called,
     diagnostic::{Fatal, Log},
     format::{
@@ -44,7 +44,7 @@ pub(crate) fn roots(
     if falls_back {
         let message = "the inputs have no entry point, so they are kept whole, as a library";
         let warning = Diagnostic::warn(Warning::NoEntryPoint, message);
-        log.report(warning.with_help("--create-library asks for a library"));
+        log.report(warning.with_help(LinkOption::CREATE_LIBRARY.help("{} asks for a library")));
     }
     let is_library = options.create_library || falls_back;
     let mut exports = if is_library { symbols.all_exports()? } else { Vec::new() };
@@ -52,7 +52,7 @@ pub(crate) fn roots(
         let mut found = symbols.called(name)?;
         found.retain(|one| one.linkage.is_exported());
         if found.is_empty() {
-            let message = format!("--export names `{name}`, which no input exports");
+            let message = format!("{} names `{name}`, which no input exports", LinkOption::EXPORT);
             let error = Diagnostic::error(Problem::UndefinedSymbol, message).about(name);
             log.report(symbols.with_near_name(error, name, log));
         }
@@ -158,7 +158,7 @@ fn new_names<'a>(
             );
         }
         if meant.is_empty() {
-            log.report(no_such_entry("--rename-entry", old, entries, units, log));
+            log.report(no_such_entry(LinkOption::RENAME_ENTRY, old, entries, units, log));
         }
         renamed.extend(meant.into_iter().map(|at| (at, new.as_str())));
         if new.is_empty() || new.contains('\0') || *new == quirks::own::STUB_ENTRY {
@@ -204,7 +204,7 @@ fn pick(
         |entry: &&Entry| requests(entry).into_iter().filter(|own| found.insert(own)).count() > 0;
     picked.extend(entries.iter().filter(is_first).cloned());
     for name in options.entries.iter().filter(|&name| !found.contains(name.as_str())) {
-        log.report(no_such_entry("--entry", name, &entries, units, log));
+        log.report(no_such_entry(LinkOption::ENTRY, name, &entries, units, log));
     }
     (picked, in_members)
 }
@@ -229,14 +229,14 @@ fn qualified<'a>(
 }
 
 fn no_such_entry(
-    flag: &str,
+    option: LinkOption,
     name: &str,
     entries: &[Entry],
     units: &Units,
     log: &Log,
 ) -> Diagnostic {
     const MOST_LISTED: usize = 8;
-    let message = format!("{flag} names `{name}`, which is no entry point of any input");
+    let message = format!("{option} names `{name}`, which is no entry point of any input");
     let listed = entries.iter().take(MOST_LISTED);
     let error =
         listed.fold(Diagnostic::error(Problem::EntryPoint, message).about(name), |error, entry| {

@@ -8,7 +8,7 @@ mod upgrade;
 use spvld_grammar::Version;
 
 use crate::{
-    Diagnostic, Options, Problem,
+    Diagnostic, Help, LinkOption, Options, Problem,
     diagnostic::{Fatal, Log},
     graph::Graph,
     job::{Job, Target, program::Program, units::Units},
@@ -43,7 +43,8 @@ fn check_environment(graph: &Graph, program: &Program, job: Job<'_>, log: &mut L
         let file = job.file(graph, preamble);
         let what = if is_kernel { "kernels" } else { "shaders" };
         let message = format!("{file} is code for {what}, which {env} does not run");
-        let help = format!("--target-env spv{} sets the version alone", env.version());
+        let help = LinkOption::TARGET_ENV.help("{} sets the version alone");
+        let help = help.with_value(format!("spv{}", env.version()));
         log.report(Diagnostic::error(Problem::Model, message).in_file(&file).with_help(help));
     }
 }
@@ -72,7 +73,8 @@ fn highest_version(
             let (file, most) = (unit.name(), env.version());
             let message = format!("{file} is SPIR-V {version}, but {env} takes at most {most}");
             let error = Diagnostic::error(Problem::Version, message).in_file(&file);
-            log.report(error.with_help(format!("compile it for {env}, or raise --target-env")));
+            let help = Help::from(format!("compile it for {env}"));
+            log.report(error.with_help(help.or(LinkOption::TARGET_ENV.help("raise {}"))));
         }
     }
     highest

@@ -1,0 +1,108 @@
+//! `spvld batch`
+
+mod claims;
+mod progress;
+mod variants;
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use clap::FromArgMatches;
+
+use self::claims::Claims;
+use self::progress::Progress;
+use crate::commands::link::{self, Job};
+use crate::flags;
+use crate::io::{inputs::InputFile, places, response::Expanded, text};
+use crate::report::{JobLine, Message, Outcome, Report};
+use crate::sys::parallel;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// A file with the arguments of one link on each line; - is stdin
+    #[arg(value_name = "JOBS")]
+    file: PathBuf,
+    /// Run at most N links at a time [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+/// A job, or why there is none, with its line number.
+type Line = (usize, Outcome<Job>);
+
+pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outcome {
+    let text = text::read(&args.file).map_err(|why| Message::cannot("read", &args.file, why))?;
+    let threads = args.jobs.map_or_else(parallel::cores, usize::from);
+    let mut lines = parse(&text, threads);
+    let own_files = || response_files.iter().chain([&args.file]).map(PathBuf::as_path);
+    for (_, outcome) in &mut lines {
+        if let Ok(job) = outcome
+            && let Err(failure) = places::check_inputs_survive(job.args.reports(), own_files())
+        {
+            *outcome = Err(failure);
+        }
+    }
+    share_inputs(&mut lines);
+    let claims = Claims::settle(&mut lines);
+
+    let (total, progress) = (lines.len(), Progress::new(lines.len(), report.format));
+    let mut finished = parallel::map(variants::group(lines).into_iter(), threads, |(line, job)| {
+        let mut said = Report::default();
+        let outcome =
+            job.and_then(|job| job.run(&mut said, |path| claims.add(path, line)).map(drop));
+        progress.count(outcome.is_ok());
+        (line, said.messages, outcome.err())
+    });
+    drop(progress);
+    finished.sort_by_key(|&(line, ..)| line);
+
+    let failed = finished.iter().filter(|(_, _, failure)| failure.is_some()).count();
+    for (line, messages, failure) in finished {
+        for mut message in messages.into_iter().chain(failure.unwrap_or_default().0) {
+            message.job = Some(JobLine { file: args.file.to_string_lossy().into(), line });
+            report.add(message);
+        }
+    }
+    match failed {
+        0 => Ok(()),
+        _ => Err(Message::error("batch", format!("{failed} of {total} jobs failed")).into()),
+    }
+}
+
+fn parse(text: &[u8], threads: usize) -> Vec<Line> {
+    /// Lines for each parser, which costs as much to set up as a few lines do.
+    const SHARE: usize = 128;
+    let lines: Vec<_> = (1..).zip(text.lines()).collect();
+    let shares = parallel::map(lines.chunks(SHARE), threads, |lines| {
+        let mut parser = link::parser();
+        let job = |&(number, line)| Some((number, parse_line(line, &mut parser).transpose()?));
+        lines.iter().filter_map(job).collect::<Vec<_>>()
+    });
+    shares.into_iter().flatten().collect()
+}
+
+/// `None` for a blank line or a comment.
+fn parse_line(line: &[u8], parser: &mut clap::Command) -> Outcome<Option<Job>> {
+    let words = text::words(line).map_err(Message::usage)?;
+    let Some(first) = words.first() else { return Ok(None) };
+    let names_the_program = first == "spvld" || first == "spirv-link";
+    let mut expanded = Expanded::new(words.into_iter().skip(names_the_program.into()))?;
+    flags::respell_levels(&mut expanded.words);
+    link::drop_meaningless_flags(&mut expanded.words);
+    let mut matches = parser.try_get_matches_from_mut(expanded.words)?;
+    Job::new(link::Args::from_arg_matches_mut(&mut matches)?, expanded.response_files).map(Some)
+}
+
+/// Jobs that name one file then open it once, and the last of them to end frees it.
+fn share_inputs(lines: &mut [Line]) {
+    let mut files = HashMap::<Box<Path>, Arc<InputFile>>::new();
+    let jobs = lines.iter_mut().filter_map(|(_, job)| job.as_mut().ok());
+    for source in jobs.flat_map(|job| &mut job.sources).flatten() {
+        let shared = files.entry(source.file.path().into()).or_insert_with(|| source.file.clone());
+        source.file = shared.clone();
+    }
+}

@@ -1,0 +1,52 @@
+//! The subcommands, and the link, which runs when none is named.
+//!
+//! To add one, give it a module with `Args` and `run`, and a line in [`Command`] and in its `run`. It
+//! takes the library's options through [`flags`](crate::flags), opens inputs and writes outputs
+//! through [`io`](crate::io), and speaks through [`report`](crate::report).
+
+mod batch;
+mod inspect;
+pub mod link;
+mod manual;
+mod pack;
+mod test;
+
+use std::path::PathBuf;
+
+use crate::report::{Outcome, Report};
+
+#[derive(clap::Subcommand)]
+#[command(defer = true)]
+pub enum Command {
+    /// Gather modules and precompiled code into a .spvlib, or extract them
+    Pack(Box<pack::Args>),
+    /// Run many links, opening each input once
+    Batch(batch::Args),
+    /// Run the unit tests of shaders or kernels on a driver
+    Test(Box<test::Args>),
+    /// Show what a file exports, imports and needs
+    Inspect(Box<inspect::Args>),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+}
+
+impl Command {
+    /// `parser` makes the parser of the whole command line, for the commands that describe it.
+    pub fn run(
+        self,
+        parser: fn() -> clap::Command,
+        response_files: &[PathBuf],
+        report: &mut Report,
+    ) -> Outcome {
+        match self {
+            Self::Pack(args) => pack::run(*args, response_files, report),
+            Self::Batch(args) => batch::run(args, response_files, report),
+            Self::Test(args) => test::run(*args, response_files, report),
+            Self::Inspect(args) => inspect::run(*args, report),
+            Self::Completions { shell } => manual::completions(parser(), shell),
+            Self::Man => manual::man_page(parser()),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Reading and writing files, for every subcommand.
+
+mod contents;
+pub mod depfile;
+pub mod inputs;
+pub mod names;
+pub mod output;
+pub mod places;
+pub mod response;
+pub mod search;
+pub mod text;
