@@ -27,7 +27,6 @@ mod sketch;
 mod templates;
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 
 use foldhash::HashMap;
 pub use spvld_bundle::Bundle;
@@ -70,14 +69,22 @@ impl Writer {
         } else if module.len() > LARGEST_MODULE {
             return Err(Error::TooLarge { name });
         }
-        match self.names.entry(name) {
-            Entry::Occupied(taken) => Err(Error::NameTaken { name: taken.key().clone() }),
-            Entry::Vacant(free) => {
-                let next = self.contents.len();
-                free.insert(*self.contents.entry(module).or_insert(next));
-                Ok(())
-            }
+        if self.names.contains_key(&name) {
+            return Err(Error::NameTaken { name });
+        } else if self.is_in_the_way(&name) {
+            return Err(Error::BadName { name, why: "one name cannot be another's folder" });
         }
+        let next = self.contents.len();
+        self.names.insert(name, *self.contents.entry(module).or_insert(next));
+        Ok(())
+    }
+
+    /// Whether `name` and another could not both be extracted, as with `a` and `a/b`.
+    fn is_in_the_way(&self, name: &str) -> bool {
+        let as_folder = format!("{name}/");
+        let next = self.names.range(as_folder.clone()..).next();
+        next.is_some_and(|(other, _)| other.starts_with(&as_folder))
+            || name.match_indices('/').any(|(at, _)| self.names.contains_key(&name[..at]))
     }
 
     /// The bundle's bytes, which depend neither on the order of the modules nor on `threads`.

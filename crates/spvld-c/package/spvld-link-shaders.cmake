@@ -23,16 +23,11 @@ function(spvld_link_shaders target)
       "INPUTS <file or target>... [PACK] [OPTIONS <flag>...] [DEPENDS <file or target>...] "
       "[GLSL_HEADER <file>] [HLSL_HEADER <file>] [HEADER_OPTIONS <flag>...])")
   endif()
-  if(NOT SPVLD_EXECUTABLE)
-    message(FATAL_ERROR "spvld_link_shaders needs the spvld command: "
-      "put it on PATH, or set SPVLD_EXECUTABLE")
-  endif()
+  _spvld_require_command(spvld_link_shaders)
 
   _spvld_resolve("${arg_INPUTS}" inputs input_targets)
   _spvld_resolve("${arg_DEPENDS}" others other_targets)
-  cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
-    OUTPUT_VARIABLE output)
-  cmake_path(GET output PARENT_PATH folder)
+  _spvld_place("${arg_OUTPUT}" output folder)
   set(subcommand "")
   if(arg_PACK)
     set(subcommand pack)
@@ -62,9 +57,7 @@ endfunction()
 # Adds the command that writes a header, and gives its absolute path. It is a command of its own,
 # because under Make CMake touches every output of a command that has several.
 function(_spvld_add_header library language name options result)
-  cmake_path(ABSOLUTE_PATH name BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
-    OUTPUT_VARIABLE header)
-  cmake_path(GET header PARENT_PATH folder)
+  _spvld_place("${name}" header folder)
   string(TOLOWER "${language}" language)
   add_custom_command(OUTPUT "${header}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
@@ -73,6 +66,21 @@ function(_spvld_add_header library language name options result)
     COMMENT "Updating header ${name}"
     VERBATIM)
   set("${result}" "${header}" PARENT_SCOPE)
+endfunction()
+
+function(_spvld_require_command caller)
+  if(NOT SPVLD_EXECUTABLE)
+    message(FATAL_ERROR "${caller} needs the spvld command: put it on PATH, or set SPVLD_EXECUTABLE")
+  endif()
+endfunction()
+
+# Gives the absolute path of an output, and of its folder.
+function(_spvld_place name path_result folder_result)
+  cmake_path(ABSOLUTE_PATH name BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
+    OUTPUT_VARIABLE path)
+  cmake_path(GET path PARENT_PATH folder)
+  set("${path_result}" "${path}" PARENT_SCOPE)
+  set("${folder_result}" "${folder}" PARENT_SCOPE)
 endfunction()
 
 # Gives the absolute path of each of the items, and those of them that are targets.

@@ -88,6 +88,9 @@ fn names_are_distinct_relative_paths() {
     }
     let names = ["..a/.b", "a b/é.spv", "fog:on"];
     names.iter().for_each(|&name| writer.add(name, module.clone()).unwrap());
+    for name in ["a b", "fog:on/a"] {
+        assert!(matches!(writer.add(name, module.clone()), Err(Error::BadName { .. })), "{name:?}");
+    }
     assert_eq!(writer.add("fog:on", module), Err(Error::NameTaken { name: "fog:on".into() }));
     assert_eq!(writer.add("b", b"#version 450".into()), Err(Error::NotSpirv { name: "b".into() }));
     let bundle = Bundle::open(writer.finish(1).unwrap()).unwrap();

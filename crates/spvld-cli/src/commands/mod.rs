@@ -5,6 +5,7 @@
 //! through [`io`](crate::io), and speaks through [`report`](crate::report).
 
 mod batch;
+mod bundle;
 mod inspect;
 pub mod link;
 mod manual;
@@ -22,6 +23,8 @@ pub enum Command {
     Pack(Box<pack::Args>),
     /// Run many links, opening each input once
     Batch(batch::Args),
+    /// Gather finished modules into one small file, or extract them
+    Bundle(bundle::Args),
     /// Run the unit tests of shaders or kernels on a driver
     Test(Box<test::Args>),
     /// Show what a file exports, imports and needs
@@ -43,6 +46,7 @@ impl Command {
         match self {
             Self::Pack(args) => pack::run(*args, response_files, report),
             Self::Batch(args) => batch::run(args, response_files, report),
+            Self::Bundle(args) => bundle::run(args, response_files),
             Self::Test(args) => test::run(*args, response_files, report),
             Self::Inspect(args) => inspect::run(*args, report),
             Self::Completions { shell } => manual::completions(parser(), shell),

@@ -31,7 +31,7 @@ fn rule<'a>(
     let targets: Vec<_> = targets.collect();
     let mut seen: HashSet<_> = targets.iter().copied().collect();
     // A pipe is gone by the next build.
-    let read = read.filter(|path| path.is_file() && seen.insert(path));
+    let read = read.filter(|path| (path.is_file() || path.is_dir()) && seen.insert(path));
     let read = report::all(read.map(|path| escape(path, b"")))?;
     // For Make, `%` in a target makes a pattern.
     let mut rule = report::all(targets.into_iter().map(|path| escape(path, b"%")))?.join(&b' ');

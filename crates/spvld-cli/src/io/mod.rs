@@ -1,5 +1,7 @@
 //! Reading and writing files, for every subcommand.
 
+pub mod bundle;
+pub mod c_array;
 mod contents;
 pub mod depfile;
 pub mod inputs;
@@ -8,4 +10,5 @@ pub mod output;
 pub mod places;
 pub mod response;
 pub mod search;
+pub mod sink;
 pub mod text;

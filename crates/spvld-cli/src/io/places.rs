@@ -80,7 +80,8 @@ pub fn check_inputs_survive<'a>(
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Outcome {
     let mut places = Places::default();
-    let reports: Vec<_> = reports.into_iter().filter_map(|path| places.of_output(path)).collect();
+    let reports: HashSet<_> =
+        reports.into_iter().filter_map(|path| places.of_output(path)).collect();
     if reports.is_empty() {
         return Ok(());
     }

@@ -11,6 +11,13 @@ pub fn is_reserved(name: &str) -> bool {
     }
 }
 
+/// Whether a file can have exactly this name. A colon would name a stream of another file, and
+/// Windows drops a last dot or space.
+pub fn is_plain_name(name: &str) -> bool {
+    let has_forbidden = name.contains(['<', '>', ':', '"', '|', '?', '*']);
+    !(has_forbidden || name.ends_with(['.', ' ']) || is_reserved(name))
+}
+
 /// `NUL`, `CON`, a named pipe or the like.
 pub fn is_device(path: &Path) -> bool {
     path.to_str()

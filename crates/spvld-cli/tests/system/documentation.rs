@@ -22,6 +22,7 @@ use crate::support::{Scratch, Test, repository};
 
 const PAGES: &[(&str, &[Tool])] = &[
     ("README.md", &[SpirvTools]),
+    ("docs/bundles.md", &[SpirvTools]),
     ("docs/command-line.md", &[SpirvTools, Graphviz, CMake]),
     ("docs/inspect.md", &[SpirvTools]),
     ("docs/libraries.md", &[SpirvTools, Ar, Dxc]),

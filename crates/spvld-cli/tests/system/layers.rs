@@ -12,6 +12,7 @@ const LAYERS: &[&[&str]] = &[
     &["commands::link"],
     &[
         "commands::batch",
+        "commands::bundle",
         "commands::inspect",
         "commands::manual",
         "commands::pack",

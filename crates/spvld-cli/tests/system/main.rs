@@ -11,6 +11,8 @@ mod assembly;
 mod back_end;
 mod batch;
 mod builds;
+mod bundle_reader;
+mod bundles;
 mod cases;
 mod command_line;
 mod comparison;
@@ -57,6 +59,8 @@ fn main() -> std::process::ExitCode {
         back_end::tests,
         batch::tests,
         builds::tests,
+        bundle_reader::tests,
+        bundles::tests,
         cases::tests,
         command_line::tests,
         comparison::tests,

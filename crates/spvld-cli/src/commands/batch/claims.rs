@@ -23,7 +23,7 @@ impl Claims {
     pub fn settle(lines: &mut [Line]) -> Self {
         let mut table = Table::default();
         let mut claim = |(line, job): &Line| -> Vec<_> {
-            let outputs = job.iter().flat_map(|job| job.args.outputs());
+            let outputs = job.iter().flat_map(|job| job.paths_written());
             outputs.map(|path| table.claim(path, *line)).collect()
         };
         let claimed: Vec<_> = lines.iter().map(&mut claim).collect();
@@ -57,7 +57,7 @@ impl Table {
     }
 
     fn check_job(&mut self, job: &Job, outputs: &[Option<PathBuf>], line: usize) -> Outcome {
-        let outputs = job.args.outputs().zip(outputs);
+        let outputs = job.paths_written().zip(outputs);
         report::all(outputs.map(|(path, file)| self.check_output(path, file.as_deref(), line)))?;
         report::all(job.paths_read().map(|path| self.check_input(path, line))).map(drop)
     }

@@ -1,5 +1,6 @@
 //! `spvld batch`
 
+mod bundled;
 mod claims;
 mod progress;
 mod variants;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use clap::FromArgMatches;
 
+use self::bundled::Bundled;
 use self::claims::Claims;
 use self::progress::Progress;
 use crate::commands::link::{self, Job};
@@ -29,6 +31,8 @@ pub struct Args {
     /// Run at most N links at a time [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    bundled: bundled::Args,
 }
 
 /// A job, or why there is none, with its line number.
@@ -39,9 +43,15 @@ pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outco
     let threads = args.jobs.map_or_else(parallel::cores, usize::from);
     let mut lines = parse(&text, threads);
     let own_files = || response_files.iter().chain([&args.file]).map(PathBuf::as_path);
+    places::check_inputs_survive(args.bundled.bundle.as_deref(), own_files())?;
+    let mut bundled = Bundled::new(&args.bundled);
+    let admit = |job: &mut Job| {
+        places::check_inputs_survive(job.args.reports(), own_files())?;
+        bundled.as_ref().map_or(Ok(()), |bundled| bundled.redirect(job))
+    };
     for (_, outcome) in &mut lines {
         if let Ok(job) = outcome
-            && let Err(failure) = places::check_inputs_survive(job.args.reports(), own_files())
+            && let Err(failure) = admit(job)
         {
             *outcome = Err(failure);
         }
@@ -52,25 +62,32 @@ pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outco
     let (total, progress) = (lines.len(), Progress::new(lines.len(), report.format));
     let mut finished = parallel::map(variants::group(lines).into_iter(), threads, |(line, job)| {
         let mut said = Report::default();
-        let outcome =
-            job.and_then(|job| job.run(&mut said, |path| claims.add(path, line)).map(drop));
+        let outcome = job.and_then(|job| {
+            job.run(&mut said, |path| claims.add(path, line))?;
+            Ok(job.sink.into_held())
+        });
         progress.count(outcome.is_ok());
-        (line, said.messages, outcome.err())
+        (line, said.messages, outcome)
     });
     drop(progress);
     finished.sort_by_key(|&(line, ..)| line);
 
-    let failed = finished.iter().filter(|(_, _, failure)| failure.is_some()).count();
-    for (line, messages, failure) in finished {
+    let mut failed = 0;
+    for (line, messages, outcome) in finished {
+        let keep = |held| bundled.as_mut().map_or(Ok(()), |bundled| bundled.add(line, held));
+        let failure = outcome.and_then(keep).err();
+        failed += usize::from(failure.is_some());
         for mut message in messages.into_iter().chain(failure.unwrap_or_default().0) {
             message.job = Some(JobLine { file: args.file.to_string_lossy().into(), line });
             report.add(message);
         }
     }
-    match failed {
-        0 => Ok(()),
-        _ => Err(Message::error("batch", format!("{failed} of {total} jobs failed")).into()),
+    if failed > 0 {
+        let unwritten = if bundled.is_some() { ", so the bundle is not written" } else { "" };
+        let text = format!("{failed} of {total} jobs failed{unwritten}");
+        return Err(Message::error("batch", text).into());
     }
+    bundled.map_or(Ok(()), |bundled| bundled.write(threads))
 }
 
 fn parse(text: &[u8], threads: usize) -> Vec<Line> {

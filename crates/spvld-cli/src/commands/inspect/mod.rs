@@ -1,5 +1,6 @@
 //! `spvld inspect`
 
+mod bundle;
 mod header;
 mod json;
 mod layout;
@@ -10,13 +11,14 @@ use std::path::{Path, PathBuf};
 
 use spvld::{Input, Part, PartKind, Printable};
 
+use crate::io::bundle::{BundleFile, is_bundle};
 use crate::io::inputs::{self, InputFile};
 use crate::io::output::{self, STDOUT};
 use crate::report::{self, Message, Outcome, Report};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Modules, assembly, libraries, archives, Slang modules or DXIL; - is stdin
+    /// Modules, assembly, libraries, bundles, archives, Slang modules or DXIL; - is stdin
     #[arg(required_unless_present = "header", value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one JSON object for each file, on one line
@@ -38,6 +40,9 @@ pub fn run(args: Args, report: &mut Report) -> Outcome {
     }
     let inspect = |path: &PathBuf| {
         let file = InputFile::new(path.clone());
+        if is_bundle(&file) {
+            return inputs::while_unchanged([&file], || inspect_bundle(&file, &args));
+        }
         if args.disassemble {
             let print = || disassemble(&file.open(None)?, args.files.len() > 1);
             return inputs::while_unchanged([&file], print);
@@ -54,6 +59,18 @@ pub fn run(args: Args, report: &mut Report) -> Outcome {
         })
     };
     report::all(args.files.iter().map(inspect)).map(drop)
+}
+
+fn inspect_bundle(file: &InputFile, args: &Args) -> Outcome {
+    let (opened, name) = (BundleFile::open(file)?, file.path().to_string_lossy());
+    if args.disassemble {
+        return bundle::disassemble(&opened);
+    }
+    let summary = bundle::Summary::of(&opened)?;
+    match args.json {
+        true => output::print(report::json(&summary.json(&name)) + "\n"),
+        false => output::print(summary.text(&name)),
+    }
 }
 
 /// A lone module gets no heading, so that its text starts with the header that assemblers read.

@@ -172,7 +172,7 @@ impl Args {
         self.output.as_deref().unwrap_or(Path::new(default))
     }
 
-    /// All that the link writes, but for the modules of `--split`.
+    /// All that the link writes, but for the modules of `--split`. Its one module is first.
     pub fn outputs(&self) -> impl Iterator<Item = &Path> {
         let module = self.split.is_none().then(|| self.output());
         let chains = (!self.explain.why_live.is_empty()).then_some(Path::new(output::STDOUT));

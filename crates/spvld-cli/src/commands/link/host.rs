@@ -1,12 +1,12 @@
 //! The flags for the program that will load the result: `--reflect` and `--c-array`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use spvld::Linked;
 use spvld::reflect::Reflection;
 
-use super::c_array;
+use crate::io::c_array;
 use crate::io::output::Outputs;
 use crate::report::reflection;
 use crate::report::{self, Outcome};
@@ -37,9 +37,7 @@ impl Host {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let Some(name) = &self.c_array else { return linked.write_to(out) };
-        let mut out = BufWriter::new(out);
-        c_array::write(&c_array::name_of_part(name, part), &linked.to_words(), &mut out)?;
-        out.flush()
+        c_array::write_module(&c_array::name_of_part(name, part), &linked.to_words(), out)
     }
 
     /// Nothing, unless `--reflect` asks for it.

@@ -1,7 +1,6 @@
 //! The link, which is the default command.
 
 mod args;
-mod c_array;
 mod dxil;
 mod explain;
 mod forwarded;
@@ -25,6 +24,7 @@ use crate::io::depfile;
 use crate::io::inputs::{self, InputFile, Source};
 use crate::io::output::Outputs;
 use crate::io::places;
+use crate::io::sink::Sink;
 use crate::report::{Outcome, Report};
 use crate::sys::{memory::Heap, parallel};
 
@@ -42,6 +42,7 @@ pub struct Job {
     pub sources: Vec<Outcome<Source>>,
     response_files: Vec<PathBuf>,
     pub shared: Shared,
+    pub sink: Sink,
 }
 
 /// A result, and where it goes.
@@ -53,8 +54,8 @@ pub struct Module {
 impl Job {
     pub fn new(args: Args, response_files: Vec<PathBuf>) -> Outcome<Self> {
         args.check()?;
-        let job =
-            Self { sources: args.inputs.locate(), args, response_files, shared: Shared::default() };
+        let (sources, shared) = (args.inputs.locate(), Shared::default());
+        let job = Self { args, sources, response_files, shared, sink: Sink::Files };
         places::check_inputs_survive(job.args.reports(), job.paths_read())?;
         Ok(job)
     }
@@ -62,6 +63,12 @@ impl Job {
     pub fn paths_read(&self) -> impl Iterator<Item = &Path> {
         let inputs = inputs::files(&self.sources).map(InputFile::path);
         inputs.chain(self.response_files.iter().map(PathBuf::as_path))
+    }
+
+    /// The files that it writes, but for the modules of `--split`.
+    pub fn paths_written(&self) -> impl Iterator<Item = &Path> {
+        let module_is_held = !self.sink.writes_files() && self.args.split.is_none();
+        self.args.outputs().skip(module_is_held.into())
     }
 
     /// Links and writes; `may_write` can refuse each file of a `--split`. The module is returned so
@@ -115,7 +122,8 @@ impl Job {
                 &mut outputs,
                 [(&*module.path, host.reflection_of(&module.linked)?)],
             )?;
-            outputs.add(&module.path, |out| host.write(&module.linked, None, out))?;
+            self.sink
+                .add(&mut outputs, &module.path, |out| host.write(&module.linked, None, out))?;
             outputs.commit()?;
         }
         times.lap("write");
@@ -146,6 +154,6 @@ impl Job {
         targets: impl IntoIterator<Item = &'a Path>,
     ) -> Outcome {
         let path = self.args.depfile.as_deref();
-        depfile::add(outputs, path, targets, &self.sources, &self.response_files)
+        depfile::add(outputs, path, self.sink.files(targets), &self.sources, &self.response_files)
     }
 }

@@ -34,8 +34,11 @@ pub fn write(
     if job.args.outputs().next().is_some() {
         places::check_distinct(job.args.outputs().chain(all_paths()))?;
     }
-    report::all(all_paths().map(may_write))?;
-    let _folder = NewFolder::create(folder)?;
+    let create_folder = || {
+        report::all(all_paths().map(may_write))?;
+        NewFolder::create(folder)
+    };
+    let _folder = job.sink.writes_files().then(create_folder).transpose()?;
     let write_one = |at: usize, linked: Linked| {
         let module = Module { path: paths[at].clone(), linked };
         let (explanation, phases) =
@@ -63,7 +66,8 @@ fn add(job: &Job, module: &Module) -> Outcome<(Outputs, Option<Reflection>)> {
     }
     let (host, mut file) = (&job.args.host, Outputs::default());
     let reflection = host.reflection_of(&module.linked)?;
-    file.add(&module.path, |out| host.write(&module.linked, Some(&module.path), out))?;
+    let path = &*module.path;
+    job.sink.add(&mut file, path, |out| host.write(&module.linked, Some(path), out))?;
     Ok((file, reflection))
 }
 

@@ -18,6 +18,7 @@ pub enum Tool {
     Glslang,
     /// Or the driver that `SPVLD_VULKAN_DRIVER` names.
     Lavapipe,
+    VulkanHeaders,
     Pocl,
     /// Proprietary, so it is installed only on request.
     IntelOpenCl,
@@ -51,6 +52,7 @@ impl Tool {
             Tool::SpirvTools => "SPIRV-Tools",
             Tool::Glslang => "glslang",
             Tool::Lavapipe => "lavapipe and the Vulkan loader",
+            Tool::VulkanHeaders => "Vulkan's headers",
             Tool::Pocl => "PoCL",
             Tool::IntelOpenCl => "Intel's OpenCL driver (SPVLD_INTEL=1 installs it)",
             Tool::LlvmSpirv => "llvm-spirv-19",
@@ -84,6 +86,7 @@ impl Tool {
                 Tool::Lavapipe => {
                     other_vulkan_driver().is_some() || lavapipe().is_some() && has_loader()
                 }
+                Tool::VulkanHeaders => Path::new("/usr/include/vulkan/vulkan.h").exists(),
                 Tool::Pocl => installed("pocl/etc/OpenCL/vendors").exists(),
                 Tool::IntelOpenCl => installed("intel/etc/OpenCL/vendors").exists(),
                 Tool::LlvmSpirv => installed(LLVM_SPIRV).exists(),

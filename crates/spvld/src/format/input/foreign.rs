@@ -7,6 +7,7 @@ const BY_MAGIC: &[(&[u8], &str)] = &[
     (BUNDLE_MARK, OFFLOAD_BUNDLE),
     (b"CCOB", OFFLOAD_BUNDLE),
     (b"\x10\xFF\x10\xAD", "an LLVM offload binary; take its SPIR-V out with llvm-offload-binary"),
+    (b"\x89SPVBDL\n", "a bundle of finished modules; take one out with `spvld bundle --extract`"),
     (b"version https://git-lfs", "a Git LFS pointer; run `git lfs pull` to get the file"),
 ];
 const ELF: &[u8] = b"\x7FELF";
