@@ -31,6 +31,9 @@ struct Args {
     /// SYCL kernel images, as .spv files; the jobs that link them are left out without it
     #[arg(long, value_name = "DIR")]
     sycl: Option<PathBuf>,
+    /// Any .spv files; the jobs that bundle them are left out without it
+    #[arg(long, value_name = "DIR")]
+    bundle: Option<PathBuf>,
     #[command(flatten)]
     folders: optimising::Folders,
 }
@@ -42,6 +45,7 @@ fn main() -> Result<()> {
     let args = Args::parse();
     let mut jobs = jobs::all();
     jobs.extend(args.sycl.iter().flat_map(|_| jobs::sycl::jobs()));
+    jobs.extend(args.bundle.iter().flat_map(|_| jobs::bundles::jobs()));
     let is_named = |name: &str| args.filters.iter().any(|word| name.contains(word));
     jobs.retain(|job| args.filters.is_empty() || is_named(job.name));
     let mut optimising = optimising::jobs(&args.folders);
@@ -55,6 +59,7 @@ fn main() -> Result<()> {
     let spvld = args.spvld.unwrap_or(std::env::current_exe()?.with_file_name("../spvld"));
     let bench = bench::Bench::new(&spvld, &args.tools)?;
     args.sycl.iter().try_for_each(|folder| bench.mount(jobs::sycl::FOLDER, folder))?;
+    args.bundle.iter().try_for_each(|folder| bench.mount(jobs::bundles::FOLDER, folder))?;
     println!("{}\n\n{}", bench.describe()?, table::HEADER);
     for job in jobs {
         let row = (job.run)(&bench).with_context(|| format!("in the job {}", job.name))?;

@@ -2,6 +2,7 @@
 
 mod assembler;
 mod builder;
+pub mod bundles;
 mod libraries;
 mod links;
 pub mod sycl;
