@@ -98,7 +98,7 @@ pub fn tests() -> Vec<Test> {
     ];
     tests.extend(SAMPLES.iter().map(|sample| {
         let needs = [Tool::Glslang, Tool::SpirvTools, Tool::Lavapipe];
-        Test::new(format!("comparison::{}", sample.file), &needs, || sample.check())
+        Test::new(format!("comparison::{}", sample.file), &needs, || sample.check()).for_full_run()
     }));
     tests
 }

@@ -1,4 +1,6 @@
 //! Runs the tests, and leaves out those whose tools are missing.
+//!
+//! Some belong only to the full run, `scripts/test --all`, which sets `SPVLD_ALL=1`.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -24,6 +26,7 @@ macro_rules! tests {
 pub struct Test {
     name: String,
     needs: Vec<Tool>,
+    is_for_full_run: bool,
     body: Box<dyn FnOnce() + Send>,
 }
 
@@ -33,7 +36,13 @@ impl Test {
         needs: &[Tool],
         body: impl FnOnce() + Send + 'static,
     ) -> Self {
-        Test { name: name.into(), needs: needs.to_vec(), body: Box::new(body) }
+        let is_for_full_run = needs.iter().any(|tool| tool.is_for_full_run());
+        Test { name: name.into(), needs: needs.to_vec(), is_for_full_run, body: Box::new(body) }
+    }
+
+    /// Keeps a test that is slow, and seldom the only one to fail, out of the quick run.
+    pub fn for_full_run(self) -> Self {
+        Test { is_for_full_run: true, ..self }
     }
 }
 
@@ -46,8 +55,13 @@ pub fn main(tests: impl FnOnce() -> Vec<Test>) -> ExitCode {
     // Only a test that is ignored as it runs can say why, but listing and `--ignored` go by the flag.
     let by_flag = arguments.list || arguments.ignored || arguments.include_ignored;
     let mut left_out = BTreeMap::<Tool, usize>::new();
-    let mut trials = Vec::new();
-    for Test { name, needs, body } in tests() {
+    let (mut trials, mut for_full_run) = (Vec::new(), 0);
+    let is_full_run = env::var_os("SPVLD_ALL").is_some_and(|all| all == "1");
+    for Test { name, needs, is_for_full_run, body } in tests() {
+        if is_for_full_run && !is_full_run {
+            for_full_run += usize::from(!arguments.is_filtered_out(&Trial::test(name, || Ok(()))));
+            continue;
+        }
         let missing: Vec<_> = needs.into_iter().filter(|tool| !tool.is_present()).collect();
         if missing.is_empty() {
             trials.push(Trial::ignorable_test(name, || catch(body)));
@@ -67,11 +81,14 @@ pub fn main(tests: impl FnOnce() -> Vec<Test>) -> ExitCode {
     }
     keep_panics_for_the_report();
     let conclusion = libtest_mimic::run(&arguments, trials);
+    if for_full_run > 0 && !arguments.list {
+        eprintln!("tests that only `scripts/test --all` runs: {for_full_run}");
+    }
     for (tool, count) in &left_out {
         eprintln!("tests left out for want of {}: {count}", tool.name());
     }
     if !left_out.is_empty() && tools::root().is_none() {
-        eprintln!("SPVLD_TOOLS is not set. scripts/test installs the tools and runs every test.\n");
+        eprintln!("SPVLD_TOOLS is not set. scripts/test installs the tools, and sets it.\n");
     }
     conclusion.exit_code()
 }

@@ -75,6 +75,11 @@ impl Tool {
         }
     }
 
+    /// Whether only `scripts/test --all` installs it and runs its tests.
+    pub fn is_for_full_run(self) -> bool {
+        matches!(self, Tool::IntelOpenCl | Tool::SpirvCross | Tool::Wine | Tool::Node)
+    }
+
     /// Nothing is present without `SPVLD_TOOLS`, so that plain `cargo test` does not depend on which
     /// versions a machine happens to have.
     pub fn is_present(self) -> bool {
