@@ -30,9 +30,11 @@ function link(library, inputs, options) {
   const result = put(new Uint8Array(8)), diagnostics = result + 4;
   /** @param {number} status */
   const check = (status) => {
-    if (status === 0) return pointerAt(result);
-    const text = spvld.spvld_diagnostics_text(pointerAt(diagnostics));
-    throw new Error(new TextDecoder().decode(memory().slice(text, memory().indexOf(0, text))));
+    const start = spvld.spvld_diagnostics_text(pointerAt(diagnostics));
+    const said = new TextDecoder().decode(memory().slice(start, memory().indexOf(0, start))).trimEnd();
+    if (status !== 0) throw new Error(said);
+    if (said) console.warn(said);
+    return pointerAt(result);
   };
 
   const chosen = spvld.spvld_options_new();

@@ -33,10 +33,13 @@ function(spvld_link_shaders target)
     set(subcommand pack)
   endif()
 
+  # The depfile leaves out the inputs, since Ninja 1.11 cannot read a path such as R&D from one.
+  list(TRANSFORM inputs PREPEND "--cmake-depends=" OUTPUT_VARIABLE declared)
+
   add_custom_command(OUTPUT "${output}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
     COMMAND "${SPVLD_EXECUTABLE}" ${subcommand} ${inputs} ${arg_OPTIONS} -o "${output}"
-      --depfile "${output}.d"
+      --depfile "${output}.d" ${declared}
     # The files make it run again. The targets keep Make from building one file twice at once.
     DEPENDS "${SPVLD_EXECUTABLE}" ${inputs} ${others} ${input_targets} ${other_targets}
     DEPFILE "${output}.d"

@@ -42,10 +42,12 @@ pub struct Dxc {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Output {
-    /// A DXIL container.
+    /// A DXIL container, or a SPIR-V module.
     pub bytes: Vec<u8>,
     /// DXC's warnings, as it wrote them.
     pub messages: String,
+    /// The files that `#include` has read.
+    pub included: Vec<PathBuf>,
 }
 
 impl Dxc {

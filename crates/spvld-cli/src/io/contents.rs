@@ -1,9 +1,11 @@
 //! Brings a file into memory in the quickest way for its size.
 
+use std::collections::BTreeSet;
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use crate::sys::mapping::{self, Mapping};
 use crate::sys::memory;
@@ -19,6 +21,23 @@ fn map_from() -> u64 {
 /// A link reads little of a file that starts so.
 #[cfg(target_os = "linux")]
 const LIBRARY_MAGIC: &[u8] = b"\x89SPVLIB\n";
+
+/// A file's size and time, which tell it under any path and on any system. Another file seldom has both.
+type Stamp = (u64, Option<SystemTime>);
+
+fn stamp(file: &Metadata) -> Stamp {
+    (file.len(), file.modified().ok())
+}
+
+fn loaded() -> MutexGuard<'static, BTreeSet<Stamp>> {
+    static LOADED: Mutex<BTreeSet<Stamp>> = Mutex::new(BTreeSet::new());
+    LOADED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Whether this process may have read the file as an input.
+pub fn may_be_input(file: &Metadata) -> bool {
+    loaded().contains(&stamp(file))
+}
 
 /// A file's bytes. It holds no descriptor, and a clone is cheap.
 #[derive(Clone)]
@@ -40,6 +59,8 @@ impl AsRef<[u8]> for Contents {
 impl Contents {
     pub fn load(path: &Path) -> io::Result<Self> {
         if path == Path::new(STDIN) {
+            // The shell may have opened a file for it.
+            loaded().extend(std::fs::metadata("/dev/stdin").iter().map(stamp));
             return Self::read_stream(io::stdin());
         }
         let file = File::open(path)?;
@@ -47,6 +68,7 @@ impl Contents {
         if !metadata.is_file() || metadata.len() == 0 {
             return Self::read_stream(file);
         }
+        loaded().insert(stamp(&metadata));
         // Some file systems cannot map.
         if metadata.len() >= map_from()
             && let Ok(mapping) = map(&file, path, metadata.clone())

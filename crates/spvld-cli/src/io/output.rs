@@ -1,9 +1,10 @@
 //! Writes files so that a reader finds the old content or the new, and never a part.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use super::contents;
 use crate::report::{Failure, Message, Outcome};
 use crate::sys::temporary::{self, Temporary};
 
@@ -67,10 +68,14 @@ impl Outputs {
                 content(&mut File::options().write(true).open(path)?)
             }
             Destination::Stream(_) => content(&mut File::create(path)?),
-            Destination::File(path, permissions) => {
+            Destination::File(path, old) => {
                 let (mut file, temporary) = Temporary::file_in(folder_of(&path))?;
-                permissions.map_or(Ok(()), |kept| file.set_permissions(kept))?;
+                old.iter().try_for_each(|old| file.set_permissions(old.permissions()))?;
                 content(&mut file)?;
+                // An input may be the only copy, so it must outlast a power cut until this is safe.
+                if old.as_ref().is_some_and(contents::may_be_input) {
+                    file.sync_all()?;
+                }
                 self.written.push((temporary, path));
                 Ok(())
             }
@@ -129,8 +134,8 @@ pub enum Destination {
     Stdout,
     /// A pipe, a device or an open descriptor, which cannot be replaced.
     Stream(PathBuf),
-    /// Where any symlinks lead, and the permissions of the file that is there.
-    File(PathBuf, Option<Permissions>),
+    /// Where any symlinks lead, and the file that is there.
+    File(PathBuf, Option<Metadata>),
 }
 
 impl Destination {
@@ -150,7 +155,7 @@ impl Destination {
                 found => found?,
             };
             if found.is_file() {
-                return Ok(Self::File(path, Some(found.permissions())));
+                return Ok(Self::File(path, Some(found)));
             }
             // `/dev/stdout` and `/dev/fd/N` lead to /proc, whose links stand for descriptors.
             if !found.is_symlink() || folder_of(&path).canonicalize()?.starts_with("/proc") {

@@ -37,7 +37,7 @@ impl Expanded {
         }
         let text = text::read(name).map_err(|error| wrong(&error.to_string()))?;
         self.response_files.push(name.into());
-        let words = text::words(&text).map_err(wrong)?;
+        let words = text::words(&text).map_err(|why| wrong(&why))?;
         words.into_iter().try_for_each(|word| self.add(word, depth + 1))
     }
 }

@@ -95,7 +95,21 @@ impl Origin {
 /// Whether a file has been written between the two looks at it.
 pub fn differ(now: &Metadata, before: &Metadata) -> bool {
     let stamp = |file: &Metadata| (file.len(), file.modified().ok());
-    stamp(now) != stamp(before)
+    stamp(now) != stamp(before) || has_other_change_time(now, before)
+}
+
+/// A program such as `cp -p` puts the old time back after it writes, but cannot set the change time.
+/// A new hard link, as a build cache makes, moves that time too and is harmless.
+#[cfg(unix)]
+fn has_other_change_time(now: &Metadata, before: &Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let changed = |file: &Metadata| (file.ctime(), file.ctime_nsec());
+    changed(now) != changed(before) && now.nlink() == before.nlink()
+}
+
+#[cfg(not(unix))]
+fn has_other_change_time(_: &Metadata, _: &Metadata) -> bool {
+    false
 }
 
 /// An index of the old content can be out of bounds in the new one, which is no bug to report.

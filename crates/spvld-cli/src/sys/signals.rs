@@ -7,8 +7,9 @@ use std::{mem, ptr};
 
 use libc::{c_int, c_void, siginfo_t};
 
-/// The signals with which a user or a build system ends the process.
-const INTERRUPTS: [c_int; 4] = [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM];
+/// The signals with which a user, a build system or a limit on resources ends the process.
+const INTERRUPTS: [c_int; 6] =
+    [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGXCPU, libc::SIGXFSZ];
 
 /// Gives the interrupts to `handler`, which may come at any moment and so must not allocate or wait.
 /// One that is ignored, as under `nohup`, stays so.

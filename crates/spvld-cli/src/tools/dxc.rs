@@ -25,14 +25,14 @@ pub fn compile(
     profile: &str,
     arguments: &[String],
     report: &mut Report,
-) -> Outcome<Vec<u8>> {
+) -> Outcome<spvld_dxc::Output> {
     let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
     let output =
         Dxc::load(dxc).and_then(|dxc| dxc.compile_library(source, path, profile, &arguments));
     let task = format!("compile {}", path.display());
     let output = output.map_err(|error| failure(&task, &error.to_string()))?;
     report.messages.extend(warning(&output.messages));
-    Ok(output.bytes)
+    Ok(output)
 }
 
 /// The child finds library N in the file `N` of its folder.

@@ -11,6 +11,7 @@ pub fn tests() -> Vec<Test> {
         reports_every_bad_input,
         response_files_give_the_same_link,
         bad_response_files_are_named,
+        a_hash_that_may_start_a_path_is_refused,
         json_has_the_facts,
         names_never_reach_a_terminal_raw,
         colour_only_on_a_terminal: Script,
@@ -86,6 +87,24 @@ fn response_files_give_the_same_link() {
     scratch.write("inner", "'$my #1.txt'");
     scratch.sh("cp scale.spvasm '$my #1.txt'; spvld @outer; spvld main.spvasm scale.spvasm").ok();
     assert_eq!(scratch.read("a b"), scratch.read("out.spv"));
+}
+
+fn a_hash_that_may_start_a_path_is_refused() {
+    let scratch = Scratch::hello();
+    scratch.sh("mkdir '#gen' 'a #b.c'; for to in '#gen/x' '#x' 'a #b.c/x'; do cp scale.spvasm \"$to\"; done").ok();
+    for path in ["#gen/x", "#x", "#absent.spv"] {
+        scratch.write("args", format!("-r main.spvasm {path} -o lib\n"));
+        scratch.sh("spvld @args").exits(2).says(&[path, "path or the start of a comment"]);
+        scratch.sh("spvld batch args").exits(1).says(&["args:1", path]);
+    }
+    for line in [
+        "main.spvasm '#gen/x' #the end.",
+        "main.spvasm ./#gen/x # not #gen/y",
+        "#old.spv #older.spv\nmain.spvasm 'a #b.c/x'",
+    ] {
+        scratch.write("args", line);
+        scratch.sh("spvld @args; spvld batch args").ok();
+    }
 }
 
 fn bad_response_files_are_named() {

@@ -8,6 +8,8 @@ pub fn tests() -> Vec<Test> {
         a_library_may_hold_dxil_alone: Dxc,
         passes_on_messages_escaped: Dxc,
         damaged_bitcode_is_a_clean_error: Dxc,
+        each_kind_of_hash_is_understood: Dxc,
+        the_depfile_lists_what_hlsl_includes: Dxc,
         says_what_is_missing,
     ]
 }
@@ -71,8 +73,15 @@ fn passes_on_messages_escaped() {
 
 fn damaged_bitcode_is_a_clean_error() {
     let scratch = fixtures();
-    let library = scratch.read("lib.dxil");
+    let mut library = scratch.read("lib.dxil");
     let bitcode = library.windows(4).rposition(|bytes| bytes == b"BC\xc0\xde").unwrap();
+    library[bitcode + 300] ^= 4;
+    scratch.write("damaged", &library);
+    scratch.sh(&format!("{LINK} damaged")).exits(1).says(&["damaged: ", "HASH"]);
+    library[bitcode + 300] ^= 4;
+    // Without that part, only DXC can notice.
+    let hash = library.windows(4).position(|bytes| bytes == b"HASH").unwrap();
+    library[hash..hash + 4].copy_from_slice(b"PRIV");
     let mut crashes = 0;
     for at in (bitcode..library.len()).step_by(17) {
         let mut damaged = library.clone();
@@ -84,6 +93,29 @@ fn damaged_bitcode_is_a_clean_error() {
         }
     }
     assert!(crashes > 0, "no damage made DXC crash, so this shows nothing");
+}
+
+fn each_kind_of_hash_is_understood() {
+    let scratch = fixtures();
+    for flags in
+        ["-Zi -Qembed_debug", "-Zi -Zss -Qembed_debug", "-Zi -Zss", "-Zs", "-Od", "-Qstrip_reflect"]
+    {
+        let flags = flags.replace('-', "--dxc-arg=-");
+        scratch.sh(&format!("spvld pack --embed-dxil lib.hlsl {flags}; {LINK} out.spvlib")).ok();
+    }
+}
+
+fn the_depfile_lists_what_hlsl_includes() {
+    let scratch = fixtures();
+    scratch.write("src/top.hlsl", "#include \"near.h\"\n#if 0\n#include \"unread.h\"\n#endif");
+    scratch.write("src/near.h", "#include <lib.hlsl>");
+    scratch.write("src/unread.h", "");
+    scratch.sh("mkdir far; mv lib.hlsl far").ok();
+    let pack = "spvld pack --embed-dxil src/top.hlsl --dxc-arg -Ifar --depfile";
+    scratch.sh(&format!("{pack} deps")).ok();
+    let rule = scratch.text("deps").replace("\\\n  ", "");
+    assert_eq!(rule.lines().next(), Some("out.spvlib: src/top.hlsl src/near.h far/lib.hlsl"));
+    scratch.sh(&format!("{pack} src/near.h")).exits(2).says(&["overwrite the input"]);
 }
 
 fn says_what_is_missing() {

@@ -20,6 +20,7 @@ pub fn tests() -> Vec<Test> {
         example_links_variants_and_rebuilds_what_changed: CMake Glslang SpirvTools Lavapipe,
         example_specialises_a_shader_that_draws: CMake Glslang SpirvTools Lavapipe,
         cmake_links_again_when_a_searched_library_changes: CMake SpirvTools Lavapipe,
+        cmake_builds_in_a_folder_that_a_depfile_cannot_name: CMake Make,
         a_header_compiles_its_users_only_when_it_changes: CMake Make Glslang,
     ]
 }
@@ -276,6 +277,35 @@ fn a_header_compiles_its_users_only_when_it_changes() {
         edit("float phong(", "float blinn(").ok().says(&["Compiling GLSL main"]);
         let guessed = edit("return pow(", "shininess *= 2.0; return pow(");
         assert!(!guessed.says(&["guessed-direction"]).status.success());
+    }
+}
+
+fn cmake_builds_in_a_folder_that_a_depfile_cannot_name() {
+    let function = repository("crates/spvld-c/package/spvld-link-shaders.cmake");
+    for generator in ["Ninja", "Unix Makefiles"] {
+        for binary in ["R&D/build", "build"] {
+            let scratch = Scratch::hello();
+            let project = format!(
+                "cmake_minimum_required(VERSION 3.21)\nproject(p NONE)\ninclude(\"{}\")
+                spvld_link_shaders(library PACK OUTPUT libscale.spvlib INPUTS scale.spvasm)
+                spvld_link_shaders(shader OUTPUT out.spv INPUTS main.spvasm DEPENDS library
+                  OPTIONS -L \"${{CMAKE_BINARY_DIR}}\" -lscale)\n",
+                function.display()
+            );
+            scratch.write("R&D/CMakeLists.txt", project);
+            let configure = format!("cmake -G '{generator}' -S 'R&D' -B '{binary}'");
+            scratch
+                .sh(&format!(
+                    "mv *.spvasm 'R&D'; {configure} -DSPVLD_EXECUTABLE=$(command -v spvld)"
+                ))
+                .ok();
+            let links = |before: &str| {
+                let log = scratch.sh(&format!("{before}; cmake --build '{binary}'")).ok().text();
+                log.matches("Linking SPIR-V").count()
+            };
+            let counts = [":", ":", "sleep 0.05; touch 'R&D/scale.spvasm'"].map(links);
+            assert_eq!(counts, [2, 0, 2], "{generator} in {binary}");
+        }
     }
 }
 

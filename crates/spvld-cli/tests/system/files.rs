@@ -12,10 +12,12 @@ pub fn tests() -> Vec<Test> {
         output_keeps_its_permissions,
         full_disk_or_kill_keeps_the_output,
         output_may_be_an_input,
+        an_input_is_replaced_only_by_what_is_on_the_disk: Cc,
         inputs_may_be_pipes,
         ten_thousand_inputs_need_few_descriptors,
         paths_need_not_be_utf8,
         input_that_changes_is_named,
+        input_that_keeps_its_size_and_time_is_named,
         input_that_is_cut_while_it_is_read_ends_the_process,
         input_may_be_replaced_by_another_file,
         interrupt_leaves_nothing,
@@ -103,6 +105,7 @@ fn full_disk_or_kill_keeps_the_output() {
     assert_eq!(scratch.list("out"), ["old"]);
     let killed = scratch.sh("ulimit -c 0; ulimit -f 8; exec spvld -r large -o out/old");
     assert_eq!(killed.status.code(), None);
+    assert_eq!(scratch.list("out"), ["old"]);
     assert_eq!(scratch.text("out/old"), "old");
     scratch.sh("spvld -r large -o - >/dev/full").exits(1).says(&["No space left"]);
 }
@@ -112,6 +115,20 @@ fn output_may_be_an_input() {
     write_large(&scratch);
     scratch.sh("spvld -r main.spvasm large -o apart; spvld -r main.spvasm large -o large").ok();
     assert_eq!(scratch.read("large"), scratch.read("apart"));
+}
+
+fn an_input_is_replaced_only_by_what_is_on_the_disk() {
+    let scratch = Scratch::hello();
+    scratch.write("disk.c", "#include <errno.h>\nint fsync(int fd) { errno = EIO; return -1; }");
+    scratch.sh("cc -shared disk.c -o disk.so; spvld pack scale.spvasm -o lib; cp lib old; ln -s lib alias").ok();
+    let on_a_bad_disk =
+        |command: &str| scratch.sh(&format!("LD_PRELOAD=./disk.so spvld {command}"));
+    for command in ["pack lib main.spvasm -o lib", "main.spvasm lib -o alias", "-r - -o lib <lib"] {
+        on_a_bad_disk(command).exits(1).says(&["cannot write", "Input/output error"]);
+        assert_eq!(scratch.read("lib"), scratch.read("old"), "{command}");
+    }
+    // Any other output can be made again, and does not wait for the disk.
+    on_a_bad_disk("pack scale.spvasm -o lib").ok();
 }
 
 fn inputs_may_be_pipes() {
@@ -167,6 +184,15 @@ fn input_that_changes_is_named() {
             assert_eq!(written, if command.contains("batch") { &["c"][..] } else { &[] });
         }
     }
+}
+
+fn input_that_keeps_its_size_and_time_is_named() {
+    let scratch = Scratch::hello();
+    write_large(&scratch);
+    scratch.sh("tr f g <large >other; touch -r large other; sleep 0.05").ok();
+    scratch.sh(&change_under("spvld -r large pipe; rm pipe; sleep 0.05", "ln large cached")).ok();
+    let rewritten = scratch.sh(&change_under("spvld -r large pipe", "cp -p other large"));
+    rewritten.exits(1).says(&["cannot read large: it changed"]);
 }
 
 /// The pipe holds `pack` up in the middle of the input, so that it then reads past the new end.

@@ -27,6 +27,8 @@ pub fn tests() -> Vec<Test> {
         emitted_tests_need_no_driver_and_run_later: Glslang Lavapipe SpirvTools,
         devices_are_listed_and_chosen: Lavapipe Pocl,
         without_a_driver_it_says_what_to_install,
+        a_test_that_cannot_be_run_fails: Glslang Lavapipe Ar,
+        a_portability_driver_is_seen: Lavapipe,
         lists_and_filters,
         a_run_without_a_test_fails,
     ]
@@ -338,6 +340,45 @@ fn lists_and_filters() {
     let failing = "b_tests.test.fails on purpose: test\nchecks.test_fails: test\n";
     assert_eq!(list(&[]), format!("{failing}checks.test_passes: test\n\n3 tests\n"));
     assert_eq!(list(&["--filter", "fails"]), format!("{failing}\n2 tests\n"));
+}
+
+fn a_test_that_cannot_be_run_fails() {
+    let scratch = Scratch::new();
+    let source = "int test_a() { return 0; }\nbool test_x() { return false; }\nvoid test_y() {}";
+    let odd = scratch.glsl_library("odd", source);
+    let said = test_on(&[Api::Vulkan]).arg(&odd).run().exits(1);
+    said.says(&["test_x ... FAILED", "its type is bool()", "1 passed; 2 failed"]);
+    test_on(&[Api::Vulkan]).arg(&odd).args(["--filter", "test_a"]).run().ok();
+    let mut emit = test_on(&[]);
+    emit.arg(&odd)
+        .arg("--emit")
+        .arg(scratch.path("out.spv"))
+        .run()
+        .exits(1)
+        .says(&["`test_y` cannot be run"]);
+
+    scratch.glsl_library("passes", "int test_a() { return 0; }");
+    scratch.glsl_library("fails", "int test_a() { return 1; }");
+    scratch.sh("ar rc both.a passes.comp.spv fails.comp.spv").ok();
+    let said = scratch.sh("spvld test both.a").exits(1);
+    said.says(&["(passes.comp.spv) has its name", "1 passed; 1 failed"]);
+    scratch.sh("spvld test both.a --allow-multiple-definition").ok();
+}
+
+/// The loader treats any driver as it does MoltenVK if its manifest says so.
+fn a_portability_driver_is_seen() {
+    let Some(manifest) = tools::lavapipe() else { panic!("this test needs lavapipe's manifest") };
+    let mut manifest: serde_json::Value =
+        serde_json::from_slice(&fs::read(manifest).unwrap()).unwrap();
+    manifest["ICD"]["is_portability_driver"] = true.into();
+    let (scratch, mut command) = (Scratch::new(), test_on(&[Api::Vulkan]));
+    drivers::use_vulkan_manifest(&mut command, &scratch.write("driver.json", manifest.to_string()));
+    command
+        .arg(fixture("checks.slang-module"))
+        .args(["--filter", "passes"])
+        .run()
+        .ok()
+        .says(&["1 passed"]);
 }
 
 fn a_run_without_a_test_fails() {

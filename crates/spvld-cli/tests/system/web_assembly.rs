@@ -17,5 +17,6 @@ fn example_links_as_the_command_does() {
         let link = format!("main.spvasm out.spvlib {options}");
         scratch.sh(&format!("{node} web.spv {link}; spvld {link}; cmp web.spv out.spv")).ok();
     }
+    scratch.sh(&format!("{node} web.spv scale.spvasm")).ok().says(&["warning", "no entry point"]);
     scratch.sh(&format!("{node} web.spv main.spvasm")).exits(1).says(&["undefined", "scale"]);
 }

@@ -38,7 +38,18 @@ fn instance() -> Result<&'static ash::Instance, Error> {
         let entry = unsafe { ash::Entry::load() }.map_err(|e| Error::no_driver(Api::Vulkan, e))?;
         let application =
             vk::ApplicationInfo::default().application_name(c"spvld").api_version(NEWEST_VERSION);
-        let info = vk::InstanceCreateInfo::default().application_info(&application);
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        // The loader hides a driver that lacks a part of Vulkan, such as MoltenVK, unless it is asked.
+        let portability = ash::khr::portability_enumeration::NAME;
+        let names = [portability.as_ptr()];
+        // SAFETY: the loader is loaded.
+        let offered =
+            unsafe { entry.enumerate_instance_extension_properties(None) }.unwrap_or_default();
+        if offered.iter().any(|own| own.extension_name_as_c_str() == Ok(portability)) {
+            info = info
+                .flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR)
+                .enabled_extension_names(&names);
+        }
         // SAFETY: `info` and what it points to outlive the call.
         let instance = unsafe { entry.create_instance(&info, None) }
             .map_err(|e| Error::no_driver(Api::Vulkan, failed("vkCreateInstance")(e)))?;

@@ -28,7 +28,12 @@ impl<'a> Session<'a> {
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(family)
             .queue_priorities(&[1.0])];
-        let extensions: Vec<_> = enabled.extensions.iter().map(|name| name.as_ptr()).collect();
+        let mut extensions: Vec<_> = enabled.extensions.iter().map(|name| name.as_ptr()).collect();
+        // Vulkan requires this of whoever opens a device that offers it.
+        let subset = ash::khr::portability_subset::NAME;
+        if physical.extensions.iter().any(|name| name.as_c_str() == subset) {
+            extensions.push(subset.as_ptr());
+        }
         let info = vk::DeviceCreateInfo { p_next: enabled.chain(), ..Default::default() }
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions);

@@ -10,7 +10,7 @@ use clap::ValueHint;
 
 use self::gather::Gathered;
 use crate::io::output::Outputs;
-use crate::io::{bundle, c_array, depfile, places};
+use crate::io::{bundle, c_array, depfile::Depfile, places};
 use crate::report::Outcome;
 use crate::sys::parallel;
 
@@ -26,9 +26,8 @@ pub struct Args {
     /// Write the bundle as C source, in an array of this name
     #[arg(long, value_name = "NAME", value_parser = c_array::name)]
     c_array: Option<String>,
-    /// Write the files and folders that were read as a rule for Make or Ninja
-    #[arg(long, value_name = "FILE")]
-    depfile: Option<PathBuf>,
+    #[command(flatten)]
+    depfile: Depfile,
     /// Write the modules of a bundle into DIR: all, or those that are named
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     #[arg(conflicts_with_all = ["output", "c_array", "depfile"])]
@@ -44,7 +43,7 @@ pub fn run(args: Args, response_files: &[PathBuf]) -> Outcome {
     }
     let default = if args.c_array.is_some() { "out.h" } else { "out.spvbundle" };
     let output = args.output.as_deref().unwrap_or(Path::new(default));
-    let (depfile, array) = (args.depfile.as_deref(), args.c_array.as_deref());
+    let (depfile, array) = (args.depfile.path.as_deref(), args.c_array.as_deref());
     let written = || [output].into_iter().chain(depfile);
     places::check_distinct(written())?;
 
@@ -66,6 +65,6 @@ pub fn run(args: Args, response_files: &[PathBuf]) -> Outcome {
         written.iter().all(|path| path.parent() != folder.as_deref())
     });
     let read = [&modules, &bundles, &folders, response_files].concat();
-    depfile::add(&mut outputs, depfile, [output], &[], &read)?;
+    args.depfile.add(&mut outputs, [output], &[], &read)?;
     outputs.commit()
 }

@@ -7,7 +7,7 @@ use spvld::{LinkOption, Options};
 
 use super::host::Host;
 use crate::flags::{Flags, Selection};
-use crate::io::{output, places, search::InputArgs};
+use crate::io::{depfile::Depfile, output, places, search::InputArgs};
 use crate::report::{Message, Outcome};
 use crate::sys::parallel;
 
@@ -22,9 +22,8 @@ pub struct Args {
     /// Write one minimal module for each entry point into DIR
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, conflicts_with = "output")]
     pub split: Option<PathBuf>,
-    /// Write the files that were read as a rule for Make or Ninja
-    #[arg(long, value_name = "FILE")]
-    pub depfile: Option<PathBuf>,
+    #[command(flatten)]
+    pub depfile: Depfile,
     #[command(flatten)]
     flags: Flags<Self>,
     #[command(flatten)]
@@ -181,7 +180,8 @@ impl Args {
 
     /// The files that tell of the link.
     pub fn reports(&self) -> impl Iterator<Item = &Path> {
-        let files = [&self.depfile, &self.explain.map, &self.explain.graph, &self.host.reflect];
+        let files =
+            [&self.depfile.path, &self.explain.map, &self.explain.graph, &self.host.reflect];
         files.into_iter().filter_map(Option::as_deref)
     }
 

@@ -20,7 +20,6 @@ use self::explain::Explanation;
 pub use self::forwarded::drop_meaningless_flags;
 pub use self::shared::Shared;
 use self::times::Times;
-use crate::io::depfile;
 use crate::io::inputs::{self, InputFile, Source};
 use crate::io::output::Outputs;
 use crate::io::places;
@@ -153,7 +152,11 @@ impl Job {
         outputs: &mut Outputs,
         targets: impl IntoIterator<Item = &'a Path>,
     ) -> Outcome {
-        let path = self.args.depfile.as_deref();
-        depfile::add(outputs, path, self.sink.files(targets), &self.sources, &self.response_files)
+        self.args.depfile.add(
+            outputs,
+            self.sink.files(targets),
+            &self.sources,
+            &self.response_files,
+        )
     }
 }

@@ -9,7 +9,7 @@ use clap::{Arg, ValueHint};
 use spvld::{CheckedPack, Input, LinkOption, Pack, Part, PartKind, TargetEnv};
 
 use crate::flags::{self, Flags, Selection};
-use crate::io::depfile;
+use crate::io::depfile::Depfile;
 use crate::io::inputs::{self, InputFile};
 use crate::io::names::FileNames;
 use crate::io::output::{self, Outputs};
@@ -31,9 +31,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     #[arg(conflicts_with_all = ["output", "embed_spirv", "embed_dxil"])]
     extract: Option<PathBuf>,
-    /// Write the files that were read as a rule for Make or Ninja
-    #[arg(long, value_name = "FILE")]
-    depfile: Option<PathBuf>,
+    #[command(flatten)]
+    depfile: Depfile,
     /// Let a link take each module only when it needs it, as from an archive
     #[arg(long, conflicts_with_all = ["extract", "embed_spirv", "prepare"])]
     as_archive: bool,
@@ -72,7 +71,7 @@ pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outco
     if args.inputs.is_empty() && args.embed_dxil.is_empty() {
         return Err(Message::usage("no input files").with_help("see `spvld pack --help`").into());
     }
-    let depfile = args.depfile.as_deref();
+    let depfile = args.depfile.path.as_deref();
     let sources = args.inputs.locate();
     let dxil: Vec<_> = args.embed_dxil.iter().cloned().map(InputFile::new).collect();
     let read = || inputs::files(&sources).chain(&dxil);
@@ -82,17 +81,23 @@ pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outco
     let lowest = args.embed_spirv.iter().copied().min_by_key(|target| target.version());
     let open = || inputs::open_all(&sources, lowest, parallel::cores);
     let (mut outputs, mut pack, mut parts) = (Outputs::default(), Pack::new(), Vec::new());
+    let mut included = Vec::new();
     let library = inputs::while_unchanged(read(), || match &args.extract {
         Some(folder) => extract(&open()?, folder).map(|found| parts = found).map(|()| None),
-        None => gather(&mut pack, open(), &dxil, &args, report).map(Some),
+        None => {
+            let dxil =
+                report::all(dxil.iter().map(|file| open_dxil(file, &args, &mut included, report)));
+            gather(&mut pack, [open(), dxil], &args, report).map(Some)
+        }
     })?;
     let targets =
         library.iter().map(|_| &*args.output).chain(parts.iter().map(|(path, _)| &**path));
     if let Some(depfile) = depfile {
         places::check_distinct(targets.clone().chain([depfile]))?;
     }
-    let others = [&args.embed_dxil, response_files].concat();
-    depfile::add(&mut outputs, depfile, targets, &sources, &others)?;
+    places::check_inputs_survive(depfile, included.iter().map(PathBuf::as_path))?;
+    let others = [&args.embed_dxil, &included, response_files].concat();
+    args.depfile.add(&mut outputs, targets, &sources, &others)?;
     parts.iter().try_for_each(|(path, bytes)| outputs.add_bytes(path, bytes))?;
     if let Some(library) = library {
         // It is made from the inputs while it is written.
@@ -104,14 +109,12 @@ pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outco
 /// It takes the inputs' failures too, so that they are reported together with those of the DXIL.
 fn gather<'a>(
     pack: &'a mut Pack,
-    opened: Outcome<Vec<Input>>,
-    dxil: &[InputFile],
+    opened: [Outcome<Vec<Input>>; 2],
     args: &Args,
     report: &mut Report,
 ) -> Outcome<CheckedPack<'a>> {
-    let dxil = report::all(dxil.iter().map(|file| open_dxil(file, args, report)));
     let add = if args.as_archive { Pack::add_members } else { Pack::add };
-    report::all(report::all([opened, dxil])?.concat().iter().map(|input| Ok(add(pack, input)?)))?;
+    report::all(report::all(opened)?.concat().iter().map(|input| Ok(add(pack, input)?)))?;
     for &target in &args.embed_spirv {
         let module = precompile::module(pack.modules(), target, args.spirv_opt.as_deref(), report)?;
         pack.embed_spirv(target, &module)?;
@@ -124,7 +127,13 @@ fn gather<'a>(
     Ok(checked)
 }
 
-fn open_dxil(file: &InputFile, args: &Args, report: &mut Report) -> Outcome<Input> {
+/// The files that HLSL includes are added to `included`.
+fn open_dxil(
+    file: &InputFile,
+    args: &Args,
+    included: &mut Vec<PathBuf>,
+    report: &mut Report,
+) -> Outcome<Input> {
     let (path, contents) = (file.path(), file.contents()?);
     let (name, bytes) = (path.to_string_lossy(), contents.as_ref());
     if bytes.starts_with(b"DXBC") {
@@ -136,7 +145,9 @@ fn open_dxil(file: &InputFile, args: &Args, report: &mut Report) -> Outcome<Inpu
         return Err(Message::error("bad-input", text).in_file(name).into());
     }
     let (dxc, profile) = (args.dxc.as_deref(), &args.dxil_profile);
-    Ok(Input::new(name, dxc::compile(dxc, (path, bytes), profile, &args.dxc_arg, report)?)?)
+    let mut output = dxc::compile(dxc, (path, bytes), profile, &args.dxc_arg, report)?;
+    included.append(&mut output.included);
+    Ok(Input::new(name, output.bytes)?)
 }
 
 /// Creates `folder`, and gives each part with its place in there.

@@ -1,6 +1,6 @@
 //! Finds the tests among the inputs.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use percent_encoding::percent_decode_str;
 use spvld::Input;
@@ -16,6 +16,7 @@ const ENTRY_PREFIX: &str = "test ";
 /// The signatures that a test can have.
 pub const SIGNED: &str = "i32()";
 const UNSIGNED: &str = "u32()";
+const FORM: &str = "a test takes nothing and returns a 32-bit integer, 0 for a pass";
 
 /// An input and what it holds.
 pub struct Described {
@@ -30,6 +31,8 @@ pub struct Test<'a> {
     pub member: usize,
     /// The function to make an entry point for; `None` if the module has one already.
     pub function: Option<&'a Symbol>,
+    /// Why it cannot be run. It then counts as failed.
+    pub flaw: Option<String>,
 }
 
 pub fn api_of(module: &Module) -> Api {
@@ -66,26 +69,35 @@ impl<'a> Test<'a> {
     }
 }
 
-/// The tests, sorted by name.
-pub fn tests<'a>(files: &'a [Described], report: &mut Report) -> Vec<Test<'a>> {
-    let (mut tests, mut symbols) = (Vec::new(), HashSet::new());
+/// The tests, sorted by name. `first_wins` says that the user has chosen the first of two definitions.
+pub fn tests<'a>(files: &'a [Described], first_wins: bool, report: &mut Report) -> Vec<Test<'a>> {
+    let (mut tests, mut symbols) = (Vec::new(), HashMap::new());
     for file in files {
         for (member, module) in file.description.modules.iter().enumerate() {
-            let test = |name, function| Test { name, file, member, function };
+            let test = |name, function| Test { name, file, member, function, flaw: None };
             let entries: HashSet<_> = module.entry_points.iter().filter_map(ready_made).collect();
             tests.extend(entries.iter().map(|&name| test(name.to_owned(), None)));
             for symbol in module.exports.iter().filter(|symbol| symbol.is_function) {
                 let Some(name) = test_name(&symbol.name) else { continue };
-                if !matches!(&*symbol.signature, SIGNED | UNSIGNED) {
+                if !symbol.signature.ends_with("()") {
+                    // It may well be a helper, such as `test_overlap(a, b)`.
                     let why = format!("its type is {}", symbol.signature);
-                    let help = "a test takes nothing and returns a 32-bit integer";
-                    report.add(not_run(&name, &why, &file.input).with_help(help));
-                } else if symbols.insert((api_of(module), &symbol.name)) {
-                    tests.push(test(name, Some(symbol)));
-                } else if symbol.linkage == LinkageType::Export {
-                    // A link says nothing if this one is in an archive.
-                    report.add(not_run(&name, "an earlier test has its name", &file.input));
+                    report.add(not_run(&name, &why, &file.input).with_help(FORM));
+                    continue;
                 }
+                let mut test = test(name, Some(symbol));
+                let key = (api_of(module), &symbol.name);
+                if let Some(earlier) = symbols.get(&key) {
+                    if first_wins || symbol.linkage != LinkageType::Export {
+                        continue;
+                    }
+                    // A link says nothing if this one is in an archive.
+                    test.flaw = Some(format!("a test in {earlier} has its name; rename one"));
+                } else if !matches!(&*symbol.signature, SIGNED | UNSIGNED) {
+                    test.flaw = Some(format!("its type is {}, but {FORM}", symbol.signature));
+                }
+                symbols.entry(key).or_insert_with(|| test.place());
+                tests.push(test);
             }
         }
     }

@@ -110,7 +110,7 @@ pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outco
 
 fn test(args: &Args, sources: &[Outcome<Source>], report: &mut Report) -> Outcome {
     let files = args.open(sources)?;
-    let all = discover::tests(&files, report);
+    let all = discover::tests(&files, args.flags.options.allow_multiple_definition, report);
     let (tests, filtered_out): (Vec<_>, Vec<_>) = all.into_iter().partition(|t| args.selects(t));
     report.flush();
     if args.list {
@@ -133,6 +133,13 @@ fn emit(
     path: &Path,
     report: &mut Report,
 ) -> Outcome {
+    let flawed = |test: &Test| match &test.flaw {
+        Some(flaw) => Err(Message::error("test", format!("`{}` cannot be run: {flaw}", test.name))
+            .in_file(test.place())
+            .into()),
+        None => Ok(()),
+    };
+    report::all(tests.iter().map(flawed))?;
     if tests.iter().any(|test| test.api() != tests[0].api()) {
         let error = Message::error("test", "shaders and kernels cannot share one module");
         return Err(error.with_help("emit the tests of each kind apart").into());

@@ -43,6 +43,9 @@ impl Runner<'_> {
     }
 
     fn verdict(&self, test: &Test, printed: &mut String, report: &mut Report) -> Verdict {
+        if let Some(flaw) = &test.flaw {
+            return Verdict::Failed(format!("it cannot be run: {flaw}"));
+        }
         let Some(device) = self.devices.iter().find(|device| device.api == test.api()) else {
             return Verdict::Skipped(format!("--device names no {} device", test.api()));
         };

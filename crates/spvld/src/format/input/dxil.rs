@@ -3,6 +3,8 @@
 //! A container is a header and a list of parts. The `DXIL` part starts with the shader model.
 //! A library also has an `RDAT` part, whose tables list the functions that it defines.
 
+use md5::{Digest, Md5};
+
 /// The types of `RDAT` table that describe functions.
 const STRINGS: u32 = 1;
 const INDEX_ARRAYS: u32 = 2;
@@ -93,6 +95,14 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Container, String> {
     // `lib_6_x` is DXC's profile for libraries that are only linked offline.
     let minor = if minor == 0xf { "x".into() } else { minor.to_string() };
 
+    if let Some(hash) = part(b"HASH")
+        && !fits_hash(hash, program, part(b"ILDB"))
+    {
+        return Err(
+            "this DXIL is damaged: its code does not fit its HASH part; compile it again".into()
+        );
+    }
+
     let runtime_data = part(b"RDAT");
     let functions = match runtime_data {
         Some(data) => functions(data, bytes.len().saturating_mul(MAX_EXPANSION))
@@ -104,6 +114,24 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Container, String> {
         shader_model: format!("{prefix}_{major}_{minor}"),
         functions,
     })
+}
+
+/// A `HASH` part is a word of flags and the MD5 of the bitcode. After `dxc -Zss` that is the bitcode
+/// with debug information, which the container may lack.
+fn fits_hash(hash: &[u8], program: &[u8], debug_program: Option<&[u8]>) -> bool {
+    const INCLUDES_SOURCE: u32 = 1;
+    let hashed = match (u32_at(hash, 0), debug_program) {
+        (Some(0), _) => program,
+        (Some(INCLUDES_SOURCE), Some(debug_program)) => debug_program,
+        _ => return true,
+    };
+    bitcode(hashed).is_some_and(|code| hash[4..] == Md5::digest(code)[..])
+}
+
+/// A program has a header of 8 bytes, and then one of the bitcode with its offset and size.
+fn bitcode(program: &[u8]) -> Option<&[u8]> {
+    let from_header = program.get(8..)?;
+    from_header.get(usize_at(from_header, 8)?..)?.get(..usize_at(from_header, 12)?)
 }
 
 /// The type and contents of each part. A container and its `RDAT` share this layout: a count at
@@ -272,6 +300,17 @@ mod tests {
         };
         assert_eq!(library(3).unwrap().functions[2].imports.len(), 3);
         assert!(library(10_000).unwrap_err().contains("damaged"));
+    }
+
+    #[test]
+    fn any_flipped_bit_of_the_code_is_an_error() {
+        let mut bytes = fixture("lib");
+        let start = bytes.windows(4).rposition(|bytes| bytes == b"BC\xc0\xde").unwrap();
+        for at in start..bytes.len() {
+            bytes[at] ^= 1 << (at % 8);
+            assert!(read(&bytes).unwrap_err().contains("HASH"), "byte {at}");
+            bytes[at] ^= 1 << (at % 8);
+        }
     }
 
     #[test]

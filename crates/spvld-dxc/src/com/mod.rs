@@ -8,6 +8,7 @@ use std::slice;
 
 use libloading::Library;
 
+use self::includes::Includes;
 use crate::{Error, Output};
 
 type Status = i32;
@@ -35,6 +36,7 @@ mod slot {
     pub const BLOB_GET_BUFFER_POINTER: usize = 3;
     pub const BLOB_GET_BUFFER_SIZE: usize = 4;
     pub const COMPILER_COMPILE: usize = 3;
+    pub const INCLUDE_HANDLER_LOAD_SOURCE: usize = 3;
     pub const LINKER_REGISTER_LIBRARY: usize = 3;
     pub const LINKER_LINK: usize = 4;
     pub const RESULT_GET_STATUS: usize = 3;
@@ -46,7 +48,8 @@ mod slot {
 }
 
 const CODE_PAGE_BINARY: u32 = 0;
-const CODE_PAGE_UTF8: u32 = 65001;
+/// For a source, this has DXC go by its byte-order mark, as the `dxc` command does.
+const CODE_PAGE_UNKNOWN: u32 = 0;
 
 #[repr(C)]
 struct DxcBuffer {
@@ -88,6 +91,9 @@ macro_rules! call {
         (*vtable.add(slot::$slot))(this, $($argument),*)
     }};
 }
+
+// It uses the macro.
+mod includes;
 
 /// One reference to a COM object.
 struct Object(NonNull<c_void>);
@@ -139,7 +145,7 @@ impl Object {
                 "GetResult",
                 |out| call!(self, RESULT_GET_RESULT(out => *mut Raw) -> Status),
             )?;
-            Ok(Output { bytes: blob.blob_bytes().to_vec(), messages })
+            Ok(Output { bytes: blob.blob_bytes().to_vec(), messages, included: Vec::new() })
         }
     }
 }
@@ -192,15 +198,15 @@ impl Factory {
         let compiler = self.create(&CLSID_COMPILER, &IID_COMPILER3)?;
         let utils = self.create(&CLSID_UTILS, &IID_UTILS)?;
         let source =
-            DxcBuffer { bytes: source.as_ptr(), size: source.len(), code_page: CODE_PAGE_UTF8 };
+            DxcBuffer { bytes: source.as_ptr(), size: source.len(), code_page: CODE_PAGE_UNKNOWN };
         let arguments: Vec<_> = arguments.iter().map(WideString::as_ptr).collect();
         // SAFETY: the slots and types are those of `IDxcUtils` and `IDxcCompiler3`, and all that the
         // pointers refer to outlives the result.
         unsafe {
-            let includes = Object::new(
+            let includes = Includes::new(Object::new(
                 "CreateDefaultIncludeHandler",
                 |out| call!(utils, UTILS_CREATE_DEFAULT_INCLUDE_HANDLER(out => *mut Raw) -> Status),
-            )?;
+            )?);
             let result = Object::new("Compile", |out| {
                 call!(compiler, COMPILER_COMPILE(
                     &source => *const DxcBuffer,
@@ -211,7 +217,7 @@ impl Factory {
                     out => *mut Raw
                 ) -> Status)
             })?;
-            result.output("Compile")
+            Ok(Output { included: includes.paths(), ..result.output("Compile")? })
         }
     }
 
