@@ -52,14 +52,14 @@ fn unreadable(path: &Path, error: spvld_bundle::Error) -> Failure {
 }
 
 /// The name in a bundle for a relative path: `a/b.spv` for `./a//b.spv`, on every system.
-pub fn name_of(path: &Path) -> Result<String, Message> {
+pub fn name_of(path: &Path) -> Result<String, Error> {
     let part = |part| match part {
         Component::Normal(part) => part.to_str().ok_or("it is not UTF-8"),
         Component::ParentDir => Err("a part of it is `..`"),
         _ => Err("it is an absolute path"),
     };
     let parts = path.components().filter(|&part| part != Component::CurDir).map(part);
-    let bad_name = |why| refusal(Error::BadName { name: path.to_string_lossy().into(), why });
+    let bad_name = |why| Error::BadName { name: path.to_string_lossy().into(), why };
     Ok(parts.collect::<Result<Vec<_>, _>>().map_err(bad_name)?.join("/"))
 }
 

@@ -85,5 +85,5 @@ fn name_of(output: &Path) -> Outcome<String> {
     }
     let here = output.is_absolute().then(env::current_dir).and_then(Result::ok);
     let relative = here.and_then(|here| output.strip_prefix(here).ok()).unwrap_or(output);
-    Ok(bundle::name_of(relative).map_err(|error| error.with_help(HELP))?)
+    Ok(bundle::name_of(relative).map_err(|error| bundle::refusal(error).with_help(HELP))?)
 }

@@ -95,7 +95,7 @@ impl Search {
             let error = Message::error("bad-input", text).in_file(name);
             return Err(error.with_help("link it first, or take its modules out").into());
         }
-        self.add(file.path(), &bundle::name_of(name)?, bytes)
+        self.add(file.path(), &bundle::name_of(name).map_err(bundle::refusal)?, bytes)
     }
 
     fn add(&mut self, origin: &Path, name: &str, module: Vec<u8>) -> Outcome {
