@@ -3,7 +3,12 @@
 use spvld_bundle::format::{Codes, Kind, OPERAND_CODES, TEMPLATE_CODES};
 use zstd_safe::{CCtx, CParameter};
 
-const ZSTD_LEVEL: i32 = 19;
+const ZSTD_PARAMETERS: [CParameter; 3] = [
+    CParameter::CompressionLevel(19),
+    // Blocks are full of long matches. Taking them at once halves the time, and costs 0.2% of room.
+    CParameter::TargetLength(128),
+    CParameter::ContentSizeFlag(false),
+];
 
 /// The first byte of each kind's codes, and the codes.
 static RUNS: [(u32, Codes); OPERAND_CODES.len()] = {
@@ -62,8 +67,7 @@ impl Bytes {
 /// A frame for each part, so that each has statistics of its own.
 pub fn pack(parts: &[&[u8]]) -> Vec<u8> {
     let mut context = CCtx::create();
-    for parameter in [CParameter::CompressionLevel(ZSTD_LEVEL), CParameter::ContentSizeFlag(false)]
-    {
+    for parameter in ZSTD_PARAMETERS {
         context.set_parameter(parameter).expect("zstd has these parameters");
     }
     let frame = |part: &&[u8]| {

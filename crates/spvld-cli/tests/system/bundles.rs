@@ -3,6 +3,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use crate::support::{Scratch, Test, repository};
@@ -10,6 +11,7 @@ use crate::support::{Scratch, Test, repository};
 pub fn tests() -> Vec<Test> {
     tests![
         every_module_of_the_repository_comes_back,
+        a_stored_bundle_opens_whole,
         order_threads_and_spelling_change_no_byte,
         names_come_from_folders_files_and_bundles,
         what_cannot_be_bundled_is_named,
@@ -61,6 +63,18 @@ fn every_module_of_the_repository_comes_back() {
     assert!(count > 400, "{count}");
     scratch.sh("spvld bundle in; spvld bundle out.spvbundle --extract out; diff -r in out").ok();
     assert!(describe(&scratch, "out.spvbundle")["ratio"].as_f64().unwrap() > 5.0);
+}
+
+fn a_stored_bundle_opens_whole() {
+    let scratch = Scratch::new();
+    scratch.copy("tests/fixtures/bundle");
+    scratch.sh("spvld bundle version-1.spvbundle --extract out").ok();
+    let line = |name: &String| {
+        let digest = Sha256::digest(scratch.read(&format!("out/{name}")));
+        format!("{digest:x}  {name}")
+    };
+    let found: Vec<_> = names(&scratch, "version-1.spvbundle").iter().map(line).collect();
+    assert_eq!(found, scratch.text("version-1.sha256").lines().collect::<Vec<_>>());
 }
 
 fn order_threads_and_spelling_change_no_byte() {
