@@ -5,7 +5,8 @@ use foldhash::{HashMap, HashSet};
 use spvld_grammar::{Id, Op, enums::SourceLanguage, string, view};
 
 use crate::{
-    graph::{Graph, NodeId, Topics},
+    graph::{Graph, NodeId, Topics, UnitId},
+    job::program::Program,
     quirks::{
         glslang,
         mark::{MemberNames, digest},
@@ -61,4 +62,19 @@ pub(crate) fn member_digests(graph: &Graph, ty: NodeId) -> Option<MemberNames> {
 /// The language that a module says it was compiled from.
 pub(crate) fn source_language(graph: &Graph, preamble: NodeId) -> Option<SourceLanguage> {
     graph.notes(preamble).find_map(view::Source::of).map(|source| source.language)
+}
+
+/// The preamble of a unit that the link has reached.
+pub(crate) fn preamble_of(graph: &Graph, program: &Program, unit: UnitId) -> Option<NodeId> {
+    let at = program.preambles.binary_search_by_key(&unit, |&own| graph.unit(own)).ok()?;
+    Some(program.preambles[at])
+}
+
+/// Whether all of a unit was compiled from GLSL.
+pub(crate) fn is_glsl(graph: &Graph, program: &Program, unit: UnitId) -> bool {
+    let notes = preamble_of(graph, program, unit).into_iter().flat_map(|own| graph.notes(own));
+    let sources = notes.filter_map(view::Source::of);
+    let is_glsl =
+        sources.map(|own| matches!(own.language, SourceLanguage::GLSL | SourceLanguage::ESSL));
+    is_glsl.min().unwrap_or(false)
 }

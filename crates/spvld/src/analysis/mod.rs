@@ -10,5 +10,6 @@ pub(crate) mod parameters;
 pub(crate) mod placeholders;
 pub(crate) mod pointers;
 pub(crate) mod signature;
+pub(crate) mod source;
 pub(crate) mod stages;
 pub(crate) mod wrappers;

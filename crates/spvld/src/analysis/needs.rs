@@ -9,7 +9,7 @@ use spvld_grammar::{
 };
 
 use crate::{
-    graph::{Graph, NodeId},
+    graph::{Graph, LocalTypes, NodeId},
     job::Target,
 };
 
@@ -34,6 +34,8 @@ pub(crate) mod feature {
     pub const INTEGER_DOT: u32 = 1 << 15;
     /// A logical pointer is selected, stored, passed or compared.
     pub const VARIABLE_POINTER: u32 = 1 << 16;
+    /// A pointer is cast to or from a vector, which before SPIR-V 1.5 only an extension allows.
+    pub const POINTER_AS_VECTOR: u32 = 1 << 17;
     /// No code has it.
     pub const NEVER: u32 = 1 << 31;
 }
@@ -45,6 +47,8 @@ pub(crate) struct Needs {
     pub features: u32,
     /// The names of the extended sets in use.
     pub sets: Vec<String>,
+    /// Few modules need that search.
+    pub looks_for_casts: bool,
     /// Pointers are not plain values, unless a capability makes them so.
     is_logical: bool,
     addresses_of_items: HashSet<usize>,
@@ -110,6 +114,9 @@ impl Needs {
         keeps_decoration: impl Fn(Inst<'_>) -> bool,
     ) {
         graph.instructions(node).for_each(|inst| self.add_instruction(graph, inst));
+        if self.looks_for_casts && casts_pointer_as_vector(graph, node) {
+            self.features |= feature::POINTER_AS_VECTOR;
+        }
         let is_entry = graph.op(node) == Op::EntryPoint;
         for note in graph.notes(node) {
             let counts = match note.op() {
@@ -260,6 +267,19 @@ const MAY_VARY_POINTERS: [Op; 8] = [
     Op::TypeArray,
     Op::TypeRuntimeArray,
 ];
+
+fn casts_pointer_as_vector(graph: &Graph, node: NodeId) -> bool {
+    let mut casts = graph.instructions(node).filter(|inst| inst.op() == Op::Bitcast).peekable();
+    let Some(types) = casts.peek().map(|_| LocalTypes::new(graph, node)) else { return false };
+    casts.any(|cast| {
+        let sides = [
+            graph.resolve(cast.result_type().unwrap_or_default()),
+            types.of(graph, cast.first_input()),
+        ];
+        sides.iter().any(|&ty| graph.pointer_class(ty).is_some())
+            && sides.iter().any(|&ty| graph.op(ty) == Op::TypeVector)
+    })
+}
 
 fn varies_pointer(graph: &Graph, inst: Inst<'_>) -> bool {
     let class = |id| {

@@ -10,15 +10,18 @@
 //! x += 1; return x * x;       every write may be read                     in, or inout
 //! ```
 
-use foldhash::HashMap;
-use spvld_grammar::{Id, Inst, Op, View, enums::StorageClass, view};
+use foldhash::{HashMap, HashSet};
+use spvld_grammar::{Id, Inst, Op, View, enums::StorageClass, string, view};
 
 use crate::{
-    analysis::pointers::Derivation,
+    analysis::{
+        calls,
+        pointers::{self, Access, Derivation},
+    },
     diagnostic::{Budget, Fatal},
     format::object::AtomKind,
-    graph::{Graph, NodeId, Type},
-    quirks::mark::Direction,
+    graph::{Graph, NodeId, Topics, Type},
+    quirks::{glslang, mark::Direction},
 };
 
 /// A pointer that is passed on more often than this counts as passed to unknown code.
@@ -111,6 +114,30 @@ impl<'a> Usages<'a> {
     /// That of the function's parameter at `position`, which counts from 0.
     pub fn of(&mut self, function: NodeId, position: usize) -> Fatal<Usage> {
         self.at_depth(function, position, 0)
+    }
+
+    /// Whether the code proves that a parameter is `out` or `inout`: it has a write that only the
+    /// caller can read, and either ignores the old value or is all that the function does.
+    pub fn is_for_caller(&mut self, function: NodeId, position: usize) -> Fatal<bool> {
+        let (graph, usage) = (self.graph, self.of(function, position)?);
+        if usage.escapes || !usage.has_unread_write || !usage.reads_old_value {
+            return Ok(!usage.escapes && usage.has_unread_write);
+        }
+        let returns_value = graph.instructions(function).any(|inst| inst.op() == Op::ReturnValue);
+        let order = calls::call_order_from(graph, [function].into_iter());
+        let is_writable = |&node: &NodeId| {
+            graph.kind(node) == AtomKind::Variable
+                && !matches!(
+                    graph.storage_class(node),
+                    StorageClass::Input | StorageClass::PushConstant
+                )
+        };
+        self.budget.spend(order.nodes().len())?;
+        let mut has_effect = returns_value || order.nodes().iter().any(is_writable);
+        for other in (0..graph.parameters(function).count()).filter(|&other| other != position) {
+            has_effect |= self.of(function, other)?.has_unread_write;
+        }
+        Ok(!has_effect)
     }
 
     fn at_depth(&mut self, function: NodeId, position: usize, depth: usize) -> Fatal<Usage> {
@@ -296,5 +323,29 @@ impl Place {
             })
         };
         inner().unwrap_or(Self { exactly: None, ..self })
+    }
+}
+
+/// Notes, by callee and position, whether a call in `caller` takes a value back. glslang and DXC pass an `in` argument in a temporary that nothing reads afterwards.
+pub(crate) fn note_calls(
+    graph: &Graph,
+    caller: NodeId,
+    taken_back: &mut HashMap<(NodeId, usize), bool>,
+) {
+    let mut read = HashSet::default();
+    pointers::visit_accesses(graph, caller, |origin, access, _| {
+        read.extend((access == Access::Read).then_some(origin));
+    });
+    let names = graph.notes_on(caller, Topics::NAMES).filter_map(view::Name::of);
+    let is_temporary =
+        |note: &view::Name<'_>| glslang::is_argument_copy(&string::decode(note.name));
+    let temporaries: HashSet<Id> = names.filter(is_temporary).map(|note| note.target).collect();
+    for call in graph.instructions(caller).filter_map(view::FunctionCall::of) {
+        let callee = graph.named_by(call.callee);
+        for (position, argument) in call.arguments.iter().enumerate() {
+            if read.contains(&argument) || temporaries.contains(&argument) {
+                *taken_back.entry((callee, position)).or_default() |= read.contains(&argument);
+            }
+        }
     }
 }

@@ -13,7 +13,34 @@ pub(crate) fn computes_nothing(unit: &Unit, atom: AtomId) -> Fatal<bool> {
     unit.read_atom(atom, |code, _| is_empty_body(code, is_void))
 }
 
-/// Likewise, for its code. `is_void` is asked of a type.
+/// The constants that a function which computes nothing returns or stores, as words that can be
+/// compared across modules.
+pub(crate) fn results(unit: &Unit, atom: AtomId) -> Fatal<Vec<u32>> {
+    const MOST_CONSTANTS: usize = 256;
+    let value = |inst: Inst<'_>| match inst.view() {
+        View::Store(store) => Some(store.value),
+        _ => (inst.op() == Op::ReturnValue).then(|| inst.first_input()),
+    };
+    let mut pending: Vec<Id> = unit.read_atom(atom, |code, _| code.filter_map(value).collect())?;
+    let mut words = Vec::new();
+    for _ in 0..MOST_CONSTANTS {
+        let Some(id) = pending.pop() else { break };
+        if id.is_local() {
+            words.push(id.0);
+            continue;
+        }
+        unit.read_atom(AtomId(id.0), |mut code, _| match code.next() {
+            Some(own) if own.op() == Op::ConstantComposite => {
+                pending.extend(own.inputs().iter().copied().map(Id))
+            }
+            Some(own) => words.extend([u32::from(own.op().0)].iter().chain(own.inputs())),
+            None => {}
+        })?;
+    }
+    Ok(words)
+}
+
+/// Whether some code is that of a function which computes nothing. `is_void` is asked of a type.
 pub(crate) fn is_empty_body(mut code: Instructions<'_>, is_void: impl Fn(Id) -> bool) -> bool {
     code.next().is_some_and(|first| first.op() == Op::Function)
         && code.all(|inst| match inst.view() {

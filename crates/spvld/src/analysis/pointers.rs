@@ -32,6 +32,10 @@ impl<'a> Derivation<'a> {
             View::AccessChain(chain) => {
                 (chain.base, chain.indices, view::AccessChain::indices, false, true)
             }
+            // It steps by bytes, and its result's type says what lies there.
+            _ if inst.op() == Op::RawAccessChainNV => {
+                (inst.first_input(), Ids::default(), view::AccessChain::indices, true, false)
+            }
             View::PtrAccessChain(chain) => {
                 (chain.base, chain.indices, view::PtrAccessChain::indices, true, true)
             }
@@ -56,7 +60,8 @@ pub(crate) fn base_operand(op: Op) -> Option<usize> {
         | Op::AccessChain
         | Op::InBoundsAccessChain
         | Op::PtrAccessChain
-        | Op::InBoundsPtrAccessChain => Some(0),
+        | Op::InBoundsPtrAccessChain
+        | Op::RawAccessChainNV => Some(0),
         Op::UntypedAccessChainKHR
         | Op::UntypedInBoundsAccessChainKHR
         | Op::UntypedPtrAccessChainKHR

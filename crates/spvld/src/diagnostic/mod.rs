@@ -107,9 +107,16 @@ impl Diagnostic {
     }
 
     pub(crate) fn warn(kind: Warning, message: impl Into<String>) -> Self {
-        let mut warning = Self::error(kind.problem(), message);
-        (warning.0.is_error, warning.0.warning) = (false, Some(kind));
+        let mut warning = Self::refuse(kind, message);
+        warning.0.is_error = false;
         warning
+    }
+
+    /// An error that a user who knows better can turn off, as they can a warning.
+    pub(crate) fn refuse(check: Warning, message: impl Into<String>) -> Self {
+        let mut error = Self::error(check.problem(), message);
+        error.0.warning = Some(check);
+        error
     }
 
     /// An error that reads `file: what`.

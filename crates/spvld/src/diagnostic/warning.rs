@@ -1,4 +1,4 @@
-//! The names of warnings.
+//! The names of the checks that can be turned off.
 
 use std::{fmt, str::FromStr};
 
@@ -6,7 +6,8 @@ use super::{Diagnostic, Error, Problem};
 
 macro_rules! warnings {
     ($($(#[$doc:meta])* $variant:ident = $name:literal, $problem:ident;)*) => {
-        /// A kind of warning, which [`Options::no_warnings`](crate::Options::no_warnings) can turn off.
+        /// A check that [`Options::no_warnings`](crate::Options::no_warnings) can turn off. It gives an
+        /// error where the inputs show that the result would be wrong, and otherwise a warning.
         ///
         /// ```
         /// assert_eq!("stale-block".parse(), Ok(spvld::Warning::StaleBlock));
@@ -52,9 +53,9 @@ warnings! {
     ForgottenImport = "forgotten-import", UndefinedSymbol;
     /// A function writes a parameter that its caller passes by value.
     LostWrite = "lost-write", TypeMismatch;
-    /// Two modules have a block's member at different offsets.
+    /// Two modules declare one block, variable or struct in ways that contradict each other.
     StaleBlock = "stale-block", SharedState;
-    /// A library's global is read, and never written.
+    /// A library computes from a global whose first value its compiler has dropped.
     NeverWritten = "never-written", SharedState;
     /// Two resources are on one binding.
     BindingClash = "binding-clash", SharedState;
@@ -70,6 +71,14 @@ warnings! {
     UniversalLimit = "universal-limit", Limit;
     /// A value is given for a specialization constant that no input has.
     UnknownSpec = "unknown-spec", Specialization;
+    /// A stage reads another stage's output from the wrong location.
+    CrossedVaryings = "crossed-varyings", Interface;
+    /// An output is longer than its input, which takes Vulkan 1.3 or `maintenance4`.
+    LongerOutput = "longer-output", Interface;
+    /// A shader that uses subgroups is raised to SPIR-V 1.6, where their size may vary.
+    SubgroupSize = "subgroup-size", Version;
+    /// A library counts on another workgroup size than the entry point has.
+    WorkgroupSize = "workgroup-size", ExecutionMode;
     /// Two modules of a library export one name, which fails every link of it.
     PackedDuplicate = "packed-duplicate", DuplicateSymbol;
     /// A header cannot tell whether a parameter is `in` or `inout`.

@@ -79,6 +79,11 @@ impl TargetEnv {
         self.name.starts_with("opengl")
     }
 
+    /// Whether an output vector may have more components than its input, without any device feature.
+    pub(crate) fn has_longer_outputs(self) -> bool {
+        !self.is_vulkan() || self.version >= Version::V1_6
+    }
+
     /// Vulkan has `LocalSizeId` from 1.3 on, though SPIR-V has it from 1.2.
     pub(crate) fn has_local_size_id(self) -> bool {
         self.version >= if self.is_vulkan() { Version::V1_6 } else { Version::V1_2 }

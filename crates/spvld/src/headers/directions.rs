@@ -4,21 +4,18 @@
 //! within the library. What is left is a parameter that is changed and then read: a copy used as a
 //! variable, or a state such as a random generator's. That is a guess, and the user is told.
 
-use foldhash::{HashMap, HashSet};
-use spvld_grammar::{Id, Op, string, view};
+use foldhash::HashMap;
+use spvld_grammar::Op;
 
-use super::{
-    catalogue::{Catalogue, Function},
-    source::{self, Definitions},
-};
+use super::catalogue::{Catalogue, Function};
 use crate::{
     analysis::{
-        parameters::Usages,
-        pointers::{self, Access},
+        parameters::{Usages, note_calls},
+        source::{self, Definitions},
     },
     diagnostic::Fatal,
     format::object::AtomKind,
-    graph::{Graph, NodeId, Topics, UnitId},
+    graph::{NodeId, UnitId},
     quirks::{self, mark::Direction},
 };
 
@@ -43,7 +40,8 @@ pub(super) struct Directions<'a> {
 
 impl<'a> Directions<'a> {
     pub fn new(catalogue: &'a Catalogue) -> Self {
-        let (graph, texts) = (&catalogue.graph, source::texts(catalogue));
+        let (graph, texts) =
+            (&catalogue.graph, source::texts(&catalogue.graph, &catalogue.preambles));
         let sources =
             texts.into_iter().map(|(unit, text)| (unit, Definitions::read(&text))).collect();
         let mut taken_back = HashMap::default();
@@ -102,25 +100,5 @@ impl<'a> Directions<'a> {
         let returns_value = graph.instructions(function).any(|inst| inst.op() == Op::ReturnValue);
         let mut uses = graph.code_uses(function).iter();
         Ok(!returns_value && !uses.any(|&used| graph.kind(used) == AtomKind::Variable))
-    }
-}
-
-/// glslang and DXC pass an `in` argument in a temporary that nothing reads afterwards.
-fn note_calls(graph: &Graph, caller: NodeId, taken_back: &mut HashMap<(NodeId, usize), bool>) {
-    let mut read = HashSet::default();
-    pointers::visit_accesses(graph, caller, |origin, access, _| {
-        read.extend((access == Access::Read).then_some(origin));
-    });
-    let names = graph.notes_on(caller, Topics::NAMES).filter_map(view::Name::of);
-    let is_temporary =
-        |note: &view::Name<'_>| quirks::glslang::is_argument_copy(&string::decode(note.name));
-    let temporaries: HashSet<Id> = names.filter(is_temporary).map(|note| note.target).collect();
-    for call in graph.instructions(caller).filter_map(view::FunctionCall::of) {
-        let callee = graph.named_by(call.callee);
-        for (position, argument) in call.arguments.iter().enumerate() {
-            if read.contains(&argument) || temporaries.contains(&argument) {
-                *taken_back.entry((callee, position)).or_default() |= read.contains(&argument);
-            }
-        }
     }
 }

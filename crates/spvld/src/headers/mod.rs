@@ -19,7 +19,6 @@ mod identifiers;
 mod images;
 mod packing;
 mod resources;
-mod source;
 mod types;
 mod writer;
 

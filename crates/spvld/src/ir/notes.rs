@@ -37,6 +37,8 @@ pub(crate) struct Meaning {
     pub is_special: bool,
     /// It holds only within one call of its function.
     pub is_per_call: bool,
+    /// Nothing may store to the variable, not even its own first value.
+    pub is_non_writable: bool,
 }
 
 impl Meaning {
@@ -84,6 +86,7 @@ impl Notes {
             Decoration::FuncParamAttr => {
                 meaning.is_per_call |= note.value() == Some(FunctionParameterAttribute::ByVal.0)
             }
+            Decoration::NonWritable => meaning.is_non_writable = true,
             // Promises, which may be dropped.
             Decoration::NoSignedWrap
             | Decoration::NoUnsignedWrap
@@ -93,7 +96,6 @@ impl Notes {
             | Decoration::Aliased
             | Decoration::RestrictPointer
             | Decoration::AliasedPointer
-            | Decoration::NonWritable
             | Decoration::NonReadable
             | Decoration::MaxByteOffset => {}
             _ => meaning.is_special = true,

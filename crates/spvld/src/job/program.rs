@@ -71,6 +71,11 @@ pub(crate) struct Program {
     pub undefined: Vec<NodeId>,
     /// Under `-O`, the error for each of their names. It counts only if its use survives.
     pub deferred_errors: Vec<Diagnostic>,
+    /// Under `-O`, each global that is read before it is written, and its error. That counts only if
+    /// a read survives.
+    pub unset_globals: Vec<(NodeId, Diagnostic)>,
+    /// Each constant that modules give different defaults, and its error. That counts only if it gets no value.
+    pub disputed_defaults: Vec<(NodeId, Diagnostic)>,
     /// For a function, those of other units that were inlined into it.
     pub inlined: Arc<HashMap<NodeId, Vec<NodeId>>>,
     /// The functions on which a pass of the optimiser gave up, and why.
@@ -81,5 +86,4 @@ pub(crate) struct Program {
     pub is_whole: bool,
     pub keeps_imports: bool,
     pub is_stripped: bool,
-    pub is_split: bool,
 }

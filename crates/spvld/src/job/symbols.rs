@@ -372,6 +372,11 @@ impl<'a> Symbols<'a> {
         }
     }
 
+    /// The names for which some module has a placeholder.
+    pub fn placeholder_names(&self) -> HashSet<&str> {
+        self.placeholders.values().map(String::as_str).collect()
+    }
+
     /// The placeholders that a module has for `name`, which are overloads if there are several.
     pub fn placeholders_for(&self, unit: UnitId, name: &str) -> &[AtomId] {
         self.placeholder_overloads.get(&(unit, name.to_owned())).map_or(&[], Vec::as_slice)

@@ -138,9 +138,14 @@ impl Steps<'_> {
     fn connect(&mut self, stages: &mut [Stage<'_>]) -> Fatal<()> {
         let Self { options, log, timer } = self;
         let units = &stages[0].settled.units;
+        for at in 1..stages.len() {
+            let [producer, consumer] = pair(stages, at);
+            let job = consumer.settled.job(options);
+            varyings::drop_extra_members(&producer.varyings(), consumer.varyings(), job, log)?;
+        }
         let graphs = stages.iter_mut().map(Stage::varyings).map(|own| (&*own.graph, own.entry));
         let graphs: Vec<_> = graphs.collect();
-        timer.time("matching", || matching::check(&graphs, units, options, log));
+        timer.time("matching", || matching::check(&graphs, units, options, log))?;
         if log.has_errors() {
             return Ok(());
         }

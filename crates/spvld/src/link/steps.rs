@@ -8,7 +8,7 @@ use crate::{
     Linked, Options,
     constants::{fold::Folder, specialisation::Specialisation},
     diagnostic::{Fatal, Log},
-    graph::Graph,
+    graph::{Graph, NodeId},
     job::{
         Job, Target,
         program::{Program, Roots},
@@ -16,7 +16,7 @@ use crate::{
         units::Units,
     },
     phases::{
-        adapt, bindings, entries, layout, operands,
+        adapt, bindings, entries, layout, lost, operands,
         optimise::{self, Optimised},
         reach, shared,
         specialise::{self, Catalogue},
@@ -70,16 +70,17 @@ impl Steps<'_> {
         let job =
             timer.time("target", || target::settle(&mut graph, &program, units, options, log))?;
         verify::check(After::Target, &graph, &program, units, log);
-        timer.time("unify", || unify::unify(&mut graph, &program, job, log))?;
+        timer.time("unify", || unify::unify(&mut graph, &mut program, job, log))?;
         verify::check(After::Unify, &graph, &program, units, log);
         timer.time("adapt", || adapt::bind(&mut graph, &program, job, log))?;
         verify::check(After::Adapt, &graph, &program, units, log);
         timer.time("shared", || shared::merge(&mut graph, &program, job, log))?;
+        timer.time("lost", || lost::restore(&mut graph, &mut program, job, log))?;
         verify::check(After::Shared, &graph, &program, units, log);
         entries::name(&mut graph, &mut program, job, log);
         let has_values = will_specialise || options.freeze_specs || !options.specs.is_empty();
-        let mut constants =
-            has_values.then(|| (Catalogue::new(&graph), Folder::new(&graph, &program)));
+        let catalogue = has_values.then(|| Catalogue::new(&graph, &program)).transpose()?;
+        let mut constants = catalogue.map(|own| (own, Folder::new(&graph, &program)));
         let mut optimised = None;
         if options.optimise && !log.has_errors() {
             if options.strip_debug {
@@ -117,8 +118,10 @@ impl Steps<'_> {
         let (units, job) = (&settled.units, settled.job(self.options));
         let Self { options, log, mut timer } = self;
         reach::report_deferred(&graph, &mut program, log);
+        lost::report_remaining(&graph, &mut program, log);
+        program.disputed_defaults.drain(..).for_each(|(_, error)| log.report(error));
         if options.optimise || consulted.is_some() {
-            operands::mend(&mut graph, job.target.is_kernel());
+            operands::mend(&mut graph, job.target.is_kernel(), options.optimise);
         }
         let job =
             timer.time("entries", || entries::complete(&mut graph, &mut program, job, log))?;
@@ -150,6 +153,9 @@ impl Steps<'_> {
         for (key, text) in self.options.specs.iter().chain(more_specs) {
             catalogue.assign(graph, job.units, (key, text), &mut given, self.log)?;
         }
+        let has_value =
+            |constant: NodeId| given.contains_key(&constant) || catalogue.is_dead(constant);
+        program.disputed_defaults.retain(|&(constant, _)| !has_value(graph.canon(constant)));
         let mut constants = Specialisation::new(graph, *folder, given, self.options.freeze_specs);
         if constants.is_empty() {
             return Ok(None);

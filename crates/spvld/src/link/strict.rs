@@ -32,7 +32,7 @@ pub(super) fn check(
     let job = target::settle(&mut graph, &program, units, options, &mut Log::quiet())?;
     // That linker takes no notice of names.
     program.is_stripped = true;
-    unify::unify(&mut graph, &program, job, &mut Log::quiet())?;
+    unify::unify(&mut graph, &mut program, job, &mut Log::quiet())?;
     let mut bindings = program.bindings;
     bindings.sort_by_key(|&(reference, _)| (graph.unit(reference), graph.node(reference).atom));
     for (reference, definition) in bindings {

@@ -8,12 +8,13 @@ use spvld_grammar::{
     view::Annotation,
 };
 
-use super::{Facts, memory::Memory};
+use super::{Facts, inline, memory::Memory};
 use crate::{
     analysis::calls,
     format::object::AtomKind,
     graph::{Graph, NodeId, NodeMap},
     ir::Function,
+    job::program::Program,
 };
 
 /// Many entry points over many functions that stay take time that is the product of the two.
@@ -25,7 +26,7 @@ pub(crate) struct Privates {
 }
 
 impl Privates {
-    pub fn new(graph: &Graph, facts: &Facts, is_live: &NodeMap<bool>) -> Self {
+    pub fn new(graph: &Graph, facts: &Facts, program: &Program, is_live: &NodeMap<bool>) -> Self {
         let is_candidate = |&variable: &NodeId| {
             let is_harmless = |note: Annotation<'_>| match note.linkage() {
                 Some(linkage) => !facts.is_library && linkage.kind != LinkageType::Import,
@@ -38,6 +39,8 @@ impl Privates {
         };
         let mut candidates: HashSet<NodeId> =
             graph.of_kind(AtomKind::Variable).filter(is_candidate).collect();
+        // Their reads must stay to be found.
+        program.unset_globals.iter().for_each(|(variable, _)| _ = candidates.remove(variable));
         let can_hold_address = |&node: &NodeId| {
             is_live[node] && matches!(graph.kind(node), AtomKind::Variable | AtomKind::Constant)
         };
@@ -56,7 +59,7 @@ impl Privates {
     }
 
     /// `function` is that of an entry point, and nothing calls it.
-    pub fn owned_by(&mut self, graph: &Graph, function: &Function) -> Vec<NodeId> {
+    pub fn owned_by(&mut self, graph: &Graph, facts: &Facts, function: &Function) -> Vec<NodeId> {
         if self.candidates.is_empty() {
             return Vec::new();
         }
@@ -65,6 +68,14 @@ impl Privates {
             inputs.map(|id| NodeId(id.0)).filter(|&node| graph.kind(node).is_linkable()).collect();
         used.sort_unstable();
         used.dedup();
+        // What a later link puts in a function's place may call any export.
+        let is_open = |node: NodeId| match graph.kind(node) {
+            AtomKind::Function => inline::may_be_replaced(graph, facts, node),
+            kind => kind == AtomKind::Declaration,
+        };
+        if used.iter().copied().any(is_open) {
+            return Vec::new();
+        }
         let mut pending: Vec<NodeId> =
             used.iter().copied().filter(|&node| graph.kind(node) == AtomKind::Function).collect();
         let mut reached: HashSet<NodeId> = pending.iter().copied().collect();
@@ -73,6 +84,9 @@ impl Privates {
                 return Vec::new();
             };
             self.steps_left = left;
+            if graph.code_uses(node).iter().any(|&used| is_open(graph.canon(used))) {
+                return Vec::new();
+            }
             pending.extend(calls::successors(graph, node).filter(|&next| reached.insert(next)));
         }
         used.retain(|node| self.candidates.contains(node) && !reached.contains(node));

@@ -11,6 +11,7 @@
 //! | [`unify`] | Which types and constants are the same one? |
 //! | [`adapt`] | What must be added so that calls fit their callees? |
 //! | [`shared`] | Which built-ins, resources and stage variables are the same one? |
+//! | [`lost`] | What did a library's compiler drop, and can it be restored? |
 //! | [`optimise`] | What simpler code computes the same? |
 //! | [`specialise`] | Which specialization constants have become constants? |
 //! | [`matching`] | Do the stages of a pipeline fit together? |
@@ -26,6 +27,7 @@ pub(crate) mod adapt;
 pub(crate) mod bindings;
 pub(crate) mod entries;
 pub(crate) mod layout;
+pub(crate) mod lost;
 pub(crate) mod matching;
 pub(crate) mod operands;
 pub(crate) mod optimise;

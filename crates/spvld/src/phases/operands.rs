@@ -1,7 +1,7 @@
 //! Optimising and specialising can turn a computed operand into a constant that SPIR-V forbids there.
 
 use foldhash::HashMap;
-use spvld_grammar::{Id, Inst, Op, View};
+use spvld_grammar::{Id, Inst, Op, View, enums::ExecutionMode, view};
 
 use crate::{
     format::object::AtomKind,
@@ -27,11 +27,60 @@ fn negative(graph: &Graph, constant: NodeId) -> Option<(u64, u32)> {
     (sign_extend(bits, width) < 0).then_some((bits, width))
 }
 
-pub(crate) fn mend(graph: &mut Graph, is_kernel: bool) {
+pub(crate) fn mend(graph: &mut Graph, is_kernel: bool, is_optimised: bool) {
     if is_kernel {
         remove_empty_copies(graph);
     } else {
         make_indices_unsigned(graph);
+        if is_optimised {
+            hide_mesh_counts(graph);
+        }
+    }
+}
+
+/// A constant count of vertices or primitives must be within the shader's limits, even in a branch that
+/// never runs. A copy of a constant is none.
+fn hide_mesh_counts(graph: &mut Graph) {
+    let entries = graph.of_kind(AtomKind::EntryPoint);
+    let modes: Vec<_> = entries.flat_map(|entry| graph.modes(entry)).collect();
+    let least = |wanted| {
+        modes
+            .iter()
+            .filter(|own| own.mode == wanted)
+            .filter_map(|own| own.operands.first().copied())
+            .min()
+    };
+    let (Some(vertices), Some(primitives)) =
+        (least(ExecutionMode::OutputVertices), least(ExecutionMode::OutputPrimitivesEXT))
+    else {
+        return;
+    };
+    let limits = [
+        (view::SetMeshOutputsEXT::vertices, vertices),
+        (view::SetMeshOutputsEXT::primitives, primitives),
+    ];
+    for function in graph.of_kind(AtomKind::Function).collect::<Vec<NodeId>>() {
+        if !graph.instructions(function).any(|inst| inst.op() == Op::SetMeshOutputsEXT) {
+            continue;
+        }
+        let (mut draft, mut blocks) = (graph.draft(function), 0);
+        for mut inst in std::mem::take(&mut draft.code) {
+            blocks += u32::from(inst.op() == Op::Label);
+            // The first block always runs, so there the count is a mistake, and is reported.
+            for (position, limit) in limits
+                .into_iter()
+                .filter(|_| inst.op() == Op::SetMeshOutputsEXT && blocks > 1)
+                .collect::<Vec<_>>()
+            {
+                let count = Id(inst.inst().words[position.offset()]);
+                if graph.integer_operand(count) > Some(limit.into()) {
+                    let ty = graph.type_of(graph.resolve(count));
+                    inst.set(position, draft.compute(Op::CopyObject, ty, [count]));
+                }
+            }
+            draft.code.push(inst);
+        }
+        graph.replace(function, &draft);
     }
 }
 

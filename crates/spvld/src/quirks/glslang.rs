@@ -17,6 +17,35 @@ pub(crate) fn passes_values_in(class: StorageClass) -> bool {
     matches!(class, StorageClass::Function | StorageClass::UniformConstant)
 }
 
+/// Whether its own link makes one variable of those that have this class and one name.
+pub(crate) fn joins_by_name(class: StorageClass) -> bool {
+    matches!(
+        class,
+        StorageClass::Private
+            | StorageClass::Workgroup
+            | StorageClass::RayPayloadKHR
+            | StorageClass::CallableDataKHR
+    )
+}
+
+/// Whether a source of these tokens says `layout(early_fragment_tests) in;`, outside any `#if`. The text is
+/// not preprocessed, so a guard against a second inclusion is the only condition that can be judged.
+pub(crate) fn asks_for_early_tests(tokens: &[&str]) -> bool {
+    let mut is_conditional = Vec::new();
+    (0..tokens.len()).any(|at| {
+        match tokens[at..] {
+            ["#", "ifndef", guard, "#", "define", defined, ..] => {
+                is_conditional.push(guard != defined)
+            }
+            ["#", "if" | "ifdef" | "ifndef", ..] => is_conditional.push(true),
+            ["#", "endif", ..] => _ = is_conditional.pop(),
+            _ => {}
+        }
+        matches!(tokens[at..], ["(" | ",", "early_fragment_tests", ")" | ",", ..])
+            && !is_conditional.contains(&true)
+    })
+}
+
 /// The parameter list in a function's name, which tells overloads apart.
 pub(crate) fn parameters(name: &str) -> Option<&str> {
     name.split_once('(').map(|(_, parameters)| parameters)

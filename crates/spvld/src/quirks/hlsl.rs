@@ -1,9 +1,6 @@
 //! DXC, and Slang where it does the same.
 
-use spvld_grammar::{
-    enums::Dim,
-    view::{self, Position},
-};
+use spvld_grammar::enums::SourceLanguage;
 
 /// Whether a block's name is one that DXC or Slang makes from its type, and so says nothing about
 /// which resource it is.
@@ -14,13 +11,25 @@ pub(crate) fn is_made_up_block_name(name: &str) -> bool {
             .any(|part| name.contains(part))
 }
 
-/// Vulkan ignores an image type's Depth, which these leave open and glslang does not.
-pub(crate) const OPEN_IMAGE_OPERAND: Position<u32> = view::TypeImage::depth;
+/// Whether this is what DXC, Slang or glslang calls the block in which it gathers loose uniforms.
+pub(crate) fn is_default_block(name: &str) -> bool {
+    matches!(name, "$Globals" | "$Global" | "globalParams" | "gl_DefaultUniformBlock")
+}
 
-/// DXC gives a read-only texel buffer the format of its element type, though the buffer's view decides.
-pub(crate) fn makes_up_format(image: view::TypeImage<'_>) -> bool {
-    const SAMPLED: u32 = 1;
-    image.dim == Dim::Buffer && image.sampled == SAMPLED
+/// Whether a module of this language may number each stage's resources from 0, as Direct3D does.
+pub(crate) fn numbers_stages_apart(language: SourceLanguage) -> bool {
+    matches!(language, SourceLanguage::HLSL | SourceLanguage::Slang)
+}
+
+/// The semantic in the name that DXC gives a stage variable, such as `in.var.TEXCOORD1`.
+pub(crate) fn semantic_in_name(name: &str) -> Option<&str> {
+    name.strip_prefix("in.var.").or_else(|| name.strip_prefix("out.var."))
+}
+
+/// A semantic as HLSL compares it: in upper case, and with an index of 0 if it has none.
+pub(crate) fn normal_semantic(semantic: &str) -> String {
+    let has_index = semantic.ends_with(|c: char| c.is_ascii_digit());
+    semantic.to_uppercase() + if has_index { "" } else { "0" }
 }
 
 /// Whether DXC has made a variable and its block of these names from a `cbuffer`, whose members are global.

@@ -21,6 +21,11 @@ pub(crate) fn called_kernel(symbol: &str) -> &str {
     symbol.strip_prefix(CLANG_KERNEL_BODY).unwrap_or(symbol)
 }
 
+/// Whether the literal string `symbol` is that of a kernel's body, from clang's own back end.
+pub(crate) fn is_clang_body(symbol: &[u32]) -> bool {
+    starts_with(symbol, CLANG_KERNEL_BODY)
+}
+
 /// SYCL names a kernel by a type, and gives it the symbol of that type's name for `typeid`.
 pub(crate) fn sycl_kernel_type(demangled: &str) -> Option<&str> {
     demangled.strip_prefix("typeinfo name for ")

@@ -6,5 +6,6 @@ pub(crate) mod glslang;
 pub(crate) mod hlsl;
 pub(crate) mod llvm;
 pub(crate) mod mark;
+pub(crate) mod opencl_c;
 pub(crate) mod own;
 pub(crate) mod slang;

@@ -32,5 +32,10 @@ pub(crate) const SAMPLER_SUFFIX: &str = "_sampler";
 /// Whether two modules may mean one thing by these names. A header adds `_` to a name that its language
 /// keeps for itself.
 pub(crate) fn are_same_name(a: &str, b: &str) -> bool {
-    a.trim_end_matches('_') == b.trim_end_matches('_')
+    plain_name(a) == plain_name(b)
+}
+
+/// A name without what a header may have added to it.
+pub(crate) fn plain_name(name: &str) -> &str {
+    name.trim_end_matches('_')
 }

@@ -65,6 +65,14 @@ pub(crate) fn read(subject: &Subject<'_>) -> Fatal<Reflection> {
         for touch in walker.reached().flat_map(|function| usage.touches_in(function)) {
             touches.entry(touch.variable).or_default().push(*touch);
         }
+        // Vulkan counts a resource that the entry point lists as used, even if no code is left for it.
+        for node in graph
+            .interface(entry)
+            .chain(graph.kept(entry))
+            .filter(|own| resources.contains_key(own))
+        {
+            touches.entry(node).or_default();
+        }
         for (node, touches) in &touches {
             walker.spend(4 * touches.len())?;
             if let Some((resource, variable)) = resources.get_mut(node) {

@@ -53,8 +53,11 @@ impl Converter {
         if !matches!(graph.op(to), Op::TypeStruct | Op::TypeArray) {
             let is_castable =
                 graph.pointer_class(to).is_some() || graph.op(graph.scalar_type(to)) == Op::TypeInt;
+            // Only a kernel's built-ins differ in width, and those are unsigned.
+            let widths = [from, to].map(|ty| graph.width(graph.scalar_type(ty)));
+            let op = if widths[0] == widths[1] { Op::Bitcast } else { Op::UConvert };
             return is_castable
-                .then(|| body.compute(Op::Bitcast, to, [value]))
+                .then(|| body.compute(op, to, [value]))
                 .ok_or_else(|| impossible(graph, from, to));
         }
         if self.has_logical_copy && self.matches_logically(graph, from, to, depth) {

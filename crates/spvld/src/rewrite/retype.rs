@@ -248,13 +248,13 @@ impl Mender<'_> {
         if self.expected(step.base).is_none() {
             return Ok(());
         }
-        let base = self.types.of(self.graph, step.base);
+        let (base, old) =
+            (self.types.of(self.graph, step.base), self.graph.resolve(step.result_type));
         let pointee = match self.graph.pointee(base).filter(|_| step.is_typed) {
             Some(pointee) => Some(self.follow(inst, step, pointee)?),
             // The instruction states the layout that it expects, which is still the memory's.
-            None => None,
+            None => self.graph.pointee(old),
         };
-        let old = self.graph.resolve(step.result_type);
         let is_right = |class| {
             self.graph.pointer_class(old) == Some(class) && self.graph.pointee(old) == pointee
         };

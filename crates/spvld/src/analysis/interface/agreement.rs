@@ -6,7 +6,7 @@ use spvld_grammar::enums::{Dim, ImageFormat};
 
 use super::{
     data::{DataType, Member, ScalarType},
-    resources::{Resource, ResourceUse},
+    resources::{DescriptorType, Resource, ResourceUse},
 };
 
 /// Two blocks with more pairs of fields than this are taken to agree.
@@ -16,19 +16,23 @@ const MOST_PAIRS: usize = 1 << 22;
 pub(crate) struct Field<'a> {
     /// The names of the members that lead to it, or else their numbers.
     pub path: String,
-    name: Option<&'a str>,
+    pub name: Option<&'a str>,
     pub bytes: Range<u64>,
     pub ty: &'a DataType,
-    is_used: bool,
+    pub is_used: bool,
 }
 
 /// Whether one descriptor can serve both variables.
 pub(crate) fn fit_one_descriptor(a: &Resource, b: &Resource) -> bool {
     let view = |resource: &Resource| match *resource.ty.innermost() {
         DataType::Image { scalar, dim, is_arrayed, is_multisampled, format, .. } => {
-            let is_float = matches!(scalar, Some(ScalarType::Float(_)));
-            let format = Some(format).filter(|&format| format != ImageFormat::Unknown);
-            Some(((is_float, dim, is_arrayed && dim != Dim::SubpassData, is_multisampled), format))
+            // A view has one numeric type. Only floats may be read at another width.
+            let numeric =
+                scalar.map(|own| if let ScalarType::Float(_) = own { None } else { Some(own) });
+            // DXC gives a read-only texel buffer the format of its element type, though the view decides.
+            let is_made_up = resource.descriptor == Some(DescriptorType::UniformTexelBuffer);
+            let format = Some(format).filter(|&own| own != ImageFormat::Unknown && !is_made_up);
+            Some(((numeric, dim, is_arrayed && dim != Dim::SubpassData, is_multisampled), format))
         }
         _ => None,
     };
@@ -64,29 +68,40 @@ fn add_fields<'a>(
                 .for_each(|(at, own)| add_fields(outer, at, own, is_used, fields));
         }
         DataType::Array { length: None, .. } => u64::MAX,
-        _ => start.saturating_add(ty.size().unwrap_or(0)),
+        _ => start.saturating_add(ty.extent().unwrap_or(0)),
     };
     fields.push(Field { path, name, bytes: start..end, ty, is_used });
 }
 
-/// The first two used fields that take some of the same bytes for different things.
-pub(crate) fn contradiction<'a, 'b>(blocks: [&'b [Field<'a>]; 2]) -> Option<[&'b Field<'a>; 2]> {
+/// The first two fields that take some of the same bytes, and of which `is_wanted` holds.
+pub(crate) fn overlap<'a, 'b>(
+    blocks: [&'b [Field<'a>]; 2],
+    is_wanted: impl Fn([&Field<'a>; 2]) -> bool,
+) -> Option<[&'b Field<'a>; 2]> {
     if blocks[0].len().saturating_mul(blocks[1].len()) > MOST_PAIRS {
         return None;
     }
-    let used = |block: &'b [Field<'a>]| block.iter().filter(|field| field.is_used);
-    let mut pairs = used(blocks[0]).flat_map(|a| used(blocks[1]).map(move |b| [a, b]));
+    let mut pairs = blocks[0].iter().flat_map(|a| blocks[1].iter().map(move |b| [a, b]));
     pairs.find(|&[a, b]| {
-        let overlap = a.bytes.start < b.bytes.end && b.bytes.start < a.bytes.end;
-        overlap && !agree(a, b) && !is_piece(a, b, blocks[0]) && !is_piece(b, a, blocks[1])
+        a.bytes.start < b.bytes.end
+            && b.bytes.start < a.bytes.end
+            && is_wanted([a, b])
+            && !is_piece(a, b, blocks[0])
+            && !is_piece(b, a, blocks[1])
     })
+}
+
+/// The first two used fields that take some of the same bytes as different types.
+pub(crate) fn contradiction<'a, 'b>(blocks: [&'b [Field<'a>]; 2]) -> Option<[&'b Field<'a>; 2]> {
+    overlap(blocks, |[a, b]| a.is_used && b.is_used && !agree(a, b))
 }
 
 /// One of two such fields may have more components or elements.
 fn agree(a: &Field<'_>, b: &Field<'_>) -> bool {
     let is_longer = a.name.is_some() && a.name == b.name && is_plain(a.ty) && is_plain(b.ty);
+    let is_recut = a.bytes == b.bytes && kind(a.ty).zip(kind(b.ty)).is_none_or(|(a, b)| a == b);
     a.bytes.start == b.bytes.start
-        && (starts_alike(a.ty, b.ty) || is_longer && kind(a.ty) == kind(b.ty))
+        && (starts_alike(a.ty, b.ty) || is_recut || is_longer && kind(a.ty) == kind(b.ty))
 }
 
 fn is_plain(ty: &DataType) -> bool {
@@ -124,8 +139,9 @@ fn is_piece(piece: &Field<'_>, whole: &Field<'_>, block: &[Field<'_>]) -> bool {
     };
     let covered = || block.iter().filter(is_inside).map(|own| own.bytes.end - own.bytes.start);
     is_inside(&piece)
+        && piece.bytes != whole.bytes
         && kind(piece.ty).zip(kind(whole.ty)).is_none_or(|(a, b)| a == b)
-        && covered().fold(0, u64::saturating_add) == whole.bytes.end - whole.bytes.start
+        && covered().fold(0, u64::saturating_add) >= whole.bytes.end - whole.bytes.start
 }
 
 /// What all its scalars are, whatever their sign. An address is as good as any integers.

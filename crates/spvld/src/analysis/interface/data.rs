@@ -161,6 +161,26 @@ impl DataType {
         }
     }
 
+    /// Its [`size`](Self::size) without the padding after its last element, row or column. Direct3D's
+    /// packing puts the next member there.
+    pub(crate) fn extent(&self) -> Option<u64> {
+        let padding = match self {
+            Self::Matrix { scalar, columns, rows, stride, is_row_major } => {
+                let length = if *is_row_major { *columns } else { *rows };
+                u64::from((*stride)?).saturating_sub(scalar.bytes() * u64::from(length))
+            }
+            Self::Array { element, stride, .. } => {
+                u64::from((*stride)?).saturating_sub(element.extent()?)
+            }
+            Self::Struct { members, .. } => {
+                let end = |own: &Member| own.ty.extent()?.checked_add(own.offset?.into());
+                return members.iter().try_fold(0, |last, own| Some(end(own)?.max(last)));
+            }
+            _ => 0,
+        };
+        Some(self.size()?.saturating_sub(padding))
+    }
+
     /// The type without any arrays around it.
     pub fn innermost(&self) -> &Self {
         match self {

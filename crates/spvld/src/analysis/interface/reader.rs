@@ -115,7 +115,11 @@ impl<'a> Reader<'a> {
 
     /// What a variable holds, with its own module's names.
     pub fn data_of(&mut self, variable: NodeId) -> DataType {
-        let (ty, written) = (self.graph.data_type(variable), self.graph.declared_data(variable));
+        self.type_as_written(self.graph.data_type(variable), self.graph.declared_data(variable))
+    }
+
+    /// `written` is the type as its user's module has it, before it was merged with `ty`.
+    pub fn type_as_written(&mut self, ty: NodeId, written: NodeId) -> DataType {
         let share = self.steps_left.min(STEPS_FOR_A_VARIABLE + 2 * self.graph.code.len());
         let rest = std::mem::replace(&mut self.steps_left, share) - share;
         let data = self.read(ty, written, Context::default());
@@ -123,7 +127,6 @@ impl<'a> Reader<'a> {
         data
     }
 
-    /// `written` is the type as its user's module has it, before it was merged with `ty`.
     fn read(&mut self, ty: NodeId, written: NodeId, outer: Context) -> DataType {
         let graph = self.graph;
         let written = if graph.canon(written) == ty { written } else { ty };

@@ -13,7 +13,10 @@ use super::{
     reader::Reader,
     usage::{Access, Touch},
 };
-use crate::graph::{Graph, NodeId};
+use crate::{
+    Options,
+    graph::{Graph, NodeId},
+};
 
 /// Vulkan's type of a descriptor. A shader cannot tell a dynamic buffer or an inline uniform block
 /// from a plain buffer.
@@ -117,10 +120,6 @@ impl ResourceUse {
     pub fn has_member(&self, member: u32) -> bool {
         self.takes_whole || self.members.contains(&member)
     }
-
-    pub fn of_everything() -> Self {
-        Self { access: Access::ANY, members: BTreeSet::new(), takes_whole: true }
-    }
 }
 
 impl Resource {
@@ -143,9 +142,30 @@ impl Resource {
         Some(BindingPoint { set, binding, space: self.space(graph, is_opengl) })
     }
 
+    /// The bindings that it takes from `first` on. In OpenGL each element of an array has its own.
+    pub fn places_from(&self, first: BindingPoint) -> impl Iterator<Item = BindingPoint> + use<> {
+        /// More than any device has.
+        const MOST_BINDINGS: u64 = 1024;
+        let count = self.count().filter(|_| first.space.is_some()).map_or(1, |own| own.value);
+        let end = first.binding.saturating_add(count.clamp(1, MOST_BINDINGS) as u32);
+        (first.binding..end).map(move |binding| BindingPoint { binding, ..first })
+    }
+
     /// What its source calls it: a block without an instance has only the block's name.
     pub fn label(&self) -> Option<&str> {
         self.name.as_deref().or(self.ty.struct_name())
+    }
+
+    /// Whether `--bind` has put it where it is.
+    pub fn was_bound(&self, options: &Options) -> bool {
+        let is_own = |request: &str| {
+            let mut names = self.name.as_deref().into_iter().chain(self.ty.struct_name());
+            names.any(|name| request.rsplit(':').next() == Some(name))
+        };
+        let mut requests = options.bindings.iter();
+        requests.any(|(name, set, binding)| {
+            is_own(name) && self.declared.descriptor() == Some((*set, *binding))
+        })
     }
 
     pub fn quoted_label(&self) -> String {

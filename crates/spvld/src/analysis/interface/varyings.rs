@@ -157,6 +157,12 @@ impl Piece {
         }
     }
 
+    /// Whether both are vectors, and `output` has more components.
+    pub fn is_shorter_than(&self, output: &Self) -> bool {
+        matches!((&self.ty, &output.ty),
+            (DataType::Vector { components, .. }, DataType::Vector { components: more, .. }) if components < more)
+    }
+
     fn decorate(&mut self, decoration: Decoration, value: Option<u32>) {
         match decoration {
             Decoration::BuiltIn => self.built_in = value.map(BuiltIn),

@@ -64,6 +64,10 @@ pub(super) fn attach(index: &mut Index, words: &[u32], loose: Loose) -> Result<(
         for entry in first..index.atoms.len() {
             index.keep_with(words, AtomId(entry as u32), size);
         }
+        // In a library it is all that is left of the size. `phases::lost` reads it, and lets it go.
+        if loose.entry_points.is_empty() && !index.summary.is_kernel() {
+            index.keep_with(words, AtomId::PREAMBLE, size);
+        }
     }
     index.add_required_modes(words, &loose.strings);
     index.summary.atoms = index.atoms.len() as u32;

@@ -33,7 +33,7 @@ pub(crate) use self::{
 
 /// Raise this with every change to the atoms, notes or symbols that a module is decoded to. A
 /// `.spvlib` records it, and one of another revision is decoded again when it is opened.
-pub(crate) const DECODER_REVISION: u32 = 3;
+pub(crate) const DECODER_REVISION: u32 = 4;
 
 /// A note of our own making: its operand lives as long as the note's atom does.
 pub(crate) const KEEP: Op = Op(0xFFFF);

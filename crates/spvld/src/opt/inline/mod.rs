@@ -145,6 +145,7 @@ impl Inliner<'_> {
             let form = source[local.id].form;
             // An initializer holds for each call anew.
             let initializer = match (form.op, &frame.site, operands.len()) {
+                _ if self.facts.tables.notes.meaning(form.notes).is_non_writable => None,
                 (Op::Variable, Some(_), 2) | (Op::UntypedVariableKHR, Some(_), 3) => operands.pop(),
                 _ => None,
             };
@@ -195,10 +196,12 @@ impl Inliner<'_> {
     /// `value` as it comes through a parameter or a result that has `notes`.
     fn noted(&mut self, value: Id, notes: NotesId, location: LocationId) -> Id {
         let meaning = self.facts.tables.notes.meaning(notes);
-        if !meaning.is_non_uniform() {
+        let form = Form::pure(Op::CopyObject, self.out.type_of(self.graph, value));
+        // A variable is the same in every invocation, and a call that stays could not take a copy of it.
+        let is_variable = !value.is_local() || self.out[value].form.op == Op::Variable;
+        if !meaning.is_non_uniform() || is_variable {
             return value;
         }
-        let form = Form::pure(Op::CopyObject, self.out.type_of(self.graph, value));
         self.out.append(
             Form { notes: meaning.of_value, ..form },
             &[value.0],

@@ -98,6 +98,10 @@ impl Simplifier<'_> {
         let mut version = self.out.timeline.get(self.writes.slot(memory));
         match memory {
             Memory::Volatile => return self.opaque(form, operands),
+            Memory::ReadOnly if self.out.is_handle(form.ty) => {
+                self.has_handles = true;
+                return self.out.find_or_add(Form { effect: Effect::Fixed, ..form }, operands, 0);
+            }
             Memory::ReadOnly => return self.out.find_or_add(guarded, operands, 0),
             Memory::Shared => {
                 self.writes.unread.clear();

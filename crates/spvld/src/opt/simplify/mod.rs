@@ -48,7 +48,7 @@ struct Simplifier<'a> {
     writes: Writes,
     /// For each promoted variable, the last `DebugDeclare` of it in the source.
     declarations: Vec<Option<Id>>,
-    has_sampled_images: bool,
+    has_handles: bool,
     most_steps: usize,
     operands: Vec<u32>,
 }
@@ -71,7 +71,7 @@ pub(super) fn run(
         writes: Writes::new(slots.all.len() as u32),
         declarations: vec![None; slots.variable_count()],
         slots,
-        has_sampled_images: false,
+        has_handles: false,
         most_steps: STEPS_AT_LEAST + STEPS_EACH * source.bound(),
         operands: Vec::new(),
     };
@@ -136,7 +136,7 @@ impl Simplifier<'_> {
         operands.clear();
         for (index, &word) in self.source.operands(id).iter().enumerate() {
             operands.push(match ids.has(index) {
-                true if self.has_sampled_images => {
+                true if self.has_handles => {
                     let value = self.value(Id(word))?;
                     self.out.bring_here(value).0
                 }
@@ -160,7 +160,7 @@ impl Simplifier<'_> {
             (Op::Store, _) => self.store(form, &operands),
             (_, Effect::Pure | Effect::Guarded) => self.out.compute(form, &operands),
             (Op::SampledImage, _) => {
-                self.has_sampled_images = true;
+                self.has_handles = true;
                 self.out.find_or_add(form, &operands, 0)
             }
             // Between two opaque operations, a block's invocations stay the same.

@@ -182,14 +182,32 @@ impl<'a> Values<'a> {
         known.id
     }
 
-    /// An `OpSampledImage` must stand in the block of its user, so it is made again there.
+    /// Whether `ty` is that of an image or a sampler in a shader.
+    #[inline]
+    pub fn is_handle(&self, ty: NodeId) -> bool {
+        !self.is_kernel
+            && matches!(self.graph.op(ty), Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage)
+    }
+
+    /// An `OpSampledImage`, and the load of an image or a sampler, must stand in the block of their user.
+    /// So they are made again there.
     #[inline]
     pub fn bring_here(&mut self, value: Id) -> Id {
-        if !value.is_local() || self.function[value].form.op != Op::SampledImage {
+        if !value.is_local() || self.function[value].block == self.block {
             return value;
         }
-        let operands = self.function.operands(value).to_vec();
-        self.find_or_add(self.function[value].form, &operands, 0)
+        let form = self.function[value].form;
+        match form.op {
+            Op::SampledImage => {}
+            Op::Load if form.effect == Effect::Fixed && self.is_handle(form.ty) => {}
+            Op::Image | Op::CopyObject if self.is_handle(form.ty) => {}
+            _ => return value,
+        }
+        let mut operands = self.function.operands(value).to_vec();
+        for operand in operands.iter_mut().filter(|_| form.op != Op::Load) {
+            *operand = self.bring_here(Id(*operand)).0;
+        }
+        self.find_or_add(Form { effect: Effect::Fixed, ..form }, &operands, 0)
     }
 
     /// The value that all of `operands` are, if there is one that can stand at this join.

@@ -1,7 +1,6 @@
 //! Binds each reference to its definition, and bridges the types where they differ.
 
 mod calls;
-mod lost_writes;
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{Id, Op, enums::Decoration};
@@ -50,7 +49,6 @@ pub(crate) fn bind(graph: &mut Graph, program: &Program, job: Job<'_>, log: &mut
                 log,
             ));
         } else if graph.op(declared) == Op::TypeFunction {
-            lost_writes::report(graph, reference, definition, job, log);
             bridged.push((reference, definition));
         } else if lenient.pointees {
             let cast = Instruction::new(Op::SpecConstantOp).id(declared).id(Id::OWN);

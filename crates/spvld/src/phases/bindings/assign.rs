@@ -9,22 +9,24 @@
 
 use foldhash::HashMap;
 
-use super::{Holder, Planner, identity};
+use super::{Holder, Planner};
 use crate::{
-    analysis::interface::resources::BindingPoint,
+    analysis::interface::{declarations::Declarations, identity, resources::BindingPoint},
     diagnostic::{Budget, Fatal},
 };
 
 /// A variable is compared with so many others of its binding or its name.
 const MOST_COMPARED: usize = 16;
 
-/// Positions of the holders that one module has on one binding on purpose. They move together.
+/// Positions of the holders that are one resource of one module. They move together.
 type Group = Vec<usize>;
 
 /// The holders that have their final places.
-#[derive(Default)]
-struct Placed<'a> {
-    by_place: HashMap<BindingPoint, Vec<&'a Holder>>,
+struct Placed<'a, 'b> {
+    holders: &'a [Holder],
+    declarations: &'a mut Declarations<'b>,
+    /// Each holder with its first binding, under every binding that it takes.
+    by_place: HashMap<BindingPoint, Vec<(&'a Holder, BindingPoint)>>,
     by_name: HashMap<&'a str, Vec<(&'a Holder, BindingPoint)>>,
     /// For each set, no binding below this place is free.
     lowest_free: HashMap<BindingPoint, u32>,
@@ -32,31 +34,36 @@ struct Placed<'a> {
 }
 
 impl Planner<'_> {
-    pub(super) fn assign(&mut self) -> Fatal<()> {
-        let (holders, mut placed, mut homeless) =
-            (&self.holders[..], Placed::default(), Vec::new());
-        let mut groups = groups(holders);
+    pub(super) fn assign(&mut self, declarations: &mut Declarations<'_>) -> Fatal<()> {
+        let (holders, (by_place, by_name, lowest_free, places)) =
+            (&self.holders[..], Default::default());
+        let mut placed = Placed { holders, declarations, by_place, by_name, lowest_free, places };
+        let (mut groups, mut homeless) = (groups(holders), Vec::new());
         groups.sort_by_key(|group| !holders[group[0]].is_pinned);
         for group in groups {
-            let (first, members) = (&holders[group[0]], members(holders, &group));
-            let is_import = |other: &Holder| first.is_import_of(other);
-            let place = match first.is_pinned {
-                true => first.place,
-                false => (placed.of_namesake(&members, is_import))
-                    .or(first.place.filter(|&place| placed.has_room(place, &members))),
+            let first = &holders[group[0]];
+            let place = match first.place {
+                _ if first.is_pinned => first.place,
+                _ if let Some(place) =
+                    placed.of_namesake(&group, |other| first.is_import_of(other))? =>
+                {
+                    Some(place)
+                }
+                Some(place) if placed.has_room(place, &group)? => Some(place),
+                _ => None,
             };
             match place {
-                Some(place) => placed.add(holders, &group, place),
-                None => homeless.push(group),
+                Some(place) => placed.add(&group, place),
+                None => homeless.push(placed.leave_shared_halves(group)?),
             }
         }
         let mut budget = Budget::new(1 << 26, "finding free bindings");
-        for group in homeless {
-            let place = match placed.of_namesake(&members(holders, &group), |_| true) {
+        for group in homeless.into_iter().filter(|group| !group.is_empty()) {
+            let place = match placed.of_namesake(&group, |_| true)? {
                 Some(place) => place,
                 None => self.free_place(&mut placed, &holders[group[0]], &mut budget)?,
             };
-            placed.add(holders, &group, place);
+            placed.add(&group, place);
         }
         for (holder, place) in placed.places {
             self.holders[holder].place = Some(place);
@@ -67,27 +74,29 @@ impl Planner<'_> {
     /// The host may bind what an entry point's module declares and does not use, so that stays free.
     fn free_place(
         &self,
-        placed: &mut Placed<'_>,
+        placed: &mut Placed<'_, '_>,
         holder: &Holder,
         budget: &mut Budget,
     ) -> Fatal<BindingPoint> {
-        let (set, space) = (
-            holder.resource.declared.set.unwrap_or(0),
-            holder.resource.space(self.graph, self.is_opengl),
-        );
+        let own = &holder.resource;
+        let (set, space) = (own.declared.set.unwrap_or(0), own.space(self.graph, self.is_opengl));
         let at = |binding| BindingPoint { set, binding, space };
         let lowest = placed.lowest_free.entry(at(0)).or_default();
         while placed.by_place.contains_key(&at(*lowest)) {
             *lowest += 1;
         }
-        let is_reserved = |binding| {
-            self.declarations.at(set, binding).take(MOST_COMPARED).any(|(unit, own)| {
-                self.units[*unit].summary.entry_points > 0
-                    && !identity::are_namesakes(own, &holder.resource)
-            })
-        };
-        let mut binding = *lowest;
-        while placed.by_place.contains_key(&at(binding)) || is_reserved(binding) {
+        let (mut binding, mut reserved) = (*lowest, foldhash::HashSet::default());
+        for &unit in self.reached.iter().filter(|&&unit| self.units[unit].summary.entry_points > 0)
+        {
+            let declared = &placed.declarations.of(unit)?.resources;
+            budget.spend(declared.len())?;
+            for other in declared.iter().filter(|other| !identity::are_namesakes(other, own)) {
+                let first = other.declared.descriptor().filter(|place| place.0 == set);
+                reserved.extend(first.into_iter().flat_map(|place| other.places_from(at(place.1))));
+            }
+        }
+        let is_taken = |place| placed.by_place.contains_key(&place) || reserved.contains(&place);
+        while own.places_from(at(binding)).any(is_taken) {
             budget.spend(1)?;
             binding += 1;
         }
@@ -104,7 +113,7 @@ fn groups(holders: &[Holder]) -> Vec<Group> {
         };
         let there = by_place.entry((holder.unit, place, holder.is_pinned)).or_default();
         let takes_it = |&&group: &&usize| {
-            identity::may_be_aliases(&holders[groups[group][0]].resource, &holder.resource)
+            identity::within_module(&holders[groups[group][0]].resource, &holder.resource).is_one()
         };
         match there.iter().find(takes_it) {
             Some(&group) => groups[group].push(at),
@@ -117,44 +126,73 @@ fn groups(holders: &[Holder]) -> Vec<Group> {
     groups
 }
 
-fn members<'a>(holders: &'a [Holder], group: &Group) -> Vec<&'a Holder> {
-    group.iter().take(MOST_COMPARED).map(|&at| &holders[at]).collect()
-}
+impl<'a> Placed<'a, '_> {
+    fn members(&self, group: &[usize]) -> Vec<&'a Holder> {
+        group.iter().take(MOST_COMPARED).map(|&at| &self.holders[at]).collect()
+    }
 
-impl<'a> Placed<'a> {
-    fn add(&mut self, holders: &'a [Holder], group: &Group, place: BindingPoint) {
-        for (&at, holder) in group.iter().map(|at| (at, &holders[*at])) {
-            self.places.push((at, place));
-            self.by_place.entry(place).or_default().push(holder);
-            if let Some(name) = holder.resource.label() {
-                self.by_name.entry(name.trim_end_matches('_')).or_default().push((holder, place));
+    fn add(&mut self, group: &[usize], first: BindingPoint) {
+        for (&at, holder) in group.iter().map(|at| (at, &self.holders[*at])) {
+            self.places.push((at, first));
+            for place in holder.resource.places_from(first) {
+                self.by_place.entry(place).or_default().push((holder, first));
+            }
+            if let Some(name) = identity::own_name(&holder.resource) {
+                self.by_name.entry(name).or_default().push((holder, first));
             }
         }
     }
 
-    /// Whether the place is empty, or has the same resource and nothing that contradicts it.
-    fn has_room(&self, place: BindingPoint, members: &[&Holder]) -> bool {
-        let Some(others) = self.by_place.get(&place) else { return true };
-        let pairs =
-            || others.iter().take(MOST_COMPARED).flat_map(|a| members.iter().map(move |b| (a, b)));
-        pairs().all(|(a, b)| a.unit != b.unit && identity::may_be_aliases(&a.resource, &b.resource))
-            && pairs().any(|(a, b)| identity::may_be_one(&a.resource, &b.resource))
+    /// Whether the bindings from `first` on are free, or hold only the same resource.
+    fn has_room(&mut self, first: BindingPoint, group: &[usize]) -> Fatal<bool> {
+        let (mut is_free, mut is_there) = (true, false);
+        for holder in self.members(group) {
+            let others =
+                holder.resource.places_from(first).filter_map(|own| self.by_place.get(&own));
+            for &(other, start) in others.flatten().take(MOST_COMPARED) {
+                if start != first || !other.is_one_with(holder, self.declarations)? {
+                    return Ok(false);
+                }
+                is_free = false;
+                // Another module's texture and this one's sampler have only their number in common.
+                is_there |= !identity::are_halves(&other.resource, &holder.resource);
+            }
+        }
+        Ok(is_free || is_there)
+    }
+
+    /// Two textures may share a sampler, or two samplers a texture. That half stays where it is, and
+    /// this gives the rest of the group.
+    fn leave_shared_halves(&mut self, group: Group) -> Fatal<Group> {
+        let (members, mut rest) = (self.members(&group), Vec::new());
+        for at in group {
+            let own = &self.holders[at];
+            let is_half =
+                members.iter().any(|other| identity::are_halves(&own.resource, &other.resource));
+            match own.place.filter(|_| is_half) {
+                Some(place) if self.has_room(place, &[at])? => self.add(&[at], place),
+                _ => rest.push(at),
+            }
+        }
+        Ok(rest)
     }
 
     /// Where another module has the same resource, if `counts` picks that.
     fn of_namesake(
-        &self,
-        members: &[&Holder],
+        &mut self,
+        group: &[usize],
         counts: impl Fn(&Holder) -> bool,
-    ) -> Option<BindingPoint> {
-        members.iter().find_map(|holder| {
-            let namesakes = self.by_name.get(holder.resource.label()?.trim_end_matches('_'))?;
-            let is_it = |&&(other, place): &&(&Holder, BindingPoint)| {
-                counts(other)
-                    && identity::are_namesakes(&other.resource, &holder.resource)
-                    && self.has_room(place, members)
-            };
-            namesakes.iter().take(MOST_COMPARED).find(is_it).map(|&(_, place)| place)
-        })
+    ) -> Fatal<Option<BindingPoint>> {
+        for holder in self.members(group) {
+            let namesakes =
+                identity::own_name(&holder.resource).and_then(|own| self.by_name.get(own));
+            let namesakes = namesakes.into_iter().flatten().take(MOST_COMPARED);
+            for (other, place) in namesakes.copied().collect::<Vec<_>>() {
+                if counts(other) && other.unit != holder.unit && self.has_room(place, group)? {
+                    return Ok(Some(place));
+                }
+            }
+        }
+        Ok(None)
     }
 }

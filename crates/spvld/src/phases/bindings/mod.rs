@@ -4,20 +4,20 @@
 //! module of a split gets the same ones, before any of its variables are merged.
 
 mod assign;
-mod declared;
-mod identity;
 mod requests;
 
 use spvld_grammar::enums::Decoration;
 
-use self::declared::Declarations;
 use crate::{
     Diagnostic, Options, Problem, TargetEnv,
     analysis::{
         calls,
         interface::{
+            declarations::Declarations,
+            identity::{self, Side},
             reader::Reader,
-            resources::{BindingPoint, Resource},
+            resources::{BindingPoint, Resource, ResourceUse},
+            usage::Usage,
         },
         marked,
     },
@@ -34,6 +34,7 @@ use crate::{
 /// A variable that needs a descriptor.
 struct Holder {
     resource: Resource,
+    usage: ResourceUse,
     unit: UnitId,
     /// Where it is now.
     place: Option<BindingPoint>,
@@ -52,7 +53,27 @@ struct Planner<'a> {
     is_opengl: bool,
     /// Those of the entry points' own modules come first.
     holders: Vec<Holder>,
-    declarations: Declarations,
+    /// The units that the link has reached.
+    reached: Vec<UnitId>,
+}
+
+impl Holder {
+    fn side(&self) -> Side<'_> {
+        Side { unit: self.unit, resource: &self.resource, usage: &self.usage }
+    }
+
+    /// Whether it is the same resource as `other`, if both are on one binding.
+    fn is_one_with(&self, other: &Self, declarations: &mut Declarations<'_>) -> Fatal<bool> {
+        Ok(identity::compare([self.side(), other.side()], declarations)?.is_one())
+    }
+
+    /// Whether it is another module's resource, which it has imported under another number.
+    fn is_import_of(&self, other: &Self) -> bool {
+        self.is_numbered_anew
+            && other.is_numbered_anew
+            && self.unit != other.unit
+            && calls::meet(&self.users, &other.users)
+    }
 }
 
 /// `graph` is as `reach` left it.
@@ -65,14 +86,14 @@ pub(crate) fn plan(
 ) -> Fatal<Moves> {
     let is_opengl = options.target_env.is_some_and(TargetEnv::is_opengl);
     let holders = holders(graph, program, units, is_opengl)?;
-    let declarations =
-        Declarations::of(units, program.preambles.iter().map(|&one| graph.unit(one)))?;
-    let mut planner = Planner { graph, units, options, is_opengl, holders, declarations };
-    planner.follow_requests(log)?;
+    let reached = program.preambles.iter().map(|&one| graph.unit(one)).collect();
+    let declarations = &mut Declarations::new(units);
+    let mut planner = Planner { graph, units, options, is_opengl, holders, reached };
+    planner.follow_requests(declarations, log)?;
     if options.assign_bindings {
-        planner.assign()?;
+        planner.assign(declarations)?;
     }
-    planner.check_requests(log)?;
+    planner.check_requests(declarations, log)?;
     let mut moves = Moves::default();
     for Holder { resource: own @ Resource { declared, .. }, unit, place, .. } in &planner.holders {
         let Some(BindingPoint { set, binding, .. }) = *place else { continue };
@@ -91,14 +112,14 @@ fn holders(graph: &Graph, program: &Program, units: &Units, is_opengl: bool) -> 
     variables.sort_by_key(|&node| units[graph.unit(node)].summary.entry_points == 0);
     let (mut reader, mut users) =
         (Reader::new(graph, None), calls::entries_using(graph, program, &variables)?);
-    let language = |unit| {
-        let at = program.preambles.binary_search_by_key(&unit, |&own| graph.unit(own)).ok()?;
-        marked::source_language(graph, program.preambles[at])
-    };
+    let language =
+        |unit| marked::source_language(graph, marked::preamble_of(graph, program, unit)?);
+    let mut touches = Usage::new(graph, graph.of_kind(AtomKind::Function)).by_variable();
     let holder = |node: NodeId| {
         let resource = Resource::of(&mut reader, node).filter(|own| own.descriptor.is_some())?;
         Some(Holder {
             unit: graph.unit(node),
+            usage: resource.use_by(&touches.remove(&node).unwrap_or_default()),
             place: resource.place(graph, is_opengl),
             is_pinned: false,
             is_numbered_anew: language(graph.unit(node))

@@ -2,13 +2,14 @@
 
 use foldhash::HashMap;
 
-use super::{Declarations, Holder, Planner, identity};
+use super::{Holder, Planner};
 use crate::{
     Diagnostic, Help, LinkOption, Problem, Warning,
     analysis::{
         calls,
         interface::{
-            agreement,
+            declarations::Declarations,
+            identity::{self, Evidence, Verdict},
             resources::{BindingPoint, Resource},
         },
     },
@@ -32,8 +33,12 @@ fn is_meant(request: &str, resource: &Resource, units: &Units, unit: UnitId) -> 
 
 impl Planner<'_> {
     /// A later request overrides an earlier one.
-    pub(super) fn follow_requests(&mut self, log: &mut Log) -> Fatal<()> {
-        let (units, mut all_declared) = (self.units, None);
+    pub(super) fn follow_requests(
+        &mut self,
+        declarations: &mut Declarations<'_>,
+        log: &mut Log,
+    ) -> Fatal<()> {
+        let units = self.units;
         for (request, set, binding) in &self.options.bindings {
             let mut is_used = false;
             for holder in self
@@ -45,45 +50,63 @@ impl Planner<'_> {
                 holder.place = Some(BindingPoint { set: *set, binding: *binding, space });
                 (holder.is_pinned, is_used) = (true, true);
             }
-            if is_used {
-                continue;
+            let mut known = Vec::new();
+            for unit in units.ids().take_while(|_| !is_used) {
+                known
+                    .extend(declarations.of(unit)?.resources.iter().map(|own| (unit, own.clone())));
             }
-            let declared = match &all_declared {
-                Some(declared) => declared,
-                None => &*all_declared.insert(Declarations::of(units, units.ids())?),
-            };
-            if !declared.resources.iter().any(|(unit, own)| is_meant(request, own, units, *unit)) {
-                log.report(unknown(request, declared, log));
+            if !is_used && !known.iter().any(|(unit, own)| is_meant(request, own, units, *unit)) {
+                log.report(unknown(request, &known, log));
             }
         }
         Ok(())
     }
 
     /// Reports each request that puts a resource where another one is.
-    pub(super) fn check_requests(&self, log: &mut Log) -> Fatal<()> {
+    pub(super) fn check_requests(
+        &self,
+        declarations: &mut Declarations<'_>,
+        log: &mut Log,
+    ) -> Fatal<()> {
         let mut budget = Budget::new(1 << 20, "comparing the resources that were asked to move");
         let mut by_place = HashMap::<BindingPoint, Vec<&Holder>>::default();
-        for (holder, place) in self.holders.iter().filter_map(|own| Some((own, own.place?))) {
-            let others = by_place.entry(place).or_default();
-            budget.spend(if self.options.bindings.is_empty() { 0 } else { others.len() })?;
-            let mut found = others.iter().take_while(|_| !self.options.bindings.is_empty());
-            found
-                .find_map(|other| self.clash([other, holder], place))
-                .into_iter()
-                .for_each(|one| log.report(one));
-            others.push(holder);
+        for holder in self.holders.iter().take_while(|_| !self.options.bindings.is_empty()) {
+            for place in
+                holder.place.into_iter().flat_map(|first| holder.resource.places_from(first))
+            {
+                let others = by_place.entry(place).or_default();
+                budget.spend(others.len())?;
+                if let Some(other) =
+                    others.iter().find(|other| self.were_brought_together(other, holder))
+                {
+                    let verdict = match other.place == holder.place {
+                        true => identity::compare([other.side(), holder.side()], declarations)?,
+                        false => Verdict::Two(Evidence::Descriptors),
+                    };
+                    self.clash([other, holder], place, verdict)
+                        .into_iter()
+                        .for_each(|own| log.report(own));
+                }
+                others.push(holder);
+            }
         }
         Ok(())
     }
 
-    fn clash(&self, pair @ [a, b]: [&Holder; 2], place: BindingPoint) -> Option<Diagnostic> {
+    fn were_brought_together(&self, a: &Holder, b: &Holder) -> bool {
+        let [ours, theirs] = [a, b].map(|own| own.resource.declared.descriptor());
+        (a.is_pinned || b.is_pinned)
+            && (self.options.pipeline || calls::meet(&a.users, &b.users))
+            && (ours.is_none() || ours != theirs)
+    }
+
+    fn clash(
+        &self,
+        pair @ [a, b]: [&Holder; 2],
+        place: BindingPoint,
+        verdict: Verdict,
+    ) -> Option<Diagnostic> {
         let (ours, theirs) = (&a.resource, &b.resource);
-        let were_together = ours.declared.descriptor().is_some()
-            && ours.declared.descriptor() == theirs.declared.descriptor();
-        let meet = self.options.pipeline || calls::meet(&a.users, &b.users);
-        if !a.is_pinned && !b.is_pinned || !meet || were_together {
-            return None;
-        }
         let (set, binding, [first, second]) =
             (place.set, place.binding, [ours, theirs].map(Resource::quoted_label));
         let message = format!(
@@ -91,12 +114,16 @@ impl Planner<'_> {
             LinkOption::BIND
         );
         let is_asked_for = a.is_pinned && b.is_pinned && first != second;
-        let diagnostic = if !agreement::fit_one_descriptor(ours, theirs) {
-            Diagnostic::error(Problem::SharedState, message + ", which no descriptor can serve")
-        } else if is_asked_for || identity::are_namesakes(ours, theirs) {
-            return None;
-        } else {
-            Diagnostic::warn(Warning::BindingClash, message)
+        let diagnostic = match verdict {
+            Verdict::Two(Evidence::Descriptors) => {
+                Diagnostic::error(Problem::SharedState, message + ", which no descriptor can serve")
+            }
+            _ if is_asked_for => return None,
+            // Its compiler has not put the two together.
+            Verdict::One if a.unit != b.unit || identity::are_namesakes(ours, theirs) => {
+                return None;
+            }
+            _ => Diagnostic::refuse(Warning::BindingClash, message),
         };
         let help = match a.is_pinned && b.is_pinned {
             true => LinkOption::BIND
@@ -113,11 +140,11 @@ impl Planner<'_> {
     }
 }
 
-fn unknown(request: &str, declared: &Declarations, log: &Log) -> Diagnostic {
+fn unknown(request: &str, declared: &[(UnitId, Resource)], log: &Log) -> Diagnostic {
     let message =
         format!("{} names `{request}`, which is no resource of any input", LinkOption::BIND);
     let error = Diagnostic::error(Problem::UndefinedSymbol, message).about(request);
-    let known = declared.resources.iter().filter_map(|(_, own)| own.label().map(str::to_owned));
+    let known = declared.iter().filter_map(|(_, own)| own.label().map(str::to_owned));
     match log.wants_detail().then(|| names::nearest(request, known)).flatten() {
         Some(near) => error.with_help(format!("did you mean `{near}`?")),
         None => error,

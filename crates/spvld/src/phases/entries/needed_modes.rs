@@ -62,7 +62,16 @@ pub(super) fn add(
     let (entry, job) = (reached.root, reached.job);
     let (mut draft, model) = (graph.draft(entry), graph.entry_model(entry));
     let (own, notes) = (draft.notes.len(), &mut draft.notes);
-    notes.extend(required(graph, reached)?);
+    for mode in required(graph, reached)? {
+        // What a compiled library shows says nothing to a stage that has no such mode.
+        let is_restored = !job.units.iter().any(|(_, unit)| unit.is_built());
+        match mode.mode().filter(|_| is_restored) {
+            Some(M::LocalSize) => workgroup::check_required(graph, entry, notes, &mode, job, log),
+            Some(M::EarlyFragmentTests | M::PostDepthCoverage)
+                if model != ExecutionModel::Fragment => {}
+            _ => notes.push(mode),
+        }
+    }
     if Stages::WORKGROUPS.contains(model) {
         DERIVATIVES.make(graph, reached, program, notes, log);
         // An import may yet bring a size.

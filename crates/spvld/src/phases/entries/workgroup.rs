@@ -11,7 +11,7 @@ use super::{
     modes::{self, Value},
 };
 use crate::{
-    Diagnostic, Help, LinkOption, Problem, TargetEnv,
+    Diagnostic, Help, LinkOption, Problem, TargetEnv, Warning,
     analysis::stages::Stages,
     diagnostic::Log,
     format::object::AtomKind,
@@ -112,6 +112,35 @@ pub(super) fn default_size(
         || modes::find(notes, &[ExecutionMode::TileShadingRateQCOM]).is_some()
         || size_constant(graph, entry).is_some();
     (!has_size).then(|| modes::plain(ExecutionMode::LocalSize).literals(&[1; 3]))
+}
+
+/// Reports an entry point whose size is not the one that a library's code counts on.
+pub(super) fn check_required(
+    graph: &Graph,
+    entry: NodeId,
+    notes: &mut Vec<Instruction>,
+    required: &Instruction,
+    job: Job<'_>,
+    log: &mut Log,
+) {
+    if !Stages::WORKGROUPS.contains(graph.entry_model(entry)) {
+        return;
+    }
+    let own = match size_constant(graph, entry) {
+        Some(constant) => as_mode(graph, constant, job),
+        None if let Some(own) = modes::find(notes, modes::SIZES) => Some(own.clone()),
+        None => return notes.push(required.clone()),
+    };
+    if own.as_ref().map(|own| modes::values(graph, own)) != Some(modes::values(graph, required)) {
+        let (place, required) = (job.place(graph, entry), modes::text(graph, required));
+        let own = own.map_or("a specialized size".into(), |own| modes::text(graph, &own));
+        let message = format!(
+            "{place} has {own}, but calls a library that counts on the workgroup size {required}"
+        );
+        let error = Diagnostic::refuse(Warning::WorkgroupSize, message)
+            .with_help("declare the same size in both");
+        log.report(about_entry(error, graph, job, entry));
+    }
 }
 
 /// Derivatives take groups of four invocations.

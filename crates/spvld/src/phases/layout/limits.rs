@@ -1,4 +1,4 @@
-//! Warns when joining modules passes one of SPIR-V's universal limits (section 2.17). The limits on
+//! Refuses an output that passes one of SPIR-V's universal limits (section 2.17). The limits on
 //! a single type or function are not the linker's to pass.
 
 use super::Layout;
@@ -18,6 +18,6 @@ pub(super) fn check(graph: &Graph, layout: &Layout, log: &mut Log) {
             format!("the output has {what} {count}, past SPIR-V's universal limit of {limit}");
         let help =
             Help::from("a driver may refuse it").and(Help::to_split("{} makes smaller modules"));
-        log.report(Diagnostic::warn(Warning::UniversalLimit, message).with_help(help));
+        log.report(Diagnostic::refuse(Warning::UniversalLimit, message).with_help(help));
     }
 }

@@ -3,7 +3,7 @@
 //! variable with a kernel's name hides the kernel.
 //!
 //! The one exception is a kernel's wrapper and its body. The translator joins them by their common
-//! name if the body comes first, and Intel's runtime needs that of a kernel that is enqueued.
+//! name if the body comes first. Without that, Intel's runtime cannot enqueue the kernel, and can miscompute it.
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{Id, Inst, enums::Capability, view};
@@ -63,26 +63,34 @@ fn remove_name(graph: &mut Graph, node: NodeId) {
         .remove_notes(node, |note| view::Name::of(note).is_some_and(|name| name.target == Id::OWN));
 }
 
-/// Gives each enqueued body its kernel's name, which its wrapper then has from the entry point alone.
+/// Gives each body its kernel's name, which its wrapper then has from the entry point alone. clang's own
+/// back end gives its bodies other names, and drivers take them for plain functions.
 fn name_bodies(graph: &mut Graph, layout: &Layout) -> HashSet<NodeId> {
-    let mut bodies = HashSet::default();
-    if !layout
-        .capabilities
-        .iter()
-        .any(|&one| matches!(one, Capability::DeviceEnqueue | Capability::SubgroupDispatch))
-    {
-        return bodies;
-    }
-    let code = layout.definitions.iter().flat_map(|&node| graph.instructions(node));
+    let can_enqueue =
+        |&one: &Capability| matches!(one, Capability::DeviceEnqueue | Capability::SubgroupDispatch);
+    let definitions =
+        layout.definitions.iter().take_while(|_| layout.capabilities.iter().any(can_enqueue));
+    let code = definitions.flat_map(|&node| graph.instructions(node));
     let enqueued: HashSet<NodeId> =
         code.filter_map(Inst::invoked).map(|id| graph.resolve(id)).collect();
+    let mut bodies = HashSet::default();
     for &entry in &layout.entries {
-        let (wrapper, name) = (graph.entry_function(entry), graph.entry_name(entry));
-        let comes_first = |body: &NodeId| layout.first_ids[*body] < layout.first_ids[wrapper];
-        let body = wrappers::wrapped_body(graph, wrapper)
-            .filter(|body| enqueued.contains(body) && comes_first(body));
-        if let Some(body) = body.filter(|&body| bodies.insert(body)) {
-            graph.edit(body, |draft| draft.set_name(&name));
+        let (wrapper, name) = (graph.entry_function(entry), graph.entry_name_words(entry));
+        let is_joined = |&body: &NodeId| {
+            let is_translated =
+                graph.linkage_name(body).is_some_and(|own| !quirks::llvm::is_clang_body(own));
+            layout.first_ids[body] < layout.first_ids[wrapper]
+                && (is_translated
+                    || graph.name_words(body) == Some(name)
+                    || enqueued.contains(&body))
+        };
+        if let Some(body) = wrappers::wrapped_body(graph, wrapper).filter(is_joined)
+            && bodies.insert(body)
+        {
+            if graph.name_words(body) != Some(name) {
+                let name = graph.entry_name(entry);
+                graph.edit(body, |draft| draft.set_name(&name));
+            }
             remove_name(graph, wrapper);
         }
     }

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 use spvld_grammar::{
-    Op, debug_info,
-    enums::{AddressingModel, StorageClass},
+    Id, Op, debug_info,
+    enums::{AddressingModel, ExecutionMode, StorageClass},
     view,
 };
 
@@ -66,8 +66,23 @@ pub(super) fn definitions(
         };
         sections[section].push(node);
     }
-    sections.iter().for_each(|section| ordered.extend_from_slice(section));
+    let late = std::mem::take(&mut sections[6]);
+    sections[..4].iter().for_each(|section| ordered.extend_from_slice(section));
+    let rest = [&sections[4][..], &sections[5], &late].concat();
+    ordered.extend(if late.is_empty() { rest } else { with_remarks(graph, rest, &is_late) });
     (forward_pointers, ordered)
+}
+
+/// Moves each remark that a function uses ahead of that function, with all that the remark names.
+fn with_remarks(graph: &Graph, nodes: Vec<NodeId>, is_late: &NodeMap<bool>) -> Vec<NodeId> {
+    let must_precede = |node: NodeId| {
+        let uses = graph.code_uses(node).iter().map(|&used| graph.canon(used));
+        uses.filter(move |&used| {
+            is_late[used]
+                || is_late[node] && matches!(graph.kind(used), AtomKind::Function | AtomKind::Graph)
+        })
+    };
+    components(graph, nodes.into_iter(), must_precede).into_nodes()
 }
 
 /// `OpExtInstWithForwardRefsKHR` must name something that comes later, which may now be gone.
@@ -90,6 +105,22 @@ fn globals(
     log: &mut Log,
 ) -> (Vec<NodeId>, Vec<NodeId>) {
     let roots = live.iter().copied().filter(|&node| is_global(graph.kind(node)));
+    // The sides of a workgroup must come before a cooperative matrix that has its scope.
+    let entries = live
+        .iter()
+        .filter(|&&node| graph.kind(node) == AtomKind::EntryPoint && !job.target.is_kernel());
+    let sizes = entries
+        .flat_map(|&entry| graph.modes(entry))
+        .filter(|own| own.mode == ExecutionMode::LocalSizeId);
+    let sides = sizes.flat_map(|own| own.operands).map(|&word| graph.resolve(Id(word)));
+    let has_matrices = || {
+        live.iter().any(|&node| {
+            graph.kind(node) == AtomKind::Type && graph.op(node) == Op::TypeCooperativeMatrixKHR
+        })
+    };
+    let sides: Vec<NodeId> = sides.filter(|&side| is_global(graph.kind(side))).collect();
+    let count = if !sides.is_empty() && has_matrices() { sides.len() } else { 0 };
+    let roots = sides.into_iter().take(count).chain(roots);
     let groups = components(graph, roots, |node| dependencies(graph, node));
     let (mut forward_pointers, mut cycle_of) = (Vec::new(), HashMap::default());
     for (number, group) in groups.cycles().enumerate() {

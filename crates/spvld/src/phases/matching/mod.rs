@@ -14,6 +14,7 @@ use crate::{
     Diagnostic, Options,
     analysis::{
         interface::{
+            declarations::Declarations,
             reader::Reader,
             resources::{Resource, ResourceUse},
             usage::{Touch, Usage},
@@ -21,7 +22,7 @@ use crate::{
         },
         stages::stage_name,
     },
-    diagnostic::Log,
+    diagnostic::{Fatal, Log},
     graph::{Graph, NodeId},
     job::units::Units,
 };
@@ -40,16 +41,23 @@ struct Stage<'a> {
 }
 
 /// `stages` are the graphs with their entry points, in the order in which they run.
-pub(crate) fn check(stages: &[(&Graph, NodeId)], units: &Units, options: &Options, log: &mut Log) {
+pub(crate) fn check(
+    stages: &[(&Graph, NodeId)],
+    units: &Units,
+    options: &Options,
+    log: &mut Log,
+) -> Fatal<()> {
     let read = |&(graph, entry)| Stage::new(graph, entry, units, options);
     let mut stages: Vec<Stage<'_>> = stages.iter().map(read).collect();
+    let mut declarations = Declarations::new(units);
     for at in 1..stages.len() {
-        varyings::check(&stages[at - 1], &stages[at], log);
-        stages[..at]
-            .iter()
-            .for_each(|earlier| resources::check(earlier, &stages[at], options, log));
+        varyings::check(&stages[at - 1], &stages[at], options, log);
+        for earlier in &stages[..at] {
+            resources::check([earlier, &stages[at]], options, &mut declarations, log)?;
+        }
     }
     payload::check(&mut stages, log);
+    Ok(())
 }
 
 impl<'a> Stage<'a> {

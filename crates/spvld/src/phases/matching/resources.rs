@@ -5,91 +5,124 @@ use spvld_grammar::enums::StorageClass;
 
 use super::Stage;
 use crate::{
-    Diagnostic, LinkOption, Options, Problem, TargetEnv,
+    Diagnostic, Help, LinkOption, Options, Problem, TargetEnv, Warning,
     analysis::interface::{
-        agreement::{self, Field},
-        resources::{DescriptorType, Resource, ResourceUse},
+        declarations::Declarations,
+        identity::{self, Evidence, Side, Verdict},
+        resources::{BindingPoint, DescriptorType, Resource},
     },
-    diagnostic::Log,
+    diagnostic::{Fatal, Log},
+    quirks,
 };
 
 /// So many variables of one stage on one binding are compared.
 const MOST_ALIASES: usize = 16;
 
-type Used = (Resource, ResourceUse);
-
-pub(super) fn check(earlier: &Stage<'_>, later: &Stage<'_>, options: &Options, log: &mut Log) {
+pub(super) fn check(
+    stages: [&Stage<'_>; 2],
+    options: &Options,
+    declarations: &mut Declarations<'_>,
+    log: &mut Log,
+) -> Fatal<()> {
     let is_opengl = options.target_env.is_some_and(TargetEnv::is_opengl);
-    let place = |stage: &Stage<'_>, own: &Resource| match own.declared.class {
-        StorageClass::PushConstant => Some(None),
-        _ => own.place(stage.graph(), is_opengl).map(Some),
-    };
-    let mut sharers = HashMap::<_, [Vec<&Used>; 2]>::default();
+    // `None` stands for the push constants.
+    let mut sharers = HashMap::<Option<BindingPoint>, [Vec<Side<'_>>; 2]>::default();
     let mut places = Vec::new();
-    for (side, stage) in [earlier, later].into_iter().enumerate() {
-        for (place, used) in
-            stage.resources.iter().filter_map(|own| Some((place(stage, &own.0)?, own)))
-        {
-            let own = &mut sharers.entry(place).or_default()[side];
-            places.extend((side == 1 && own.is_empty()).then_some(place));
-            own.extend((own.len() < MOST_ALIASES).then_some(used));
+    for (number, stage) in stages.into_iter().enumerate() {
+        for (resource, usage) in &stage.resources {
+            let side = Side { unit: stage.graph().unit(resource.declared.node), resource, usage };
+            let first = resource.place(stage.graph(), is_opengl);
+            let bindings =
+                first.into_iter().flat_map(|first| resource.places_from(first)).map(Some);
+            let is_pushed = resource.declared.class == StorageClass::PushConstant;
+            for place in bindings.chain(is_pushed.then_some(None)) {
+                let own = &mut sharers.entry(place).or_default()[number];
+                places.extend((number == 1 && own.is_empty()).then_some(place));
+                own.extend((own.len() < MOST_ALIASES).then_some(side));
+            }
         }
     }
     for place in places {
         let [ours, theirs] = &sharers[&place];
-        // Aliases within one stage are its author's intent, so it is enough that any two agree.
-        let pairs = ours.iter().flat_map(|&a| theirs.iter().map(move |&b| [a, b]));
-        let errors: Option<Vec<Diagnostic>> =
-            pairs.map(|pair| conflict([earlier, later], pair)).collect();
-        errors.into_iter().flatten().take(1).for_each(|error| log.report(error));
+        for pair in ours.iter().flat_map(|&a| theirs.iter().map(move |&b| [a, b])) {
+            let verdict = verdict(pair, options, declarations)?;
+            if let Some(error) = refusal(stages, pair.map(|side| side.resource), place, verdict) {
+                log.report(error);
+                break;
+            }
+        }
     }
+    Ok(())
 }
 
-fn conflict(stages: [&Stage<'_>; 2], pair: [&Used; 2]) -> Option<Diagnostic> {
-    let [(a, _), (b, _)] = pair;
+/// GLSL's bindings are chosen for the whole pipeline, so there two stages may have their own names for
+/// one resource. So may any two that the user has put together.
+fn verdict(
+    pair: [Side<'_>; 2],
+    options: &Options,
+    declarations: &mut Declarations<'_>,
+) -> Fatal<Verdict> {
+    if pair[0].resource.declared.binding != pair[1].resource.declared.binding {
+        return Ok(Verdict::Two(Evidence::Descriptors));
+    }
+    let verdict = identity::compare(pair, declarations)?;
+    if let Verdict::Two(Evidence::Names) = verdict {
+        let mut is_numbered_apart = false;
+        for side in pair {
+            let language = declarations.of(side.unit)?.language;
+            is_numbered_apart |= language.is_some_and(quirks::hlsl::numbers_stages_apart);
+        }
+        if !is_numbered_apart || pair.iter().all(|side| side.resource.was_bound(options)) {
+            return Ok(Verdict::One);
+        }
+    }
+    Ok(verdict)
+}
+
+fn refusal(
+    stages: [&Stage<'_>; 2],
+    pair: [&Resource; 2],
+    place: Option<BindingPoint>,
+    verdict: Verdict,
+) -> Option<Diagnostic> {
     let both = format!("{} and {}", stages[0].title(), stages[1].title());
-    let place =
-        a.declared.descriptor().map(|(set, binding)| format!("set {set}, binding {binding}"));
-    let error = |message, predicates: [String; 2]| {
-        let sides = stages.into_iter().zip([a, b]).zip(predicates);
-        sides.fold(Diagnostic::error(Problem::Interface, message), |error, ((stage, own), text)| {
-            stage.note(error, own.declared.node, &own.quoted_label(), &text)
-        })
+    let at = place.map(|own| format!("set {}, binding {}", own.set, own.binding));
+    let block = at.as_ref().map_or("the push constants".into(), |at| format!("the buffer at {at}"));
+    let mut help = match at {
+        Some(_) => (LinkOption::BIND.help("move one with {}"))
+            .or(LinkOption::ASSIGN_BINDINGS.help("let {} do it")),
+        None => Help::from("declare them alike, or give them different offsets"),
     };
-    let move_one = || {
-        LinkOption::BIND
-            .help("move one with {}")
-            .or(LinkOption::ASSIGN_BINDINGS.help("let {} do it"))
-    };
-    if let Some(place) = place.as_ref().filter(|_| !agreement::fit_one_descriptor(a, b)) {
-        let text = |own: &Resource| {
-            let kind = own.descriptor.unwrap_or(DescriptorType::Other).with_article();
-            format!("is {kind}: {}", own.ty.spelled_out())
-        };
-        let message = format!("{both} need different descriptors at {place}");
-        return Some(error(message, [a, b].map(text)).with_help(move_one()));
-    }
-    // Shaders view one storage buffer as different types on purpose.
-    if !matches!(a.descriptor, None | Some(DescriptorType::UniformBuffer)) {
-        return None;
-    }
-    let fields = pair.map(|(resource, usage)| agreement::fields(resource, usage));
-    let found = agreement::contradiction([&fields[0], &fields[1]])?;
-    let text = |own: &Field<'_>| {
-        format!(
-            "has `{}`, which is {} at offset {}",
-            own.path,
-            own.ty.spelled_out(),
-            own.bytes.start
-        )
-    };
-    let (what, help) = match place {
-        Some(place) => (format!("the uniform buffer at {place}"), move_one()),
-        None => (
-            "the push constants".into(),
-            "declare them alike, or give them different offsets".into(),
+    let mut predicates = pair.map(|own| {
+        let kind = own.descriptor.map_or("a block".into(), DescriptorType::with_article);
+        format!("is {kind}: {}", own.ty.spelled_out())
+    });
+    let at = at.unwrap_or_else(|| block.clone());
+    let error = match verdict {
+        Verdict::One => return None,
+        Verdict::Two(Evidence::Descriptors) => Diagnostic::error(
+            Problem::Interface,
+            format!("{both} need different descriptors at {at}"),
         ),
+        Verdict::Two(Evidence::Members(members)) => {
+            predicates = members.map(|member| format!("has {member}"));
+            let message = format!("{both} read the same bytes of {block} as different things");
+            Diagnostic::refuse(Warning::BindingClash, message)
+        }
+        Verdict::Two(Evidence::Registers | Evidence::Names) => Diagnostic::refuse(
+            Warning::BindingClash,
+            format!("{both} have different resources at {at}"),
+        ),
+        Verdict::Contradiction(moved) => {
+            help = "compile both from the same declaration".into();
+            let message = format!("{both} have the members of {block} in different places");
+            moved
+                .into_iter()
+                .fold(Diagnostic::refuse(Warning::StaleBlock, message), Diagnostic::with_note)
+        }
     };
-    let message = format!("{both} read the same bytes of {what} as different things");
-    Some(error(message, found.map(text)).with_help(help))
+    let sides = stages.into_iter().zip(pair).zip(predicates);
+    Some(sides.fold(error.with_help(help), |error, ((stage, own), text)| {
+        stage.note(error, own.declared.node, &own.quoted_label(), &text)
+    }))
 }

@@ -101,7 +101,7 @@ pub(crate) fn optimise(
         .for_each(|node| _ = outermost.remove(&node));
     let (callees, privates) = (
         Callees::new(graph, &facts, program, &order, &stays),
-        Privates::new(graph, &facts, &is_live),
+        Privates::new(graph, &facts, program, &is_live),
     );
     let cached = job.options.cache.as_ref().and_then(|cache| Cached::new(graph, cache));
     let unfit = Vec::new();
@@ -153,7 +153,7 @@ impl Optimiser<'_> {
 
     fn privates_of(&mut self, node: NodeId, function: &Function) -> Vec<NodeId> {
         match self.outermost.contains(&node) {
-            true => self.privates.owned_by(self.graph, function),
+            true => self.privates.owned_by(self.graph, &self.facts, function),
             false => Vec::new(),
         }
     }

@@ -1,13 +1,17 @@
-//! Reports a placeholder that would be called as it is: no `--import` names it, or it has lost its mark.
+//! Reports a placeholder that would be called as it is: no `--import` names it, or it has lost its name
+//! or its mark.
 
 use foldhash::HashSet;
 use spvld_grammar::{Id, Inst, Op, enums::FunctionControl, string, view};
 
 use crate::{
-    Diagnostic, LinkOption, Problem, Warning,
+    Diagnostic, LinkOption, Options, Problem, Warning,
     analysis::{placeholders, signature},
     diagnostic::{Fatal, Log},
-    format::object::{AtomId, AtomKind},
+    format::{
+        names,
+        object::{AtomId, AtomKind},
+    },
     graph::{Graph, Leniency, NodeId, UnitId},
     job::{
         loader::Loader,
@@ -19,11 +23,17 @@ use crate::{
 
 /// A name that is no symbol as it stands costs a search through every export.
 const MOST_SEARCHES: usize = 16;
+const STRIP_LATER: &str = "strip non-semantic instructions only after the link";
 
-pub(super) fn report(graph: &Graph, symbols: &Symbols<'_>, log: &mut Log) -> Fatal<()> {
+pub(super) fn report(
+    graph: &Graph,
+    symbols: &Symbols<'_>,
+    options: &Options,
+    log: &mut Log,
+) -> Fatal<()> {
     let units = symbols.units;
     // Only the compilers of shaders write placeholders.
-    if units.len() == 1 || units[UnitId(0)].summary.is_kernel() {
+    if units.len() == 1 && options.imports.is_empty() || units[UnitId(0)].summary.is_kernel() {
         return Ok(());
     }
     let is_void = |ty| graph.definition(ty).op() == Op::TypeVoid;
@@ -40,36 +50,120 @@ pub(super) fn report(graph: &Graph, symbols: &Symbols<'_>, log: &mut Log) -> Fat
             .collect();
         suspects.retain(|function| called.contains(function));
     }
-    let mut found = Vec::new();
-    for (number, function) in suspects.into_iter().enumerate() {
-        if let Some(problem) = lost_mark(graph, units, function) {
-            log.report(problem);
-            continue;
-        }
-        // Only now, since a library exports its placeholders too.
-        if graph.linkage_name(function).is_some() {
-            continue;
-        }
-        let Some(name) = graph.name(function) else { continue };
-        let name = quirks::glslang::without_parameters(&name);
-        symbols.winners(&string::words(name), &mut found)?;
-        if found.is_empty() && number < MOST_SEARCHES {
-            found = symbols.called(name)?;
-        }
-        for &definition in found.iter().filter(|one| one.unit != graph.unit(function)) {
-            if fits(units, graph.unit(function), graph.node(function).atom, definition)? {
-                let (place, other) = (units.place(graph, function), units[definition.unit].name());
-                let message =
-                    format!("{place} computes nothing, and {other} exports a function like it");
-                let warning = Diagnostic::warn(Warning::ForgottenImport, message).about(name);
-                let warning = warning.in_file(&units[graph.unit(function)].name()).in_file(&other);
-                let help = LinkOption::IMPORT.help("if it is a placeholder, add {}");
-                log.report(warning.with_help(help.with_value(name)));
-                break;
-            }
-        }
+    let mut search = Search { graph, symbols, options, searches_left: MOST_SEARCHES };
+    for function in suspects {
+        let problem = match lost_mark(graph, units, function) {
+            Some(problem) if problem.is_error() => Some(problem),
+            // A library exports its placeholders too.
+            problem if graph.linkage_name(function).is_some() => problem,
+            problem => search.missed_import(function, problem.is_some())?.or(problem),
+        };
+        problem.into_iter().for_each(|problem| log.report(problem));
     }
     Ok(())
+}
+
+struct Search<'a> {
+    graph: &'a Graph,
+    symbols: &'a Symbols<'a>,
+    options: &'a Options,
+    searches_left: usize,
+}
+
+impl Search<'_> {
+    /// The error for a called function that computes nothing, if the inputs show that it stands for another.
+    fn missed_import(
+        &mut self,
+        function: NodeId,
+        has_lost_mark: bool,
+    ) -> Fatal<Option<Diagnostic>> {
+        let (graph, units) = (self.graph, self.symbols.units);
+        let (place, file) = (units.place(graph, function), units[graph.unit(function)].name());
+        let name = graph.name(function);
+        let name = name.as_deref().map(quirks::glslang::without_parameters);
+        if let Some(name) = name {
+            let exports = self.exports_called(name)?;
+            if let Some(export) = self.other_body(function, &exports)? {
+                let other = units[export.unit].name();
+                let message =
+                    format!("{place} computes nothing, and {other} exports a function like it");
+                let error = Diagnostic::refuse(Warning::ForgottenImport, message).about(name);
+                let help = match has_lost_mark {
+                    true => STRIP_LATER.into(),
+                    false => {
+                        LinkOption::IMPORT.help("if it is a placeholder, add {}").with_value(name)
+                    }
+                };
+                return Ok(Some(error.in_file(&file).in_file(&other).with_help(help)));
+            } else if !exports.is_empty() {
+                return Ok(None);
+            }
+        }
+        let matched = self.symbols.placeholder_names();
+        for import in self.options.imports.iter().filter(|own| !matched.contains(own.as_str())) {
+            let exports = match import.contains('*') {
+                true => self.exports_like(import, &matched)?,
+                false => self.exports_called(import)?,
+            };
+            let help: String = match name {
+                None if self.other_body(function, &exports)?.is_some() => {
+                    "a placeholder is found by its OpName: strip names only after the link".into()
+                }
+                Some(name) if exports.is_empty() && !import.contains('*') => {
+                    format!("did you mean `{name}`?")
+                }
+                _ => continue,
+            };
+            let message = format!(
+                "{} `{import}` finds no placeholder, and {place} is called though it computes nothing",
+                LinkOption::IMPORT
+            );
+            let error = Diagnostic::refuse(Warning::UnmatchedImport, message).about(import);
+            return Ok(Some(error.in_file(&file).with_help(help)));
+        }
+        Ok(None)
+    }
+
+    fn exports_called(&mut self, name: &str) -> Fatal<Vec<Definition>> {
+        let mut found = Vec::new();
+        self.symbols.winners(&string::words(name), &mut found)?;
+        if found.is_empty() && self.may_search() {
+            found = self.symbols.called(name)?;
+        }
+        Ok(found)
+    }
+
+    fn exports_like(&mut self, pattern: &str, matched: &HashSet<&str>) -> Fatal<Vec<Definition>> {
+        let mut found = Vec::new();
+        if self.may_search() {
+            self.symbols.visit(|name, own| {
+                let name = string::decode(name);
+                let is_meant = names::matches(pattern, &name) && !matched.contains(name.as_str());
+                found.extend((is_meant && own.linkage.is_exported()).then_some(own));
+            })?;
+        }
+        Ok(found)
+    }
+
+    fn may_search(&mut self) -> bool {
+        self.searches_left.checked_sub(1).map(|left| self.searches_left = left).is_some()
+    }
+
+    /// The first of another module's `exports` that could take the function's place, and does something else.
+    fn other_body(&self, function: NodeId, exports: &[Definition]) -> Fatal<Option<Definition>> {
+        let (units, unit, atom) =
+            (self.symbols.units, self.graph.unit(function), self.graph.node(function).atom);
+        for &export in exports.iter().filter(|own| own.unit != unit) {
+            let theirs = &units[export.unit];
+            let is_same = placeholders::computes_nothing(theirs, export.atom)?
+                && placeholders::results(theirs, export.atom)?
+                    == placeholders::results(&units[unit], atom)?;
+            if !is_same && fits(units, unit, atom, export)? {
+                return Ok(Some(export));
+            }
+        }
+        Ok(None)
+    }
 }
 
 fn is_never_inlined(graph: &Graph, function: NodeId) -> bool {
@@ -109,7 +203,7 @@ fn lost_mark(graph: &Graph, units: &Units, function: NodeId) -> Option<Diagnosti
         _ => return None,
     };
     let problem = problem.in_file(&units[graph.unit(function)].name());
-    Some(problem.with_help("strip non-semantic instructions only after the link"))
+    Some(problem.with_help(STRIP_LATER))
 }
 
 /// In a graph of its own, so that looking brings nothing into the link.

@@ -1,5 +1,6 @@
 //! Loads what the roots need, following each name to its definition.
 
+mod declarations;
 mod forgotten;
 mod inlined;
 mod members;
@@ -108,12 +109,13 @@ pub(crate) fn reach(
     let graph = &loader.graph;
     note_new_names(graph, &mut program, roots);
     add_enqueued_kernels(graph, &mut program);
-    forgotten::report(graph, symbols, log)?;
+    forgotten::report(graph, symbols, options, log)?;
     program.exports.retain(|&export| graph.kind(export) != AtomKind::Reference);
     program.preambles = graph.in_input_order(loader.preambles.iter().copied());
     program.undefined = graph.in_input_order(program.undefined.into_iter());
     inlined::report(graph, units, log);
     stale::report(graph, units, &program, log)?;
+    declarations::check(graph, units, &program, log)?;
     if !options.allow_partial_linkage {
         let mut deferred = Log::default();
         let log = if options.optimise && !options.strict { &mut deferred } else { log };
@@ -166,7 +168,6 @@ impl<'a> Reacher<'a> {
                 is_whole: roots.is_whole,
                 keeps_imports: options.allow_partial_linkage,
                 is_stripped: options.strip_debug,
-                is_split: roots.is_split,
                 ..Program::default()
             },
             overloaded: Vec::new(),

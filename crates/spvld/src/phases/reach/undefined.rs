@@ -13,7 +13,7 @@ use crate::{
     format::{names, object::AtomKind},
     graph::{Graph, Instruction, NodeId},
     job::{loader::Loader, program::Program, symbols::Symbols, units::Units},
-    quirks::mark::Role,
+    quirks::{mark::Role, opencl_c},
 };
 
 const MOST_USERS_LISTED: usize = 4;
@@ -60,7 +60,9 @@ pub(super) fn report(
         }
     }
     for (name, import, users) in missing {
-        if users.is_empty() && !options.strict {
+        let is_drivers =
+            units[graph.unit(import)].summary.is_kernel() && opencl_c::is_built_in(&name);
+        if (users.is_empty() || is_drivers) && !options.strict {
             continue;
         }
         let message = format!("undefined symbol {}", names::spelled_out(&name));

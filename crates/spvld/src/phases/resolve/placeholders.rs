@@ -102,7 +102,10 @@ fn find_one(
         if let Some(&taken) = real.first().filter(|_| !found.is_empty())
             && callers.is_called_at_home(taken)?
         {
-            log.report(may_be_placeholder(name, &symbols.units[taken.unit].name()));
+            let results =
+                |own: Definition| placeholders::results(&symbols.units[own.unit], own.atom);
+            let is_same = results(taken)? == results(found[0])?;
+            log.report(may_be_placeholder(name, &symbols.units[taken.unit].name(), is_same));
         }
     } else if lacks_definition && empty.iter().any(|one| one.unit != empty[0].unit) {
         // They stay duplicates.
@@ -144,9 +147,11 @@ fn unmatched(name: &str, locals: &Locals, log: &Log) -> Diagnostic {
     Diagnostic::warn(Warning::UnmatchedImport, message).about(name).with_help(help)
 }
 
-fn may_be_placeholder(name: &str, file: &str) -> Diagnostic {
+/// `is_same` says that it has the very body of the placeholder that it is to replace.
+fn may_be_placeholder(name: &str, file: &str, is_same: bool) -> Diagnostic {
     let message =
         format!("`{name}` in {file} is taken for the definition, but looks like a placeholder too");
-    let warning = Diagnostic::warn(Warning::EmptyDefinition, message).about(name).in_file(file);
+    let report = if is_same { Diagnostic::refuse } else { Diagnostic::warn };
+    let warning = report(Warning::EmptyDefinition, message).about(name).in_file(file);
     warning.with_help("add the input that defines it")
 }

@@ -1,186 +1,146 @@
-//! Different resources that two modules put on one binding.
+//! Refuses two modules' variables on one binding, or in the push constants, unless they are one resource.
 
 use foldhash::HashMap;
-use spvld_grammar::{
-    Op,
-    enums::{Decoration, ImageFormat},
-    view,
-};
+use spvld_grammar::enums::{Decoration, StorageClass};
 
-use super::{
-    about_both,
-    claims::{Claim, Seat, claims},
-    stale_blocks, unite,
-};
+use super::about_both;
 use crate::{
-    Diagnostic, Warning,
+    Diagnostic, Help, LinkOption, TargetEnv, Warning,
     analysis::{
         calls,
-        interface::{Declared, ResourceKind, block},
+        interface::{
+            Declared, ResourceKind,
+            declarations::Declarations,
+            identity::{self, Evidence, Side, Verdict},
+            reader::Reader,
+            resources::{BindingPoint, Resource, ResourceUse},
+            usage::Usage,
+        },
     },
     diagnostic::{Fatal, Log},
-    graph::{Graph, Instruction, NodeId, Type},
+    format::object::AtomKind,
+    graph::{Graph, Instruction, NodeId},
     job::{Job, program::Program},
-    quirks,
 };
 
-/// A module may alias one binding on purpose, so a variable need fit only one of the others there.
-/// It is compared with this many.
-const MOST_ALIASES: usize = 64;
-/// How many structs and arrays of two blocks are compared.
-const MOST_COMPARED: usize = 256;
+/// A variable is compared with so many others in its place.
+const MOST_COMPARED: usize = 64;
 
-/// Warns of two declarations that one entry point uses, and that cannot mean the same thing.
-pub(super) fn warn_of_clashes(
-    graph: &mut Graph,
+/// What two variables must share to be compared. A class stands for its one block.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Place {
+    Binding(BindingPoint),
+    Class(StorageClass),
+}
+
+pub(super) fn check(
+    graph: &Graph,
     variables: &[NodeId],
     program: &Program,
     job: Job<'_>,
     log: &mut Log,
 ) -> Fatal<()> {
-    let mut holders: HashMap<Claim, Vec<NodeId>> = HashMap::default();
-    let mut users = None;
-    for &variable in variables {
-        let is_resource = Declared::of(graph, variable).resource(graph).is_some();
-        let Some(&claim) = claims(graph, variable, job).first().filter(|_| is_resource) else {
+    let (resources, pairs) = rivals(graph, variables, job);
+    if pairs.is_empty() {
+        return Ok(());
+    }
+    let mut touches = Usage::new(graph, graph.of_kind(AtomKind::Function)).by_variable();
+    let usage =
+        |own: &Resource| own.use_by(&touches.remove(&own.declared.node).unwrap_or_default());
+    let usages: Vec<ResourceUse> = resources.iter().map(usage).collect();
+    let users = calls::entries_using(graph, program, variables)?;
+    let (mut declarations, mut last_reported) = (Declarations::new(job.units), None);
+    for pair in pairs {
+        let nodes = pair.map(|at| resources[at].declared.node);
+        // A later link takes a library for one compilation, and so checks nothing within it.
+        let do_meet =
+            program.entries.is_empty() || calls::meet(&users[&nodes[0]], &users[&nodes[1]]);
+        if !do_meet || last_reported == Some(pair[1]) {
             continue;
-        };
-        let holders = holders.entry(claim).or_default();
-        let mut others: Vec<NodeId> = holders
-            .iter()
-            .copied()
-            .filter(|&one| graph.unit(one) != graph.unit(variable))
-            .collect();
-        if holders.len() < MOST_ALIASES {
-            holders.push(variable);
         }
-        if others.iter().all(|&other| misfit(graph, [other, variable], claim.seat).is_none()) {
-            continue;
-        }
-        let users = match &mut users {
-            Some(users) => users,
-            None => users.insert(calls::entries_using(graph, program, variables)?),
+        let sides = pair.map(|at| {
+            let (resource, usage) = (&resources[at], &usages[at]);
+            Side { unit: graph.unit(resource.declared.node), resource, usage }
+        });
+        let verdict = match sides.map(|side| side.resource.declared.binding) {
+            [a, b] if a != b => Verdict::Two(Evidence::Descriptors),
+            // The user has put the two together, and that request has been checked.
+            _ if sides.iter().all(|side| side.resource.was_bound(job.options))
+                && !identity::are_namesakes(sides[0].resource, sides[1].resource) =>
+            {
+                continue;
+            }
+            _ => identity::compare(sides, &mut declarations)?,
         };
-        others.retain(|other| calls::meet(&users[other], &users[&variable]));
-        let warnings: Option<Vec<Diagnostic>> =
-            others.iter().map(|&other| misfit(graph, [other, variable], claim.seat)).collect();
-        if let Some(warning) = warnings.into_iter().flatten().next() {
-            log.report(about_both(warning, graph, job, [others[0], variable]));
+        if let Some(error) = refusal(verdict, sides.map(|side| side.resource)) {
+            log.report(about_both(error, graph, job, nodes));
+            last_reported = Some(pair[1]);
         }
     }
     Ok(())
 }
 
-fn misfit(graph: &mut Graph, pair: [NodeId; 2], seat: Seat) -> Option<Diagnostic> {
-    if let Some(warning) = stale_blocks::warning(graph, pair) {
-        return Some(warning);
+/// The resources, and each two of them that are of different modules and share a place.
+fn rivals(graph: &Graph, variables: &[NodeId], job: Job<'_>) -> (Vec<Resource>, Vec<[usize; 2]>) {
+    if job.units.are_one_compilation(variables.iter().map(|&node| graph.unit(node))) {
+        return Default::default();
     }
-    let Seat::Binding { set, binding, .. } = seat else { return None };
-    let is_same = !are_named_apart(graph, pair[0], pair[1])
-        && (differ_only_in_depth(graph, pair)
-            || differ_only_in_unused_members(graph, pair)
-            || unite::plan(graph, pair[0], pair[1], seat).is_some());
-    let is_half = is_half_of(graph, pair[0], pair[1]) || is_half_of(graph, pair[1], pair[0]);
-    (!is_same && !is_half).then(|| clash(graph, pair, set, binding))
-}
-
-fn clash(graph: &Graph, pair: [NodeId; 2], set: u32, binding: u32) -> Diagnostic {
-    let [a, b] = pair.map(|node| graph.quoted_label(node));
-    let (what, help) = if a == b && graph.label(pair[0]).is_some() {
-        (format!("{a} has two types or layouts"), "declare it alike in both, as from one header")
-    } else {
-        let help = "give them explicit bindings; a compiler numbers each module's from 0";
-        (format!("{a} and {b} are different resources"), help)
-    };
-    let message = format!("{what} on set {set}, binding {binding}");
-    Diagnostic::warn(Warning::BindingClash, message).with_help(help)
-}
-
-/// The two variables then stay, and name one descriptor.
-fn differ_only_in_depth(graph: &Graph, variables: [NodeId; 2]) -> bool {
-    let [a, b] = variables.map(|variable| Declared::of(graph, variable));
-    graph.op(a.block(graph)) == graph.op(b.block(graph))
-        && descriptor_count(graph, a) == descriptor_count(graph, b)
-        && image(graph, a).is_some_and(|own| Some(own) == image(graph, b))
-}
-
-/// HLSL declares an array of combined samplers as its two halves, which Vulkan allows.
-fn is_half_of(graph: &Graph, half: NodeId, combined: NodeId) -> bool {
-    let Some((name, other)) = graph.name(half).zip(graph.name(combined)) else { return false };
-    let [half, combined] = [half, combined].map(|variable| Declared::of(graph, variable));
-    let stem = match graph.op(half.block(graph)) {
-        Op::TypeSampler => name.strip_suffix(quirks::own::SAMPLER_SUFFIX),
-        Op::TypeImage if image(graph, half) == image(graph, combined) => Some(&*name),
-        _ => None,
-    };
-    graph.op(combined.block(graph)) == Op::TypeSampledImage
-        && descriptor_count(graph, half) == descriptor_count(graph, combined)
-        && stem.is_some_and(|stem| quirks::own::are_same_name(stem, &other))
-}
-
-fn descriptor_count(graph: &Graph, variable: Declared) -> (bool, Option<u64>) {
-    (variable.data != variable.block(graph), graph.array_length(variable.data))
-}
-
-/// The variable's image type, without the operands that compilers fill in as they like.
-fn image(graph: &Graph, variable: Declared) -> Option<Instruction> {
-    let element = variable.block(graph);
-    let inner = if let Type::SampledImage { image } = graph.ty(element) { image } else { element };
-    let has_open_format = quirks::hlsl::makes_up_format(view::TypeImage::of(graph.first(inner))?);
-    let mut image = graph.canonical(graph.first(inner));
-    image.set(quirks::hlsl::OPEN_IMAGE_OPERAND, 0_u32);
-    if has_open_format {
-        image.set(view::TypeImage::format, ImageFormat::Unknown);
+    let is_opengl = job.options.target_env.is_some_and(TargetEnv::is_opengl);
+    let mut reader = Reader::new(graph, None);
+    let resources: Vec<Resource> =
+        variables.iter().filter_map(|&node| Resource::of(&mut reader, node)).collect();
+    let (mut holders, mut pairs) = (HashMap::<Place, Vec<usize>>::default(), Vec::new());
+    let unit = |at: usize| graph.unit(resources[at].declared.node);
+    for (at, own) in resources.iter().enumerate() {
+        let bindings =
+            own.place(graph, is_opengl).into_iter().flat_map(|first| own.places_from(first));
+        let is_only = own.descriptor.is_none()
+            && !graph.has_decoration(own.declared.node, Decoration::BankNV);
+        let only = is_only.then_some(Place::Class(own.declared.class));
+        for place in bindings.map(Place::Binding).chain(only) {
+            let others = holders.entry(place).or_default();
+            pairs.extend(others.iter().filter(|&&one| unit(one) != unit(at)).map(|&one| [one, at]));
+            others.extend((others.len() < MOST_COMPARED).then_some(at));
+        }
     }
-    Some(image)
+    (resources, pairs)
 }
 
-/// `glslang -Os` removes the members that a shader does not use. Those two variables stay as well.
-fn differ_only_in_unused_members(graph: &Graph, variables: [NodeId; 2]) -> bool {
-    let [a, b] = variables.map(|variable| Declared::of(graph, variable));
-    let is_part = |part: Declared, whole: Declared| {
-        is_part_of(graph, part.data, whole.data, &mut { MOST_COMPARED })
+fn refusal(verdict: Verdict, pair: [&Resource; 2]) -> Option<Diagnostic> {
+    let [a, b] = pair.map(Resource::quoted_label);
+    let evidence = match verdict {
+        Verdict::One => return None,
+        Verdict::Two(evidence) => evidence,
+        Verdict::Contradiction(moved) => {
+            let message = format!("two modules have the members of {a} in different places");
+            let error = Diagnostic::refuse(Warning::StaleBlock, message)
+                .with_help("compile both from the same declaration");
+            return Some(moved.into_iter().fold(error, Diagnostic::with_note));
+        }
     };
-    a.resource(graph) == b.resource(graph) && (is_part(a, b) || is_part(b, a))
-}
-
-/// Whether each member of `part`, however deep, is one of `whole` at the same offset.
-fn is_part_of(graph: &Graph, part: NodeId, whole: NodeId, steps_left: &mut usize) -> bool {
-    if part == whole || *steps_left == 0 {
-        return part == whole;
-    }
-    *steps_left -= 1;
-    if let Some((own, other)) = graph.array_element(part).zip(graph.array_element(whole)) {
-        let shape =
-            |ty| (graph.array_length(ty), graph.decoration_value(ty, Decoration::ArrayStride));
-        return shape(part) == shape(whole) && is_part_of(graph, own, other, steps_left);
-    }
-    let Some((own, others)) = block::members(graph, part).zip(block::members(graph, whole)) else {
-        return false;
+    let (message, help) = match pair[1].declared.descriptor() {
+        None => (
+            format!("{a} and {b} take the same bytes of the one {} block", pair[0].declared.class),
+            "declare them alike, or give the members different offsets".into(),
+        ),
+        Some((set, binding)) => (
+            match a == b && pair[0].label().is_some() {
+                true => format!("{a} has two types or layouts on set {set}, binding {binding}"),
+                false => {
+                    format!("{a} and {b} are different resources on set {set}, binding {binding}")
+                }
+            },
+            Help::from("declare one resource alike in both, or give two their own bindings")
+                .or(LinkOption::ASSIGN_BINDINGS.help("let {} part them")),
+        ),
     };
-    let layout = |member: &block::Member| {
-        let stride = member.decoration(Decoration::MatrixStride).and_then(|note| note.value());
-        (stride, member.decoration(Decoration::RowMajor).is_some())
-    };
-    let others: HashMap<u32, &block::Member> =
-        others.iter().filter_map(|member| Some((member.offset()?, member))).collect();
-    own.iter().all(|member| {
-        member.offset().and_then(|offset| others.get(&offset)).is_some_and(|other| {
-            layout(member) == layout(other) && is_part_of(graph, member.ty, other.ty, steps_left)
-        })
+    let error = Diagnostic::refuse(Warning::BindingClash, message).with_help(help);
+    Some(match evidence {
+        Evidence::Members([a, b]) => {
+            error.with_note(format!("one has {a}, where the other has {b}"))
+        }
+        _ => error,
     })
-}
-
-/// Two resources of one type can be told apart only by name: that of the variable or of its block.
-fn are_named_apart(graph: &Graph, a: NodeId, b: NodeId) -> bool {
-    let block = |node| {
-        graph
-            .name(graph.declared_block(node))
-            .filter(|name| !quirks::hlsl::is_made_up_block_name(name))
-    };
-    let pairs = [graph.name(a).zip(graph.name(b)), block(a).zip(block(b))];
-    pairs.iter().flatten().count() > 0
-        && pairs.iter().flatten().all(|(a, b)| !quirks::own::are_same_name(a, b))
 }
 
 /// The two are one buffer's or image's memory, which a driver may otherwise assume that they are not.

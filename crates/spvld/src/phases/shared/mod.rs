@@ -7,10 +7,9 @@ mod appending;
 mod blocks;
 mod claims;
 mod descriptors;
-mod never_written;
+mod namesakes;
 mod overlaps;
 mod payloads;
-mod stale_blocks;
 mod unite;
 mod unsized_arrays;
 mod users;
@@ -59,13 +58,22 @@ pub(crate) fn merge(
     log: &mut Log,
 ) -> Fatal<()> {
     unsized_arrays::give_lengths(graph, &program.entries, job, log)?;
+    let (widened, failed, users) = Default::default();
+    let steps = graph.code.len().saturating_mul(16).saturating_add(1 << 26);
+    let budget = Budget::new(steps, "merging variables that are declared differently");
+    let mut merger = Merger { graph, job, log, widened, failed, users, budget };
+    let is_one_compilation = job
+        .units
+        .are_one_compilation(program.preambles.iter().map(|&node| merger.graph.unit(node)));
+    if !job.target.is_kernel() && !is_one_compilation {
+        merger.settle_namesakes(program)?;
+    }
+    let Merger { graph, log, .. } = &mut merger;
     let undefined: HashSet<NodeId> = program.undefined.iter().copied().collect();
     let variables = graph.of_kind(AtomKind::Variable).filter(|node| !undefined.contains(node));
     let mut variables = graph.in_input_order(variables);
     if job.target.is_kernel() {
         appending::join(graph, &variables, job, log);
-    } else {
-        never_written::report(graph, program, job, log)?;
     }
     variables.retain(|&variable| {
         graph.built_in(variable).is_some()
@@ -77,20 +85,15 @@ pub(crate) fn merge(
     if variables.len() + payloads.len() < 2 {
         return Ok(());
     }
-    let (widened, failed, users) = Default::default();
-    let steps = graph.code.len().saturating_mul(16).saturating_add(1 << 26);
-    let budget = Budget::new(steps, "merging variables that are declared differently");
-    let mut merger = Merger { graph, job, log, widened, failed, users, budget };
     if job.target.is_kernel() {
         merger.merge_host_variables(&variables);
         return merger.merge_kernel_built_ins(&variables);
     }
-    descriptors::warn_of_clashes(merger.graph, &variables, program, job, merger.log)?;
+    descriptors::check(merger.graph, &variables, program, job, merger.log)?;
     // A later link will take a library for one compilation, and so merge nothing within it.
     merger.merge_alike(&variables, program.exports.is_empty());
     merger.merge_payloads(&payloads)?;
-    if !job.units.are_one_compilation(program.preambles.iter().map(|&node| merger.graph.unit(node)))
-    {
+    if !is_one_compilation {
         while merger.unite_within_entries(&program.entries)? {}
     }
     Ok(())

@@ -8,7 +8,7 @@ use spvld_grammar::{
 use super::{Merger, blocks, claims::Seat};
 use crate::{
     diagnostic::Fatal,
-    graph::{Graph, Instruction, Leniency, NodeId},
+    graph::{Graph, Instruction, Leniency, NodeId, Type},
     rewrite::retype::Retyper,
 };
 
@@ -108,13 +108,28 @@ pub(super) fn plan(graph: &mut Graph, first: NodeId, other: NodeId, seat: Seat) 
     } else if is_fixed {
         return None;
     } else if is_loose {
-        (blocks::longer(graph, a, b)?, Default::default())
+        (blocks::longer(graph, a, b).or_else(|| wider(graph, a, b))?, Default::default())
     } else {
         let may_grow = is_built_in
             || matches!(class, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR);
         blocks::join(graph, [a, b], may_grow)?
     };
     Some(Union { decorations, data, moved_to })
+}
+
+/// The wider of two unsigned integers, or of two vectors of so many.
+fn wider(graph: &Graph, a: NodeId, b: NodeId) -> Option<NodeId> {
+    let width = |ty| match (graph.ty(graph.scalar_type(ty)), graph.ty(ty)) {
+        (Type::Int { width, is_signed: false }, Type::Int { .. } | Type::Vector { .. }) => {
+            Some(width)
+        }
+        _ => None,
+    };
+    (graph.part_count(a) == graph.part_count(b)).then_some(if width(a)? < width(b)? {
+        b
+    } else {
+        a
+    })
 }
 
 impl Merger<'_> {

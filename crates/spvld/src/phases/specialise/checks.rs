@@ -36,12 +36,16 @@ pub(super) fn check(
     for node in live() {
         match graph.kind(node) {
             AtomKind::Type if graph.op(node) == Op::TypeArray => {
+                checker.divisions(node);
                 if let Some(length) = checker.fixed_among(graph.code_uses(node)) {
                     checker.positive(length, "an array's length");
                     arrays.insert(node);
                 }
             }
-            AtomKind::Type => checker.dimensions(node),
+            AtomKind::Type => {
+                checker.divisions(node);
+                checker.dimensions(node);
+            }
             AtomKind::Constant
                 if fixed.contains(&node)
                     && graph.built_in(node) == Some(BuiltIn::WorkgroupSize) =>
@@ -90,6 +94,29 @@ impl Checker<'_> {
         if value < 1 {
             let place = self.job.place(graph, holder);
             self.report(format!("specializing makes {what} {value}, through {place}"), holder);
+        }
+    }
+
+    /// A division by zero may stand in code that never runs, but a type always needs its value.
+    fn divisions(&mut self, ty: NodeId) {
+        let (graph, mut pending, mut seen) = (self.graph, vec![ty], HashSet::default());
+        while let Some(node) = pending.pop() {
+            let parts = graph.code_uses(node).iter().map(|&used| graph.canon(used));
+            pending.extend(
+                parts.filter(|&own| graph.op(own) == Op::SpecConstantOp && seen.insert(own)),
+            );
+            if let (Op::SpecConstantOp, &[op, _, divisor]) =
+                (graph.op(node), graph.first(node).inputs())
+                && matches!(Op(op as u16), Op::UDiv | Op::SDiv | Op::UMod | Op::SRem | Op::SMod)
+                && let Some(constant) = self.fixed_among(&[graph.named_by(Id(divisor))])
+                && graph.bits(graph.canon(constant).into()) == Some(0)
+            {
+                let place = self.job.place(graph, constant);
+                self.report(
+                    format!("specializing makes the size of a type divide by 0, through {place}"),
+                    constant,
+                );
+            }
         }
     }
 

@@ -4,6 +4,7 @@
 mod catalogue;
 mod checks;
 mod equal_types;
+mod values;
 
 use foldhash::HashSet;
 use spvld_grammar::{Op, enums::Decoration};

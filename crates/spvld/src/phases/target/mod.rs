@@ -3,6 +3,7 @@
 mod buffer_blocks;
 mod explicit_layout;
 mod models;
+mod subgroups;
 mod upgrade;
 
 use spvld_grammar::Version;
@@ -28,6 +29,7 @@ pub(crate) fn settle<'a>(
     buffer_blocks::modernise(graph, program, job, log)?;
     let versions = program.preambles.iter().map(|&node| units[graph.unit(node)].summary.version);
     if versions.min().is_some_and(|lowest| lowest < version) {
+        subgroups::check(graph, program, job, log)?;
         upgrade::upgrade(graph, job);
         explicit_layout::remove_where_forbidden(graph, job, log)?;
     }
@@ -49,7 +51,7 @@ fn check_environment(graph: &Graph, program: &Program, job: Job<'_>, log: &mut L
     }
 }
 
-/// A module that nothing reaches counts only if it was named by itself, for an output of them all.
+/// A module that nothing reaches does not count.
 fn highest_version(
     graph: &Graph,
     program: &Program,
@@ -58,14 +60,7 @@ fn highest_version(
     log: &mut Log,
 ) -> Version {
     let mut highest = Version::V1_0;
-    let is_reached =
-        |id| program.preambles.binary_search_by_key(&id, |&one| graph.unit(one)).is_ok();
-    let named = units
-        .iter()
-        .take_while(|_| !program.is_split)
-        .filter(|&(id, unit)| !unit.is_in_library() && !is_reached(id));
-    let reached = program.preambles.iter().map(|&one| graph.unit(one));
-    for id in reached.chain(named.map(|(id, _)| id)) {
+    for id in program.preambles.iter().map(|&one| graph.unit(one)) {
         let unit = &units[id];
         let version = unit.summary.version;
         highest = highest.max(version);

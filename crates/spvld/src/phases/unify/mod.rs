@@ -23,7 +23,7 @@ fn is_structural(kind: AtomKind) -> bool {
 
 pub(crate) fn unify(
     graph: &mut Graph,
-    program: &Program,
+    program: &mut Program,
     job: Job<'_>,
     log: &mut Log,
 ) -> Fatal<()> {

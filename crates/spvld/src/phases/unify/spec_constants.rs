@@ -1,11 +1,15 @@
 //! One constant for each `SpecId`: the first. What a single module declares twice stays so. So do
 //! constants that disagree and that no entry point uses together, each with its own default.
 
-use foldhash::HashMap;
-use spvld_grammar::{Id, Op, enums::Decoration, view};
+use foldhash::{HashMap, HashSet};
+use spvld_grammar::{
+    Id, Op,
+    enums::{BuiltIn, Decoration, ExecutionMode},
+    view,
+};
 
 use crate::{
-    Diagnostic, Warning,
+    Diagnostic, Help, LinkOption, Warning,
     analysis::calls,
     diagnostic::{Fatal, Log},
     format::object::AtomKind,
@@ -28,7 +32,7 @@ const MOST_VARIANTS: usize = 64;
 pub(super) fn merge(
     graph: &mut Graph,
     nodes: &[NodeId],
-    program: &Program,
+    program: &mut Program,
     units: &Units,
     log: &mut Log,
 ) -> Fatal<()> {
@@ -36,12 +40,24 @@ pub(super) fn merge(
         nodes.iter().copied().filter(|&node| graph.spec_id(node).is_some()).collect();
     let mut variants: HashMap<u32, Vec<NodeId>> = HashMap::default();
     let mut users: Option<HashMap<NodeId, Vec<u32>>> = None;
-    let mut pairs = Vec::new();
+    let (mut pairs, mut named_apart, sides) =
+        (Vec::new(), Vec::new(), workgroup_sides(graph, program, &constants));
     for &constant in &constants {
         let id = graph.spec_id(constant).unwrap_or_default();
         let variants = variants.entry(id).or_default();
-        let foreign =
-            || variants.iter().copied().filter(|&one| graph.unit(one) != graph.unit(constant));
+        // glslang gives the side of a workgroup a default of 1, beside the named constant of its id.
+        let is_twin = |one: NodeId| {
+            clash(graph, units, [one, constant]) == Some(Clash::Default)
+                && [one, constant]
+                    .iter()
+                    .any(|own| sides.contains(own) && graph.name_words(*own).is_none())
+        };
+        let foreign = || {
+            variants
+                .iter()
+                .copied()
+                .filter(|&one| graph.unit(one) != graph.unit(constant) && !is_twin(one))
+        };
         let mut same = foreign().find(|&one| clash(graph, units, [one, constant]).is_none());
         if same.is_none() && foreign().next().is_some() && users.is_none() {
             let mut found = calls::entries_using(graph, program, &constants)?;
@@ -55,7 +71,11 @@ pub(super) fn merge(
             .filter(is_beside)
             .find_map(|one| Some((one, clash(graph, units, [one, constant])?)));
         if let Some((first, clash)) = rival {
-            log.report(disagreement(graph, id, [first, constant], clash, units));
+            let problem = disagreement(graph, id, [first, constant], clash, units);
+            match clash {
+                Clash::Default => program.disputed_defaults.push((first, problem)),
+                _ => log.report(problem),
+            }
             same = Some(first).filter(|_| clash != Clash::Type);
         }
         match same {
@@ -63,10 +83,14 @@ pub(super) fn merge(
                 users.iter_mut().for_each(|users| join_users(users, [first, constant]));
                 pairs.push([first, constant]);
             }
-            None if variants.len() < MOST_VARIANTS => variants.push(constant),
-            None => {}
+            None => {
+                named_apart.extend(foreign().next().map(|_| constant));
+                variants.extend((variants.len() < MOST_VARIANTS).then_some(constant));
+            }
         }
     }
+    // A name picks one of them, so they must not merge for having equal words.
+    named_apart.into_iter().for_each(|constant| graph.set_name_class(constant, constant.0));
     for [first, constant] in pairs {
         match types_differ(graph, [first, constant], false) {
             true => convert_sign(graph, constant, first),
@@ -74,6 +98,19 @@ pub(super) fn merge(
         }
     }
     Ok(())
+}
+
+/// The constants that make up the size of a workgroup.
+fn workgroup_sides(graph: &Graph, program: &Program, constants: &[NodeId]) -> HashSet<NodeId> {
+    let sizes = graph.of_kind(AtomKind::Constant).take_while(|_| constants.len() > 1);
+    let sizes = sizes.filter(|&own| graph.built_in(own) == Some(BuiltIn::WorkgroupSize));
+    let modes = program.entries.iter().flat_map(|&entry| graph.modes(entry));
+    let in_modes =
+        modes.filter(|own| own.mode == ExecutionMode::LocalSizeId).flat_map(|own| own.operands);
+    sizes
+        .flat_map(|own| graph.members(own))
+        .chain(in_modes.map(|&word| graph.resolve(Id(word))))
+        .collect()
 }
 
 fn join_users(users: &mut HashMap<NodeId, Vec<u32>>, [first, other]: [NodeId; 2]) {
@@ -120,16 +157,26 @@ fn disagreement(
     clash: Clash,
     units: &Units,
 ) -> Diagnostic {
-    let (kind, message) = match clash {
-        Clash::Type => (Warning::SpecIdClash, format!("SpecId {id} has two types")),
+    let renumber = Help::from("give different constants different ids");
+    let problem = match clash {
+        Clash::Type => {
+            Diagnostic::refuse(Warning::SpecIdClash, format!("SpecId {id} has two types"))
+                .with_help(renumber)
+        }
         Clash::Default => {
-            (Warning::SpecIdClash, format!("SpecId {id} has two defaults; the first is used"))
+            Diagnostic::refuse(Warning::SpecIdClash, format!("SpecId {id} has two defaults"))
+                .with_help(
+                    renumber.or(LinkOption::SPEC
+                        .help("give the value with {}")
+                        .with_value(format!("{id}=VALUE"))),
+                )
         }
-        Clash::Name => {
-            (Warning::SpecIdNames, format!("SpecId {id} has two names, so one value sets both"))
-        }
+        Clash::Name => Diagnostic::warn(
+            Warning::SpecIdNames,
+            format!("SpecId {id} has two names, so one value sets both"),
+        ),
     };
-    constants.iter().fold(Diagnostic::warn(kind, message), |warning, &constant| {
+    constants.iter().fold(problem, |warning, &constant| {
         let (place, ty) = (units.place(graph, constant), graph.type_text(graph.type_of(constant)));
         let note = format!("{place} is {ty} {}", default_text(graph, constant));
         warning.with_note(note).in_file(&units[graph.unit(constant)].name())

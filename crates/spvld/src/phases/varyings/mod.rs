@@ -2,6 +2,7 @@
 //! the code that has lost its use. No location moves.
 
 mod constants;
+mod extra_members;
 mod unread;
 
 use foldhash::HashMap;
@@ -9,6 +10,7 @@ use spvld_grammar::{Id, Op};
 
 pub(crate) use self::{
     constants::move_constants,
+    extra_members::drop_extra_members,
     unread::{drop_unmatched_inputs, drop_unread_outputs, drop_unused_inputs, keep_read_back},
 };
 use crate::{

@@ -41,7 +41,9 @@ pub(crate) fn drop_unmatched_inputs(producer: &Stage<'_>, mut consumer: Stage<'_
     let pieces = outputs.iter().flat_map(|own| &own.pieces);
     let outputs: HashMap<_, _> = pieces.map(|piece| ((piece.place(), piece.rate), piece)).collect();
     let is_matched = |piece: &Piece| {
-        outputs.get(&(piece.place(), piece.rate)).is_some_and(|own| piece.takes(own))
+        outputs
+            .get(&(piece.place(), piece.rate))
+            .is_some_and(|own| piece.takes(own) && !piece.is_shorter_than(own))
     };
     let is_unmatched =
         |own: &Varying| is_unused_input(&consumer, own) && !own.pieces.iter().all(is_matched);

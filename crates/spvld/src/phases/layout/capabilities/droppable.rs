@@ -126,6 +126,11 @@ pub(crate) fn is_kept_by(capability: C, needs: &Needs) -> bool {
         || matches!(rule(capability), Some(Rule::ListedOr(all) | Rule::Only(all)) if needs.features & all == all)
 }
 
+/// Whether the extension also lets `OpBitcast` take a pointer and a vector, without any capability.
+pub(super) fn allows_casts(extension: &str) -> bool {
+    extension.ends_with("_physical_storage_buffer")
+}
+
 fn brings(capability: C, extension: &str) -> bool {
     Kind::Capability
         .enumerant(capability.0)
@@ -173,6 +178,7 @@ pub(super) fn keep_needed(
             || in_force.iter().any(|&capability| brings(capability, name))
             || needs.items.iter().any(|item| item.extensions().any(|extension| extension == *name))
             || needs.sets.iter().any(names_set)
+            || needs.features & POINTER_AS_VECTOR != 0 && allows_casts(name)
     };
     kept.extensions.extend(declared.extensions.iter().filter(is_needed).cloned());
     kept

@@ -10,7 +10,7 @@ mod prose;
 
 use foldhash::HashSet;
 use spvld_grammar::{
-    Inst, Kind, Op,
+    Inst, Kind, Op, Version,
     enums::{Capability, Decoration, MemoryModel},
     string, view,
 };
@@ -121,7 +121,14 @@ fn drop_unneeded(
     is_library: bool,
     threads: usize,
 ) -> Declarations {
-    let mut needs = Needs::for_models(layout.target);
+    let looks_for_casts = layout.target.version < Version::V1_5
+        && declared.extensions.iter().any(|name| droppable::allows_casts(name));
+    let no_needs = || {
+        let mut needs = Needs::for_models(layout.target);
+        needs.looks_for_casts = looks_for_casts;
+        needs
+    };
+    let mut needs = no_needs();
     let are_all_needed =
         |needs: &Needs| droppable::keep_needed(declared, pinned, needs, is_library) == *declared;
     // Most shaders declare nothing that could go.
@@ -144,7 +151,7 @@ fn drop_unneeded(
             return add(needs, nodes);
         }
         let of_share = |share| {
-            let mut own = Needs::for_models(layout.target);
+            let mut own = no_needs();
             add(&mut own, share);
             own
         };

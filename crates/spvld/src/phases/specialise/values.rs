@@ -1,0 +1,46 @@
+//! The text that a user gives as a constant's value.
+
+use spvld_asm::NumericType;
+use spvld_grammar::Op;
+
+use crate::graph::{Graph, NodeId};
+
+fn numeric_type(graph: &Graph, ty: NodeId) -> Option<NumericType> {
+    NumericType::declared_by(graph.first(ty).words)
+}
+
+/// Its bits. It may be written as in C, GLSL, HLSL, Python or CMake.
+pub(super) fn parse(graph: &Graph, ty: NodeId, text: &str) -> Option<u64> {
+    let text = text.trim().to_ascii_lowercase();
+    let digits = text.trim_start_matches(['-', '+']);
+    let suffixes: &[&str] = match (graph.op(ty), &*text) {
+        (Op::TypeBool, "true" | "1") => return Some(1),
+        (Op::TypeBool, "false" | "0") => return Some(0),
+        (Op::TypeInt, _) => &["ull", "ul", "ll", "us", "u", "l"],
+        _ if digits.starts_with("0x") || digits == "inf" => &[],
+        _ => &["lf", "hf", "f", "h"],
+    };
+    let number = suffixes.iter().find_map(|suffix| text.strip_suffix(suffix)).unwrap_or(&text);
+    if is_ambiguous(number) { None } else { numeric_type(graph, ty)?.bits_of(number) }
+}
+
+/// `010` is 8 in C, and 10 to a script that pads its numbers.
+fn is_ambiguous(number: &str) -> bool {
+    let digits = number.trim_start_matches(['-', '+']);
+    digits.len() > 1 && digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// "a 32-bit float"
+pub(super) fn type_text(graph: &Graph, ty: NodeId) -> String {
+    let text = numeric_type(graph, ty).map_or("Boolean".into(), NumericType::describe);
+    format!("a{} {text}", if text.starts_with(['u', '8']) { "n" } else { "" })
+}
+
+/// The forms that [`parse`] takes for the type.
+pub(super) fn forms(graph: &Graph, ty: NodeId) -> &'static str {
+    match graph.op(ty) {
+        Op::TypeBool => "write true, false, 1 or 0",
+        Op::TypeInt => "write an integer in its range, such as 10, 10u or 0xA, without a leading 0",
+        _ => "write a number such as 2, 2.5, 2.5f or 1e-3, without a leading 0",
+    }
+}
