@@ -9,6 +9,7 @@ pub fn tests() -> Vec<Test> {
         every_scalar_type_takes_its_value: Glslang SpirvTools Lavapipe,
         the_others_stay_open_unless_frozen: Glslang SpirvTools Lavapipe,
         lengths_and_workgroup_sizes_follow: Glslang SpirvTools Lavapipe,
+        a_value_may_be_spelled_as_in_source: Glslang,
         a_kernel_takes_values: SpirvTools Pocl,
         a_value_that_does_not_fit_is_an_error: Glslang,
         a_value_that_breaks_the_module_is_an_error: Glslang,
@@ -204,4 +205,24 @@ fn a_library_test_takes_values() {
         scratch.sh(&format!("spvld test lib.comp.spv {way}")).exits(1).says(&["1 failed"]);
         scratch.sh(&format!("spvld test lib.comp.spv {way} --spec N=3")).ok().says(&["1 passed"]);
     }
+}
+
+fn a_value_may_be_spelled_as_in_source() {
+    let scratch = with_shader("vulkan1.2", SCALARS);
+    let link = |spec: &str| scratch.sh(&format!("spvld main.spv --spec '{spec}' -o out.spv"));
+    let pairs = [
+        ("B=True", "B=1"),
+        ("B=FALSE", "B=0"),
+        ("U16=4u", "U16=4"),
+        ("F32=2.5f", "F32=2.5"),
+        (" I32 = -3 ", "I32=-3"),
+    ];
+    for (spelled, plain) in pairs {
+        link(plain).ok();
+        let expected = scratch.read("out.spv");
+        link(spelled).ok();
+        assert!(scratch.read("out.spv") == expected, "{spelled}");
+    }
+    link("I32=010").exits(1).says(&["`010`", "10, 10u or 0xA"]);
+    link("B=yes").exits(1).says(&["true, false, 1 or 0"]);
 }

@@ -1,10 +1,10 @@
-//! The names of warnings, and `--no-warn`.
+//! The names of the checks that warn or refuse, and `--no-warn`.
 
 use std::fs;
 
 use spvld::Warning;
 
-use crate::support::{Scratch, Test, repository};
+use crate::support::{Scratch, Test, Tool, repository};
 
 const KERNEL: &str = "OpCapability Addresses  OpCapability Kernel  OpCapability Int64
     OpCapability Linkage  OpMemoryModel Physical64 OpenCL\n";
@@ -18,7 +18,8 @@ const CHANGES_AND_READS: &str = r#"OpCapability Shader  OpCapability Linkage
 
 pub fn tests() -> Vec<Test> {
     let test = |warning: Warning| {
-        Test::new(format!("warnings::{warning}"), &[], move || {
+        let needs: &[Tool] = if warning == Warning::LongerOutput { &[Tool::Glslang] } else { &[] };
+        Test::new(format!("warnings::{warning}"), needs, move || {
             is_named_and_turns_off_alone(warning)
         })
     };
@@ -59,6 +60,27 @@ fn provoke(warning: Warning, scratch: &Scratch) -> &'static str {
         Warning::SpecIdClash => case("rules/spec-id-defaults", "main.spv lib.spv --import f"),
         Warning::SpecIdNames => case("rules/spec-id-signs", "main.spv lib.spv --import f"),
         Warning::UnknownSpec => case("rules/import-chain", "main.spv --spec SHADOWS=1"),
+        Warning::CrossedVaryings => {
+            case("defaults/pipeline-semantics-crossed", "move.spvasm paint.spvasm --pipeline")
+        }
+        Warning::LongerOutput => {
+            scratch.glsl(
+                "a.vert",
+                &[],
+                "#version 460\nlayout(location = 0) out vec4 v; void main() { v = vec4(1); }",
+            );
+            scratch.glsl("b.frag", &[], "#version 460\nlayout(location = 0) in vec2 v; layout(location = 0) out vec2 o; void main() { o = v; }");
+            "a.spv b.spv --pipeline --target-env vulkan1.1"
+        }
+        Warning::SubgroupSize => {
+            scratch.copy("tests/cases/defaults/raised-to-1-6-with-subgroups");
+            scratch.sh("spvld as main.spvasm --target-env spv1.5 -o main.spv").ok();
+            scratch.sh("spvld as lib.spvasm --target-env spv1.6 -o lib.spv").ok();
+            "main.spv lib.spv --import twice"
+        }
+        Warning::WorkgroupSize => {
+            case("defaults/library-workgroup-size-differs", "main.spvasm lib.spvasm")
+        }
         Warning::KernelRecursion => case("rules/recursion-in-kernel", "main.spvasm lib.spvasm"),
         Warning::BuiltInClash => {
             scratch.write("a", kernel_with_built_in("a", "OpTypeInt 32 0"));
@@ -97,7 +119,10 @@ fn kernel_with_built_in(name: &str, ty: &str) -> String {
 fn is_named_and_turns_off_alone(warning: Warning) {
     let scratch = Scratch::new();
     let link = format!("spvld {}", provoke(warning, &scratch));
-    scratch.sh(&format!("{link} -o warned.spv")).ok().says(&[format!(" [{warning}]\n")]);
+    let first = scratch.sh(&format!("{link} -o warned.spv")).says(&[format!(" [{warning}]\n")]);
+    let is_refused = first.stderr.contains("error:");
+    first.exits(is_refused.into());
+    assert_eq!(scratch.path("warned.spv").exists(), !is_refused);
 
     let others = Warning::all().filter(|&other| other != warning);
     let others: String = others.map(|other| format!(" --no-warn {other}")).collect();
@@ -106,7 +131,7 @@ fn is_named_and_turns_off_alone(warning: Warning) {
 
     let said = scratch.sh(&format!("{link} --no-warn {warning} --fatal-warnings -o out.spv")).ok();
     assert_eq!(said.stderr, "");
-    assert!(scratch.read("out.spv") == scratch.read("warned.spv"));
+    assert!(is_refused || scratch.read("out.spv") == scratch.read("warned.spv"));
 }
 
 fn unknown_name_is_refused() {

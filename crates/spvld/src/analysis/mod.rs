@@ -2,6 +2,7 @@
 
 pub(crate) mod calls;
 pub(crate) mod changing;
+pub(crate) mod contents;
 pub(crate) mod interface;
 pub(crate) mod liveness;
 pub(crate) mod marked;

@@ -205,6 +205,12 @@ impl<'a> Writer<'a> {
         for (&value, &pred) in function.operands(id).iter().zip(function.preds(block)) {
             self.words.extend([self.value(Id(value)), self.label(pred)]);
         }
+        // A continue target that nothing reaches still leads back, so it counts as a predecessor.
+        let is_unreached =
+            |&own: &BlockId| matches!(function[own].terminator, Terminator::Placeholder);
+        if let Some(latch) = function.continue_target(block).filter(is_unreached) {
+            self.words.extend([self.value(function.first_input(id)), self.label(latch)]);
+        }
         self.finish(Op::Phi, u64::MAX);
     }
 

@@ -5,11 +5,15 @@ use spvld_grammar::{
     enums::{Decoration, MemoryAccess, StorageClass},
 };
 
+use super::Facts;
 use crate::{
-    analysis::changing,
+    analysis::{
+        changing,
+        contents::{TypeContents, has_volatile_note},
+    },
     format::object::AtomKind,
     graph::{Graph, NodeId, NodeMap},
-    ir::{Function, Notes},
+    ir::Function,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,31 +45,22 @@ pub(crate) fn is_plain(access: &[u32]) -> bool {
     access.first().is_none_or(|flags| flags & !hints == 0 && access.len() <= 2)
 }
 
-fn has_volatile_note(graph: &Graph, node: NodeId) -> bool {
-    let mut notes = graph.annotations(node);
-    notes.any(|note| matches!(note.decoration, Decoration::Volatile | Decoration::Coherent))
-}
-
 impl Memories {
-    pub fn new(graph: &Graph) -> Self {
+    pub fn new(graph: &Graph, contents: &TypeContents) -> Self {
         let has_volatile = graph.ids().any(|node| has_volatile_note(graph, node));
         let mut all = Self { of_variables: NodeMap::new(graph, Memory::Volatile), has_volatile };
         for variable in graph.of_kind(AtomKind::Variable) {
-            all.of_variables[variable] = all.classify(graph, variable);
+            all.of_variables[variable] = Self::classify(graph, contents, variable);
         }
         all
     }
 
-    pub fn holds_volatile(&self, graph: &Graph, ty: NodeId) -> bool {
-        self.has_volatile && graph.any_part(ty, |part| has_volatile_note(graph, part))
-    }
-
-    fn classify(&self, graph: &Graph, variable: NodeId) -> Memory {
+    fn classify(graph: &Graph, contents: &TypeContents, variable: NodeId) -> Memory {
         let data = graph.data_type(variable);
         match graph.storage_class(variable) {
             // The decorations of an image are about its texels, and not its handle.
             StorageClass::UniformConstant => Memory::ReadOnly,
-            _ if has_volatile_note(graph, variable) || self.holds_volatile(graph, data) => {
+            _ if has_volatile_note(graph, variable) || contents.of(graph, data).has_volatile => {
                 Memory::Volatile
             }
             StorageClass::Input if graph.built_in(variable).and_then(changing::cause).is_some() => {
@@ -91,28 +86,30 @@ impl Memories {
         }
     }
 
+    pub fn of_variable(&self, variable: NodeId) -> Memory {
+        self.of_variables[variable]
+    }
+}
+
+impl Facts {
     /// `origin` is what [`Function::origin`] gives for a pointer.
     #[inline]
-    pub fn of(&self, graph: &Graph, notes: &Notes, function: &Function, origin: Id) -> Memory {
+    pub(super) fn memory(&self, graph: &Graph, function: &Function, origin: Id) -> Memory {
         if !origin.is_local() && graph.kind(NodeId(origin.0)) == AtomKind::Variable {
-            return self.of_variables[NodeId(origin.0)];
+            return self.memories.of_variable(NodeId(origin.0));
         }
         let ty = function.type_of(graph, origin);
         let may_be_volatile = || {
             !origin.is_local()
                 || function[origin].form.op != Op::Variable
-                || notes.meaning(function[origin].form.notes).is_volatile
-                || self.holds_volatile(graph, graph.pointee(ty).unwrap_or_default())
+                || self.tables.notes.meaning(function[origin].form.notes).is_volatile
+                || self.contents.of(graph, graph.pointee(ty).unwrap_or_default()).has_volatile
         };
         match graph.pointer_class(ty) {
             Some(StorageClass::UniformConstant) => Memory::ReadOnly,
-            _ if self.has_volatile && may_be_volatile() => Memory::Volatile,
+            _ if self.memories.has_volatile && may_be_volatile() => Memory::Volatile,
             Some(StorageClass::Function | StorageClass::Private) => Memory::Own,
             _ => Memory::Shared,
         }
-    }
-
-    pub fn of_variable(&self, variable: NodeId) -> Memory {
-        self.of_variables[variable]
     }
 }

@@ -25,6 +25,7 @@ mod sroa;
 
 use self::memory::Memories;
 use crate::{
+    analysis::contents::TypeContents,
     constants::fold::Folder,
     graph::{Graph, NodeId},
     ir::{self, Function, Printer, Tables, Unfit},
@@ -35,6 +36,7 @@ use crate::{
 pub(crate) struct Facts {
     pub target: Target,
     pub folder: Folder,
+    pub contents: TypeContents,
     pub memories: Memories,
     pub tables: Tables,
     /// The output will be linked again.
@@ -43,10 +45,13 @@ pub(crate) struct Facts {
 
 impl Facts {
     pub fn new(graph: &Graph, program: &Program, job: Job<'_>) -> Self {
+        let folder = Folder::new(graph, program);
+        let contents = TypeContents::new(graph, folder, job.target.is_kernel());
         Self {
             target: job.target,
-            folder: Folder::new(graph, program),
-            memories: Memories::new(graph),
+            folder,
+            memories: Memories::new(graph, &contents),
+            contents,
             tables: Tables::default(),
             is_library: job.options.create_library
                 || job.options.allow_partial_linkage

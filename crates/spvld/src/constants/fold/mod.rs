@@ -201,18 +201,26 @@ impl Folder {
         lanes.iter().all(is_kept).then(|| self.make(graph, ty, &lanes))?
     }
 
+    /// Whether the module may only load, store and convert the values of this scalar type.
+    pub fn is_storage_only(&self, graph: &Graph, scalar: NodeId) -> bool {
+        match graph.ty(scalar) {
+            Type::Int { width: 8, .. } => !self.has_narrow[0],
+            Type::Int { width: 16, .. } => !self.has_narrow[1],
+            Type::Float { width: 16, encoding: None } => !self.has_narrow[2],
+            _ => false,
+        }
+    }
+
     /// The scalar or vector with these lanes, if the module can have such a constant.
     pub fn make(&self, graph: &mut Graph, ty: NodeId, lanes: &[u64]) -> Option<NodeId> {
         let scalar = graph.scalar_type(ty);
-        let is_allowed = match graph.ty(scalar) {
-            Type::Bool
-            | Type::Int { width: 32 | 64, .. }
-            | Type::Float { width: 32 | 64, encoding: None } => true,
-            Type::Int { width: 8, .. } => self.has_narrow[0],
-            Type::Int { width: 16, .. } => self.has_narrow[1],
-            Type::Float { width: 16, encoding: None } => self.has_narrow[2],
-            _ => false,
-        };
+        let is_allowed = !self.is_storage_only(graph, scalar)
+            && matches!(
+                graph.ty(scalar),
+                Type::Bool
+                    | Type::Int { width: 8 | 16 | 32 | 64, .. }
+                    | Type::Float { width: 16 | 32 | 64, encoding: None }
+            );
         match *lanes {
             _ if !is_allowed => None,
             [bits] if ty == scalar => Some(graph.scalar_constant(ty, bits)),

@@ -89,8 +89,9 @@ impl<'a> Source<'a> {
         runs.extend(all(&layout.alias_scopes).map(Run::Code));
         runs.extend(defining().map(Run::Decorations).chain([Run::ForwardPointers]));
 
-        let is_code =
-            |&node: &NodeId| matches!(graph.kind(node), AtomKind::Function | AtomKind::Declaration);
+        let is_code = |&node: &NodeId| {
+            matches!(graph.kind(node), AtomKind::Function | AtomKind::Declaration | AtomKind::Graph)
+        };
         let count = layout.definitions.len();
         let first_function = layout.definitions.iter().position(is_code).unwrap_or(count);
         let globals = (0..first_function).step_by(RUN_NODES);

@@ -163,7 +163,7 @@ impl Callees {
         if facts.target.is_kernel() || !self.wants(node) || has_single_exit(&function) {
             return Ok(function);
         }
-        Ok(with_single_exit(graph, facts, &function, result_type(graph, node)).unwrap_or(function))
+        Ok(with_single_exit(graph, facts, &function, node).unwrap_or(function))
     }
 
     pub fn offer(&mut self, graph: &mut Graph, facts: &Facts, node: NodeId, body: &Body) {
@@ -231,7 +231,7 @@ impl Callees {
             return None;
         }
         if !has_single_exit(function) {
-            let changed = with_single_exit(graph, facts, function, result_type(graph, node));
+            let changed = with_single_exit(graph, facts, function, node);
             body.function = changed.map_err(|unfit| self.refused.push((node, unfit))).ok()?;
         }
         Some(Callee::new(body))
@@ -256,10 +256,6 @@ impl Callee {
             function.order.iter().map(|&block| function[block].nesting.depth).max().unwrap_or(0);
         Self { size: function.size(), depth, can_abort, body }
     }
-}
-
-fn result_type(graph: &Graph, function: NodeId) -> NodeId {
-    graph.resolve(graph.first(function).result_type().unwrap_or_default())
 }
 
 pub(crate) fn has_control(graph: &Graph, function: NodeId, control: FunctionControl) -> bool {

@@ -15,22 +15,25 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use spvld_grammar::{Id, Op, enums::StorageClass};
+use spvld_grammar::{
+    Id, Op,
+    enums::{Decoration, StorageClass},
+};
 
 use crate::{
     graph::{Graph, Instruction, NodeId, UnitId},
     ir::{
-        BlockId, Effect, Form, Function, IdMask, List, Local, LocationId, Notes, Terminator, Unfit,
+        BlockId, Effect, Form, Function, IdMask, List, Local, LocationId, NotesId, Terminator,
+        Unfit,
     },
 };
 
-use super::super::{Facts, sroa::shapes::is_data};
+use super::super::Facts;
 
 struct Editor<'a> {
     graph: &'a mut Graph,
     function: &'a mut Function,
-    notes: &'a Notes,
-    is_kernel: bool,
+    facts: &'a Facts,
     /// The blocks that come after a block of the old order.
     followers: HashMap<u32, BlockId>,
 }
@@ -46,14 +49,17 @@ pub(super) fn has_single_exit(function: &Function) -> bool {
         && !others.iter().any(|&block| returns(function, block))
 }
 
-/// `result` is the type that the function returns.
+/// `source` is the code of the function `node`.
 pub(super) fn with_single_exit(
     graph: &mut Graph,
     facts: &Facts,
     source: &Function,
-    result: NodeId,
+    node: NodeId,
 ) -> Result<Function, Unfit> {
-    let (notes, is_kernel) = (&facts.tables.notes, facts.target.is_kernel());
+    let result = graph.resolve(graph.first(node).result_type().unwrap_or_default());
+    let is_kernel = facts.target.is_kernel();
+    let is_relaxed = graph.has_decoration(node, Decoration::RelaxedPrecision);
+    let notes = if is_relaxed { NotesId::RELAXED } else { NotesId::NONE };
     let mut function = source.clone();
     let returning: Vec<BlockId> =
         source.order.iter().copied().filter(|&block| returns(source, block)).collect();
@@ -69,16 +75,18 @@ pub(super) fn with_single_exit(
         }
     }
     let mut editor =
-        Editor { graph, function: &mut function, notes, is_kernel, followers: HashMap::default() };
+        Editor { graph, function: &mut function, facts, followers: HashMap::default() };
     if !widened.is_empty() {
         editor.demote_crossing_values(&widened)?;
     }
     let value = (editor.graph.op(result) != Op::TypeVoid)
-        .then(|| editor.variable(result, None))
+        .then(|| editor.variable(result, notes, None))
         .transpose()?;
     let boolean = editor.graph.intern_type(UnitId(0), Instruction::new(Op::TypeBool).id(Id::OWN));
     let [no, yes] = [0, 1].map(|bits| Id::from(editor.graph.scalar_constant(boolean, bits)));
-    let done = (!widened.is_empty()).then(|| editor.variable(boolean, Some(no))).transpose()?;
+    let done = (!widened.is_empty())
+        .then(|| editor.variable(boolean, NotesId::NONE, Some(no)))
+        .transpose()?;
     let exit = editor.function.add_block();
     let way_out =
         |block: BlockId| source[source[block].nesting.breakable].construct.merge().unwrap_or(exit);
@@ -121,13 +129,22 @@ pub(super) fn with_single_exit(
 }
 
 impl Editor<'_> {
-    fn variable(&mut self, ty: NodeId, initializer: Option<Id>) -> Result<Id, Unfit> {
-        if !is_data(self.graph, ty, self.is_kernel) {
+    fn variable(
+        &mut self,
+        ty: NodeId,
+        notes: NotesId,
+        initializer: Option<Id>,
+    ) -> Result<Id, Unfit> {
+        if !self.facts.contents.of(self.graph, ty).is_data() {
             return Err(Unfit::HandleCrossesReturn);
         }
         let pointer = self.graph.pointer_to(self.graph.unit(ty), StorageClass::Function, ty);
-        let form =
-            Form { effect: Effect::Fixed, ids: IdMask(0b10), ..Form::pure(Op::Variable, pointer) };
+        let form = Form {
+            effect: Effect::Fixed,
+            ids: IdMask(0b10),
+            notes,
+            ..Form::pure(Op::Variable, pointer)
+        };
         let operands: Vec<u32> =
             [StorageClass::Function.0].into_iter().chain(initializer.map(|id| id.0)).collect();
         let id = self.function.add(form, &operands, self.function.order[0], LocationId::NONE);
@@ -237,6 +254,7 @@ impl Editor<'_> {
             return Ok(value);
         };
         let Form { ty, notes, .. } = self.function[value].form;
+        let notes = self.facts.tables.notes.meaning(notes).of_value;
         let variable = match variables.get(&value) {
             Some(&variable) => variable,
             None => {
@@ -247,12 +265,12 @@ impl Editor<'_> {
                     }
                     _ => home,
                 };
-                let variable = self.variable(ty, None)?;
+                let variable = self.variable(ty, NotesId(notes.0 & NotesId::RELAXED.0), None)?;
                 self.store(home, variable, value);
                 *variables.entry(value).or_insert(variable)
             }
         };
-        let form = Form { notes: self.notes.meaning(notes).of_value, ..Self::load(ty) };
+        let form = Form { notes, ..Self::load(ty) };
         let load = self.function.add(form, &[variable.0], place, LocationId::NONE);
         let mut code = List::default();
         self.function.link(&mut code, load);

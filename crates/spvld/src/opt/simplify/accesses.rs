@@ -77,7 +77,7 @@ impl Simplifier<'_> {
     }
 
     fn memory(&self, origin: Id) -> Memory {
-        self.facts.memories.of(self.out.graph, self.out.notes, &self.out.function, origin)
+        self.facts.memory(self.out.graph, &self.out.function, origin)
     }
 
     fn is_variable(&self, origin: Id) -> bool {

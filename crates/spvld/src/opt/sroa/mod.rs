@@ -9,7 +9,7 @@ pub(super) mod shapes;
 use foldhash::HashMap;
 use spvld_grammar::{Id, enums::Decoration};
 
-use self::shapes::{Shapes, is_aggregate, is_data};
+use self::shapes::{Shapes, is_aggregate};
 use super::{Facts, memory::is_plain};
 use crate::{
     graph::{DEEPEST_TYPE, Graph, NodeId},
@@ -92,10 +92,10 @@ impl Slots {
             return found;
         }
         found.parts = vec![None; function.bound()];
-        let is_kernel = facts.target.is_kernel();
+
         let is_fit = |&ty: &NodeId| {
-            !facts.memories.holds_volatile(graph, ty)
-                && (with_handles || is_data(graph, ty, is_kernel))
+            let contents = facts.contents.of(graph, ty);
+            !contents.has_volatile && (with_handles || contents.is_data())
         };
         for local in &function.variables {
             let own = &function[local.id];
@@ -118,7 +118,7 @@ impl Slots {
             }
         }
         found.scan(graph, function);
-        found.assign_slots(graph, is_kernel);
+        found.assign_slots(graph, facts);
         found
     }
 
@@ -236,7 +236,8 @@ impl Slots {
         self.stores.push((position, part));
     }
 
-    fn assign_slots(&mut self, graph: &Graph, is_kernel: bool) {
+    fn assign_slots(&mut self, graph: &Graph, facts: &Facts) {
+        let is_kernel = facts.target.is_kernel();
         for index in 0..self.variables.len() {
             let Variable { ty, escapes, stores, has_partial_store, .. } = self.variables[index];
             let may_split =
@@ -256,7 +257,7 @@ impl Slots {
                 match self.shapes.get(ty).filter(|_| is_split) {
                     Some(shape) => pending.extend(shape.parts.iter().rev().map(|&(part, _)| part)),
                     None => {
-                        let is_data = is_data(graph, ty, is_kernel);
+                        let is_data = facts.contents.of(graph, ty).is_data();
                         self.all.push(Slot { ty, notes, birth, is_data });
                     }
                 }

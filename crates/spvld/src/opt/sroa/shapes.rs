@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use spvld_grammar::enums::StorageClass;
 
 use crate::graph::{DEEPEST_TYPE, Graph, NodeId, Type};
 
@@ -63,14 +62,4 @@ impl Shapes {
 
 pub(crate) fn is_aggregate(graph: &Graph, ty: NodeId) -> bool {
     matches!(graph.ty(ty), Type::Struct | Type::Array { .. } | Type::Matrix { .. })
-}
-
-/// Whether a phi and a variable can have this type. Images and logical pointers are not data.
-pub(crate) fn is_data(graph: &Graph, ty: NodeId, is_kernel: bool) -> bool {
-    !graph.any_part(ty, |part| match graph.ty(part) {
-        Type::Pointer { class, .. } => !is_kernel && class != StorageClass::PhysicalStorageBuffer,
-        Type::Array { length, .. } => length.is_none(),
-        Type::Image(_) | Type::SampledImage { .. } | Type::Other => true,
-        _ => false,
-    })
 }
