@@ -89,6 +89,12 @@ impl Log {
     }
 
     fn into_error(mut self, fatal_warnings: bool) -> Error {
+        // A check that has refused the link has said more than its warnings do.
+        let errors = self.diagnostics.iter().filter(|own| own.is_error());
+        let refusing: foldhash::HashSet<Warning> = errors.filter_map(Diagnostic::warning).collect();
+        self.diagnostics.retain(|own| {
+            own.is_error() || own.warning().is_none_or(|check| !refusing.contains(&check))
+        });
         self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.0.is_error |= fatal_warnings);
         Error { diagnostics: self.diagnostics }
     }

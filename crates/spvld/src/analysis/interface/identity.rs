@@ -204,6 +204,9 @@ fn share_a_name(a: &Resource, b: &Resource) -> Option<bool> {
     }
     let [ours, theirs] = [a, b].map(names);
     let is_shared = ours.iter().flatten().any(|&own| theirs.contains(&Some(own)))
+        || [(a, theirs), (b, ours)]
+            .iter()
+            .any(|(own, others)| only_global_member(own).is_some_and(|own| others[0] == Some(own)))
         || has_global_members(a) && has_global_members(b) && share_a_member(a, b);
     (ours != [None; 2] && theirs != [None; 2]).then_some(is_shared)
 }
@@ -213,6 +216,14 @@ fn has_global_members(resource: &Resource) -> bool {
     match resource.name.as_deref().zip(resource.ty.struct_name()) {
         Some((variable, block)) => quirks::hlsl::is_cbuffer(variable, block),
         None => resource.name.is_none(),
+    }
+}
+
+/// GLSL's `buffer Weights { float weights[]; };` is what HLSL calls `StructuredBuffer<float> weights`.
+fn only_global_member(resource: &Resource) -> Option<&str> {
+    match resource.ty.innermost().members() {
+        [only] if has_global_members(resource) => only.name.as_deref().map(quirks::own::plain_name),
+        _ => None,
     }
 }
 
