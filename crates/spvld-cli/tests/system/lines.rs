@@ -40,10 +40,10 @@ fn in_shaders(debug_flag: &str) {
     scratch.glsl("discards.frag", &[debug_flag, "--no-link"], discards);
     let said = |arguments: &str| scratch.sh(&format!("spvld main.comp.spv {arguments}"));
 
-    said("writes.comp.spv").ok().says(&["main.comp:3) computes nothing"]);
+    said("writes.comp.spv").exits(1).says(&["main.comp:3) computes nothing"]);
     said("--import f").exits(1).says(&["used by `main`", "main.comp:4)"]);
-    let warned = said("writes.comp.spv --import f").ok();
-    warned.says(&["writes.comp:5) writes parameter 1", "read by `f`", "writes.comp:4)"]);
+    let refused = said("writes.comp.spv --import f").exits(1);
+    refused.says(&["writes.comp:5) writes parameter 1", "read by `f`", "writes.comp:4)"]);
     said("discards.frag.spv --import f").exits(1).says(&["OpKill, at ", "discards.frag:4\n"]);
     let twice = said("writes.comp.spv discards.frag.spv --import f").exits(1);
     twice.says(&["writes.comp:3)", "discards.frag:3)"]);

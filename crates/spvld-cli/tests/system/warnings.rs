@@ -18,7 +18,11 @@ const CHANGES_AND_READS: &str = r#"OpCapability Shader  OpCapability Linkage
 
 pub fn tests() -> Vec<Test> {
     let test = |warning: Warning| {
-        let needs: &[Tool] = if warning == Warning::LongerOutput { &[Tool::Glslang] } else { &[] };
+        let needs: &[Tool] = match warning {
+            Warning::LongerOutput => &[Tool::Glslang],
+            Warning::SubgroupSize => &[Tool::SpirvTools],
+            _ => &[],
+        };
         Test::new(format!("warnings::{warning}"), needs, move || {
             is_named_and_turns_off_alone(warning)
         })
@@ -70,12 +74,12 @@ fn provoke(warning: Warning, scratch: &Scratch) -> &'static str {
                 "#version 460\nlayout(location = 0) out vec4 v; void main() { v = vec4(1); }",
             );
             scratch.glsl("b.frag", &[], "#version 460\nlayout(location = 0) in vec2 v; layout(location = 0) out vec2 o; void main() { o = v; }");
-            "a.spv b.spv --pipeline --target-env vulkan1.1"
+            "a.vert.spv b.frag.spv --pipeline --target-env vulkan1.1"
         }
         Warning::SubgroupSize => {
             scratch.copy("tests/cases/defaults/raised-to-1-6-with-subgroups");
-            scratch.sh("spvld as main.spvasm --target-env spv1.5 -o main.spv").ok();
-            scratch.sh("spvld as lib.spvasm --target-env spv1.6 -o lib.spv").ok();
+            scratch.assemble("main.spv", "spv1.5", &scratch.text("main.spvasm"));
+            scratch.assemble("lib.spv", "spv1.6", &scratch.text("lib.spvasm"));
             "main.spv lib.spv --import twice"
         }
         Warning::WorkgroupSize => {
@@ -83,7 +87,7 @@ fn provoke(warning: Warning, scratch: &Scratch) -> &'static str {
         }
         Warning::KernelRecursion => case("rules/recursion-in-kernel", "main.spvasm lib.spvasm"),
         Warning::BuiltInClash => {
-            scratch.write("a", kernel_with_built_in("a", "OpTypeInt 32 0"));
+            scratch.write("a", kernel_with_built_in("a", "OpTypeFloat 32"));
             scratch.write("b", kernel_with_built_in("b", "OpTypeInt 64 0"));
             "a b"
         }

@@ -65,12 +65,8 @@ pub(crate) fn read(subject: &Subject<'_>) -> Fatal<Reflection> {
         for touch in walker.reached().flat_map(|function| usage.touches_in(function)) {
             touches.entry(touch.variable).or_default().push(*touch);
         }
-        // Vulkan counts a resource that the entry point lists as used, even if no code is left for it.
-        for node in graph
-            .interface(entry)
-            .chain(graph.kept(entry))
-            .filter(|own| resources.contains_key(own))
-        {
+        // A kept binding needs a place in the stage's layout, though no code is left for it.
+        for node in graph.kept(entry).filter(|own| resources.contains_key(own)) {
             touches.entry(node).or_default();
         }
         for (node, touches) in &touches {

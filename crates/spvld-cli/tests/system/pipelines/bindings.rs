@@ -69,10 +69,8 @@ const LINK: &str = "main.comp.spv lib.comp.spv --import mix3";
 
 fn clashing_library_computes_with_the_assigned_bindings() {
     let scratch = with_clashing_library();
-    scratch
-        .sh(&format!("spvld {LINK}; spvld pack lib.comp.spv -o lib.spvlib"))
-        .ok()
-        .says(&["binding-clash"]);
+    scratch.sh(&format!("spvld {LINK}")).exits(1).says(&["binding-clash"]);
+    scratch.sh("spvld pack lib.comp.spv -o lib.spvlib").ok();
     let reversed = "lib.comp.spv main.comp.spv --import mix3";
     for link in [LINK, reversed, "main.comp.spv lib.spvlib --import mix3 -O --strip-debug"] {
         let link = format!("{link} --assign-bindings");
@@ -242,7 +240,7 @@ fn bind_reports_what_it_breaks() {
     let scratch = with_clashing_library();
     scratch
         .sh("spvld main.comp.spv --bind table=0:0")
-        .ok()
+        .exits(1)
         .says(&["`result` and `table`", "[binding-clash]"]);
 }
 
