@@ -40,7 +40,8 @@ fn flag(option: LinkOption) -> Arg {
     if option == LinkOption::OPTIMISE {
         let flag = flag.short('O').alias("optimize").value_name("LEVEL").value_parser(LEVELS);
         let flag = flag.num_args(0..=1).require_equals(true).default_missing_value("2");
-        let levels = "; -O1, -O2, -O3 and -Os mean the same, and -O0 turns it off";
+        let levels =
+            "; -O1 to -O3 mean the same, -Os and -Oz add --prefer-size, and -O0 turns it off";
         return flag.hide_possible_values(true).help(with_help(levels));
     }
     let flag = match option.value_name() {
@@ -50,6 +51,8 @@ fn flag(option: LinkOption) -> Arg {
     if option == LinkOption::THREADS {
         let count = |text: &str| text.parse::<NonZeroUsize>().map(|count| count.to_string());
         flag.value_parser(count).help(with_help(" [default: one for each core]"))
+    } else if option == LinkOption::LEGALISE {
+        flag.alias("legalize")
     } else if option == LinkOption::ENTRY {
         flag.short('e')
     } else if option == LinkOption::RELOCATABLE {
@@ -93,6 +96,8 @@ impl<S> clap::FromArgMatches for Flags<S> {
                 if option == LinkOption::OPTIMISE && text == "0" {
                     continue;
                 }
+                options.prefer_size |=
+                    option == LinkOption::OPTIMISE && matches!(&**text, "s" | "z");
                 let set = options.set(option, option.value_name().map(|_| text.as_str()));
                 set.map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, error))?;
             }

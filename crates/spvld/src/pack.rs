@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt, io};
 use spvld_grammar::string;
 
 use crate::{
-    Diagnostic, Error, Help, Input, LinkOption, Options, Part, Problem, TargetEnv, Warning,
+    Diagnostic, Error, Help, Input, LinkOption, Linked, Options, Part, Problem, TargetEnv, Warning,
     diagnostic::Fatal,
     format::{
         input::Content,
@@ -16,7 +16,7 @@ use crate::{
         symbols::Symbols,
         units::{Unit, Units},
     },
-    phases::resolve,
+    phases::{resolve, select::precompiled},
 };
 
 /// Gathers modules and precompiled blobs into a `.spvlib`. The same parts give the same bytes.
@@ -34,7 +34,7 @@ pub struct Pack {
     modules: Vec<Input>,
     /// For each module, whether a link takes it only when it needs it.
     is_member: Vec<bool>,
-    precompiled: BTreeMap<&'static str, Input>,
+    precompiled: BTreeMap<String, Vec<Input>>,
     dxil: Vec<Part>,
 }
 
@@ -100,11 +100,32 @@ impl Pack {
         self.embed(library::PREPARED, module)
     }
 
-    fn embed(&mut self, target: &'static str, module: &Input) -> Result<(), Error> {
+    /// Links and optimises the added modules, and embeds the result with its constants open. A link of
+    /// this library alone then has only those left to do, if it asks for the same as `options` about
+    /// size, bindings and pipelines. Gives the link's warnings.
+    pub fn prepare(&mut self, options: &Options) -> Result<Vec<Diagnostic>, Error> {
+        let own = precompiled::for_preparing(options);
+        let (target, no_warnings) =
+            (precompiled::prepared_target(&own), options.no_warnings.clone());
+        let own = Options { anchors_bindings: own.keep_bindings, no_warnings, ..own };
+        let linked = match own.pipeline {
+            true => crate::split(&self.modules, &own)?,
+            false => vec![crate::link(&self.modules, &own)?],
+        };
+        let module = |(index, one): (usize, &Linked)| match own.pipeline {
+            true => Input::from_words(format!("prepared-{index}.spv"), one.to_words()),
+            false => Input::from_words("prepared.spv", one.to_words()),
+        };
+        self.precompiled
+            .insert(target, linked.iter().enumerate().map(module).collect::<Result<_, _>>()?);
+        Ok(linked.iter().flat_map(Linked::warnings).cloned().collect())
+    }
+
+    fn embed(&mut self, target: &str, module: &Input) -> Result<(), Error> {
         if !matches!(module.content(), Content::Module(module) if !module.is_built) {
             return Err(Diagnostic::bad_input(module.name(), "not a SPIR-V module").into());
         }
-        self.precompiled.insert(target, module.clone());
+        self.precompiled.insert(target.into(), vec![module.clone()]);
         Ok(())
     }
 
@@ -133,10 +154,9 @@ impl Pack {
         }
         let modules = self.modules.iter().zip(&self.is_member);
         let portable = modules.filter_map(|(input, &is_member)| packed(input, is_member));
-        let precompiled = self
-            .precompiled
-            .iter()
-            .map(|(&target, module)| (target, Vec::from_iter(packed(module, false))));
+        let precompiled = self.precompiled.iter().map(|(target, modules)| {
+            (&**target, modules.iter().filter_map(|own| packed(own, false)).collect())
+        });
         let dxil = self.dxil.iter().map(|part| Blob {
             name: &part.name,
             target: part.target.as_deref().unwrap_or_default(),

@@ -4,6 +4,7 @@ pub(crate) mod calls;
 pub(crate) mod changing;
 pub(crate) mod contents;
 pub(crate) mod interface;
+pub(crate) mod legality;
 pub(crate) mod liveness;
 pub(crate) mod marked;
 pub(crate) mod needs;

@@ -54,6 +54,8 @@ pub enum Problem {
     Specialization,
     /// Two stages of a pipeline do not fit together.
     Interface,
+    /// What an HLSL front end has written cannot be made legal.
+    Illegal,
 }
 
 impl Problem {
@@ -75,6 +77,7 @@ impl Problem {
             Self::Misuse => "misuse",
             Self::Specialization => "specialization",
             Self::Interface => "interface",
+            Self::Illegal => "illegal",
         }
     }
 }

@@ -38,7 +38,7 @@ impl fmt::Display for Unfit {
             Self::BrokenMerge => "a merge instruction does not fit the branch after it",
             Self::BrokenPhi => "a phi lacks a value for one of its block's predecessors",
             Self::BrokenNesting => "its selections and loops do not nest",
-            Self::LoopHint => "one of its loops has a hint, such as Unroll",
+            Self::LoopHint => "the hint of one of its loops may name a variable",
             Self::ImmovableInstruction => "it has an instruction that holds only where it stands",
             Self::MixedOperands => "an instruction mixes ids and literals after its 32nd operand",
             Self::NoteNamesValue => "an instruction outside its code names one of its values",

@@ -2,7 +2,7 @@
 
 use spvld_grammar::{Id, Op, View};
 
-use super::{Graph, NodeId, Type};
+use super::{Graph, NodeId, Type, UnitId};
 use crate::format::object::AtomKind;
 
 /// The low `width` bits.
@@ -111,6 +111,12 @@ impl Graph {
     /// `parts` are canonical nodes.
     pub fn composite_constant(&mut self, ty: NodeId, parts: &[u32]) -> NodeId {
         self.find_constant(Op::ConstantComposite, ty, parts, true)
+    }
+
+    /// A constant for an access chain.
+    pub fn index_constant(&mut self, index: u32) -> NodeId {
+        let word = self.unsigned(UnitId(0), 32);
+        self.scalar_constant(word, index.into())
     }
 
     pub fn undefined(&mut self, ty: NodeId) -> NodeId {

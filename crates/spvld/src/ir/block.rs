@@ -102,6 +102,8 @@ pub(crate) struct Block {
     pub terminator_location: LocationId,
     /// Its predecessors, each once.
     pub preds: Run,
+    /// In a kernel, the hint of the loop that it heads: an opcode, and then that instruction's controls.
+    pub hint: Run,
     /// What [`super::Function::nest`] works out.
     pub nesting: Nesting,
 }

@@ -118,7 +118,8 @@ impl Function {
         self.replace_pred(to, empty, pred);
     }
 
-    fn retarget(&mut self, block: BlockId, from: BlockId, to: BlockId) {
+    /// Changes only the terminator, so the caller sets the predecessors of both targets.
+    pub fn retarget(&mut self, block: BlockId, from: BlockId, to: BlockId) {
         let change = |target: &mut BlockId| *target = if *target == from { to } else { *target };
         match &mut self.blocks[block.index()].terminator {
             Terminator::Jump(target) => change(target),
@@ -175,7 +176,7 @@ impl Function {
     }
 
     /// Forgets the back edges to a loop's header. The way in is its first predecessor.
-    fn keep_only_way_in(&mut self, header: BlockId) {
+    pub fn keep_only_way_in(&mut self, header: BlockId) {
         self[header].preds.len = 1;
         for phi in self.iter(self[header].phis).collect::<Vec<Id>>() {
             self[phi].len = self[phi].len.min(1);

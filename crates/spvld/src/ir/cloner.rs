@@ -2,7 +2,7 @@
 
 use spvld_grammar::Id;
 
-use super::{BlockId, Case, Construct, Function, LocationId, Run, Terminator, Unfit};
+use super::{BlockId, Case, Construct, Function, Local, LocationId, Run, Terminator, Unfit};
 
 /// What the values and blocks of a source have become in their copy. The caller walks the blocks in
 /// order and adds their operations itself, so it can put other code in the place of one.
@@ -18,6 +18,13 @@ impl<'a> Cloner<'a> {
     pub fn new(source: &'a Function) -> Self {
         let starts = vec![BlockId::NONE; source.blocks.len()];
         Self { source, values: vec![Id::default(); source.bound()], ends: starts.clone(), starts }
+    }
+
+    /// For copies within a clone of `source`. Whatever has not been given a copy stands for itself.
+    pub fn in_place(source: &'a Function) -> Self {
+        let starts: Vec<BlockId> = (0..source.blocks.len() as u32).map(BlockId).collect();
+        let values = (0..source.bound() as u32).map(Id::local).collect();
+        Self { source, values, ends: starts.clone(), starts }
     }
 
     #[inline]
@@ -54,6 +61,24 @@ impl<'a> Cloner<'a> {
     /// Edges from `block` will come from `copy`.
     pub fn set_end(&mut self, block: BlockId, copy: BlockId) {
         self.ends[block.index()] = copy;
+    }
+
+    pub fn end(&self, block: BlockId) -> BlockId {
+        self.ends[block.index()]
+    }
+
+    /// Copies the phis, the code and the terminator of `block` as they are.
+    pub fn copy_block(&mut self, block: BlockId, out: &mut Function) -> Result<(), Unfit> {
+        let (source, copy, mut operands) = (self.source, self.start(block), Vec::new());
+        for id in source.iter(source[block].phis) {
+            self.set_value(id, out.append(source[id].form, &[], copy, source[id].location));
+        }
+        for id in source.iter(source[block].code) {
+            self.operands(id, &mut operands)?;
+            self.set_value(id, out.append(source[id].form, &operands, copy, source[id].location));
+        }
+        self.set_end(block, copy);
+        self.copy_terminator(block, out, source[block].terminator_location)
     }
 
     /// Ends the copy of `block` as `block` ends.
@@ -97,11 +122,40 @@ impl<'a> Cloner<'a> {
         let (source, mut operands) = (self.source, Vec::new());
         let preds = source.preds(block).iter().map(|pred| self.ends[pred.index()]);
         out.set_preds(self.start(block), preds);
+        out.copy_hint(self.start(block), source, block);
         for phi in source.iter(source[block].phis) {
             self.operands(phi, &mut operands)?;
             out.set_operands(self.value(phi)?, &operands);
         }
         Ok(())
+    }
+}
+
+impl Function {
+    #[inline]
+    pub fn copy_hint(&mut self, to: BlockId, source: &Self, from: BlockId) {
+        self[to].hint =
+            Run::of(&mut self.words, source.words[source[from].hint.range()].iter().copied());
+    }
+
+    /// A copy without the records of the operations and blocks that passes have removed.
+    pub fn compacted(&self) -> Result<Self, Unfit> {
+        let (mut out, mut cloner) = (Self::with_capacity(0, self.order.len()), Cloner::new(self));
+        out.order = self.order.iter().map(|_| out.add_block()).collect();
+        self.order.iter().zip(&out.order).for_each(|(&own, &copy)| cloner.set_start(own, copy));
+        cloner.set_value(Id::OWN, Id::OWN);
+        let mut operands = Vec::new();
+        for local in self.parameters.iter().chain(&self.variables) {
+            cloner.operands(local.id, &mut operands)?;
+            let own = &self[local.id];
+            cloner.set_value(local.id, out.add(own.form, &operands, out.order[0], own.location));
+        }
+        let copy = |local: &Local| Ok(Local { id: cloner.value(local.id)?, ..*local });
+        out.parameters = self.parameters.iter().map(copy).collect::<Result<_, _>>()?;
+        out.variables = self.variables.iter().map(copy).collect::<Result<_, _>>()?;
+        self.order.iter().try_for_each(|&block| cloner.copy_block(block, &mut out))?;
+        self.order.iter().try_for_each(|&block| cloner.connect(block, &mut out))?;
+        out.nest().map(|()| out)
     }
 }
 

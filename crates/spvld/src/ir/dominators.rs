@@ -6,9 +6,11 @@ use super::BlockId;
 struct Link {
     parent: BlockId,
     depth: u32,
+    /// The last call of [`Dominators::common`] that passed it.
+    visit: u32,
 }
 
-const ROOT: Link = Link { parent: BlockId::NONE, depth: 0 };
+const ROOT: Link = Link { parent: BlockId::NONE, depth: 0, visit: 0 };
 
 /// The dominator tree. It grows block by block, so a pass can keep one for a function that it is
 /// still writing. The parent of the entry block is [`BlockId::NONE`].
@@ -41,7 +43,7 @@ impl Dominators {
         if self.0.len() <= block.index() {
             self.0.resize(block.index() + 1, ROOT);
         }
-        self.0[block.index()] = Link { parent, depth: self.0[parent.index()].depth + 1 };
+        self.0[block.index()] = Link { parent, depth: self.0[parent.index()].depth + 1, visit: 0 };
     }
 
     /// The immediate dominator of `block`.
@@ -51,16 +53,19 @@ impl Dominators {
     }
 
     /// The last block that dominates all of `blocks`. The work is added to `steps`.
-    pub fn common(&self, blocks: &[BlockId], steps: &mut usize) -> BlockId {
+    pub fn common(&mut self, blocks: &[BlockId], steps: &mut usize) -> BlockId {
+        // The root counts the calls. A block that this one has passed lies below `common`.
+        self.0[0].visit += 1;
+        let visit = self.0[0].visit;
         let mut common = blocks.first().copied().unwrap_or(BlockId::NONE);
         for mut other in blocks.iter().copied() {
-            while other != common {
+            while other != common
+                && (other == BlockId::NONE || self.0[other.index()].visit != visit)
+            {
                 let [a, b] = [common, other].map(|block| self.0[block.index()]);
-                if a.depth >= b.depth {
-                    common = a.parent
-                } else {
-                    other = b.parent
-                }
+                let lower = if a.depth >= b.depth { &mut common } else { &mut other };
+                self.0[lower.index()].visit = visit;
+                *lower = self.parent(*lower);
                 *steps += 1;
             }
         }

@@ -65,6 +65,13 @@ impl Effect {
             | Op::ImageQueryLod => Self::Fixed,
             // A vendor's extension gives these an implicit level.
             Op::ImageGather | Op::ImageDrefGather => Self::Fixed,
+            Op::ImageSparseTexelsResident | Op::CooperativeMatrixLengthKHR => Self::Pure,
+            _ if is_in(Op::ImageSparseSampleImplicitLod, Op::ImageSparseDrefGather) => Self::Fixed,
+            // Only opaque operations change a ray query.
+            Op::RayQueryGetIntersectionTypeKHR => Self::Fixed,
+            _ if is_in(Op::RayQueryGetRayTMinKHR, Op::RayQueryGetIntersectionWorldToObjectKHR) => {
+                Self::Fixed
+            }
             Op::ImageTexelPointer | Op::Phi | Op::Variable | Op::FunctionParameter => Self::Fixed,
             _ if is_in(Op::DPdx, Op::FwidthCoarse)
                 || is_in(Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap) =>

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// `is_structured` is true for a shader. In a kernel, a merge instruction is only a hint and the
-/// blocks need not nest, so merge instructions are dropped there.
+/// blocks need not nest, so only the controls of its loops are kept.
 pub(crate) fn lift(
     graph: &Graph,
     node: NodeId,
@@ -142,7 +142,7 @@ impl Lifter<'_> {
                 self.end_block(terminator)?;
             }
             Op::Label => return Err(Unfit::BrokenBlock),
-            Op::LoopControlINTEL => return Err(Unfit::LoopHint),
+            Op::LoopControlINTEL => self.hint(inst, inst.inputs())?,
             Op::ExtInstWithForwardRefsKHR => return Err(Unfit::ImmovableInstruction),
             _ if effects::leaves_function(op) => {
                 let id = self.operation(inst, Effect::Opaque)?;
@@ -213,6 +213,20 @@ impl Lifter<'_> {
         Ok(result)
     }
 
+    /// `controls` are the last words of `inst`.
+    fn hint(&mut self, inst: Inst<'_>, controls: &[u32]) -> Result<(), Unfit> {
+        // The controls for Intel's FPGAs can name variables, though the grammar calls them literals.
+        const FOR_FPGAS: u32 = !0 << 16;
+        if self.is_structured
+            || controls.first().is_none_or(|mask| mask & FOR_FPGAS != 0 && controls.len() > 2)
+        {
+            return Err(Unfit::LoopHint);
+        }
+        let words = [inst.op().0.into()].into_iter().chain(controls.iter().copied());
+        self.function[self.current].hint = Run::of(&mut self.function.words, words);
+        Ok(())
+    }
+
     fn merge(&mut self, inst: Inst<'_>) -> Result<(), Unfit> {
         let header = self.current;
         match inst.view() {
@@ -220,7 +234,7 @@ impl Lifter<'_> {
                 return Err(Unfit::BrokenMerge);
             }
             View::LoopMerge(own) if !self.is_structured && own.control != [0] => {
-                return Err(Unfit::LoopHint);
+                self.hint(inst, own.control)?
             }
             _ if !self.is_structured => {}
             View::SelectionMerge(own) => {

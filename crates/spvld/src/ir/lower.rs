@@ -1,5 +1,6 @@
 //! Writes a [`Function`] back into its node.
 
+use foldhash::HashMap;
 use spvld_grammar::{Id, Inst, Op, debug_info, first_word, view::Position};
 
 use super::{
@@ -47,6 +48,7 @@ struct Writer<'a> {
     values: Vec<Id>,
     labels: Vec<Id>,
     next_id: u32,
+    hinted_loops: HashMap<u32, [BlockId; 2]>,
     in_force: LocationId,
     decorated: Vec<(Id, NotesId)>,
     /// The instruction under way.
@@ -64,6 +66,7 @@ impl<'a> Writer<'a> {
             values,
             labels,
             next_id: 1,
+            hinted_loops: function.hinted_loops(),
             in_force: LocationId::NONE,
             decorated: Vec::new(),
             words: Vec::new(),
@@ -216,7 +219,8 @@ impl<'a> Writer<'a> {
 
     fn construct(&mut self, header: BlockId) {
         match self.function[header].construct {
-            Construct::None => {}
+            Construct::None if self.hinted_loops.is_empty() => {}
+            Construct::None => self.hint(header),
             Construct::Selection { merge, control } => {
                 self.write(Op::SelectionMerge, &[self.label(merge), control.0], 0b1)
             }
@@ -228,6 +232,20 @@ impl<'a> Writer<'a> {
                     0b11,
                 );
             }
+        }
+    }
+
+    fn hint(&mut self, header: BlockId) {
+        let words = &self.function.words[self.function[header].hint.range()];
+        let (Some(targets), [op, controls @ ..]) = (self.hinted_loops.get(&header.0), words) else {
+            return;
+        };
+        match Op(*op as u16) {
+            Op::LoopMerge => {
+                let labels = targets.map(|own| self.label(own));
+                self.write(Op::LoopMerge, &[&labels, controls].concat(), 0b11)
+            }
+            op => self.write(op, controls, 0),
         }
     }
 

@@ -7,6 +7,7 @@
 //! | For a pass that needs | Use |
 //! |---|---|
 //! | An operation's operands by name | [`View`] |
+//! | To add, replace or remove operations | [`Function::edit_code`] and the methods beside it |
 //! | To change edges, or split and join blocks | The methods in `cfg.rs` |
 //! | Dominators, the blocks of a loop, or a value's users | [`Dominators`], `loops.rs`, `uses.rs` |
 //! | A copy of some blocks | [`Cloner`] |
@@ -16,7 +17,9 @@ mod block;
 mod cfg;
 mod cloner;
 mod dominators;
+mod edit;
 mod effects;
+mod hints;
 mod lift;
 mod locations;
 mod loops;
@@ -38,6 +41,7 @@ pub(crate) use self::{
     block::{Block, BlockId, Case, Construct, Terminator},
     cloner::Cloner,
     dominators::{Dominance, Dominators},
+    edit::Inserter,
     effects::Effect,
     lift::lift,
     locations::{DebugScope, LocationId, Locations},
@@ -46,6 +50,7 @@ pub(crate) use self::{
     notes::{Notes, NotesId},
     operation::{Form, IdMask, List, Operation},
     print::Printer,
+    uses::UseCounts,
     verify::verify,
     view::View,
 };
@@ -134,14 +139,18 @@ impl Function {
         self.operations.len()
     }
 
-    /// How many operations its blocks have, with one for each terminator.
-    pub fn size(&self) -> usize {
-        self.order
-            .iter()
-            .map(|&block| {
-                1 + self.iter(self[block].phis).chain(self.iter(self[block].code)).count()
-            })
-            .sum()
+    /// About how many words [`lower`] writes for `block`.
+    pub fn words_of(&self, block: BlockId) -> usize {
+        let own = &self[block];
+        let phis = self.iter(own.phis).count() * (3 + 2 * own.preds.len as usize);
+        let code: usize = self.iter(own.code).map(|id| 3 + self.operands(id).len()).sum();
+        let merge = if own.construct.merge().is_some() { 3 } else { 0 };
+        2 + phis + code + merge + 2 * self.successors(block).count()
+    }
+
+    /// Likewise, for all its blocks and variables.
+    pub fn word_count(&self) -> usize {
+        4 * self.variables.len() + self.order.iter().map(|&own| self.words_of(own)).sum::<usize>()
     }
 
     /// A block that is not yet in the order.
@@ -154,6 +163,7 @@ impl Function {
             terminator: Terminator::Placeholder,
             terminator_location: LocationId::NONE,
             preds: Run::default(),
+            hint: Run::default(),
             nesting: Nesting::NONE,
         });
         BlockId(self.blocks.len() as u32 - 1)

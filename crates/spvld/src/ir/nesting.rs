@@ -50,6 +50,29 @@ impl Function {
             (block.phis, block.code) = Default::default();
             (block.construct, block.terminator) = (Construct::None, Terminator::Placeholder);
         }
+        self.order_from(entry);
+        let mut edges: Vec<(u32, u32)> = Vec::with_capacity(2 * self.order.len());
+        for (position, &block) in (0..).zip(&self.order) {
+            edges.extend(self.successors(block).map(|next| (next.0, position)));
+        }
+        edges.sort_unstable();
+        edges.dedup();
+        for preds in edges.chunk_by(|a, b| a.0 == b.0) {
+            let blocks = preds.iter().map(|&(_, position)| self.order[position as usize]);
+            self.blocks[preds[0].0 as usize].preds = Run::of(&mut self.edges, blocks);
+        }
+        let is_sound = !self.order.contains(&BlockId::NONE) && self.preds(entry).is_empty();
+        if is_sound { self.nest() } else { Err(Unfit::BrokenBlock) }
+    }
+
+    /// Finds the order again, after an edit that has changed which blocks a construct holds.
+    pub fn reorder(&mut self) -> Result<(), Unfit> {
+        self.order_from(self.order[0]);
+        self.nest()
+    }
+
+    fn order_from(&mut self, entry: BlockId) {
+        self.order.clear();
         // In reverse postorder, what the walk visits first comes last.
         let (mut is_seen, mut pending) = (vec![false; self.blocks.len()], vec![(entry, false)]);
         while let Some((block, is_done)) = pending.pop() {
@@ -65,18 +88,6 @@ impl Function {
             }
         }
         self.order.reverse();
-        let mut edges: Vec<(u32, u32)> = Vec::with_capacity(2 * self.order.len());
-        for (position, &block) in (0..).zip(&self.order) {
-            edges.extend(self.successors(block).map(|next| (next.0, position)));
-        }
-        edges.sort_unstable();
-        edges.dedup();
-        for preds in edges.chunk_by(|a, b| a.0 == b.0) {
-            let blocks = preds.iter().map(|&(_, position)| self.order[position as usize]);
-            self.blocks[preds[0].0 as usize].preds = Run::of(&mut self.edges, blocks);
-        }
-        let is_sound = !is_seen[BlockId::NONE.index()] && self.preds(entry).is_empty();
-        if is_sound { self.nest() } else { Err(Unfit::BrokenBlock) }
     }
 
     /// Works out each block's [`Nesting`] from the order.

@@ -19,6 +19,11 @@ impl NotesId {
     pub const NON_UNIFORM: Self = Self(2);
     const FIRST_OTHER: u32 = 4;
 
+    /// With `NonUniform`, unless it has rarer decorations.
+    pub fn non_uniform(self) -> Self {
+        if self.0 < Self::FIRST_OTHER { Self(self.0 | Self::NON_UNIFORM.0) } else { self }
+    }
+
     /// Whether a user of the value may as well use what the value was made from.
     #[inline]
     pub fn is_transparent(self) -> bool {

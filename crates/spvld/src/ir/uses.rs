@@ -20,6 +20,7 @@ impl UseCounts {
         Self(counts)
     }
 
+    #[inline]
     pub fn get(&self, id: Id) -> u32 {
         self.0[id.number() as usize]
     }

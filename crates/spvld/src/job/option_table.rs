@@ -239,6 +239,8 @@ macro_rules! options {
             )+)+
             /// When optimising, where to find and leave functions that other links have too.
             pub cache: Option<Cache>,
+            /// The output is a prepared shader, whose code must name the resources that it keeps.
+            pub(crate) anchors_bindings: bool,
         }
 
         impl LinkOption {

@@ -51,6 +51,12 @@ options! {
     "Optimising" {
         /// Inline and simplify the code.
         OPTIMISE("optimise") => optimise: bool,
+        /// When optimising, unroll a loop only where that makes the code smaller, or legal.
+        PREFER_SIZE("prefer-size") => prefer_size: bool,
+        /// Make legal what an HLSL front end has written, and change no more than that; optimising does this too.
+        LEGALISE("legalise") => legalise: bool,
+        /// When optimising or legalising, give each element of a fixed array of resources a binding of its own.
+        FLATTEN_RESOURCE_ARRAYS("flatten-resource-arrays") => flatten_resource_arrays: bool,
         /// Fix the specialization constant with this name or id; a later value overrides an earlier.
         SPEC("spec", "NAME=VALUE") => specs: Vec<(String, String)>,
         /// Fix the other specialization constants at their defaults.

@@ -102,7 +102,8 @@ impl Unit {
 
     /// Whether it is a library's prepared shader.
     pub fn is_prepared(&self) -> bool {
-        self.precompiled_from().is_some_and(|library| library.code[self.set].target == PREPARED)
+        self.precompiled_from()
+            .is_some_and(|library| library.code[self.set].target.starts_with(PREPARED))
     }
 
     pub fn is_built(&self) -> bool {

@@ -16,7 +16,9 @@ pub(super) fn plan(
     options: &Options,
     log: &mut Log,
 ) -> Fatal<()> {
-    if options.assign_bindings || !options.bindings.is_empty() {
+    // A prepared shader is only used with the moves that it was made with.
+    let is_prepared = || units.iter().all(|(_, unit)| unit.is_prepared());
+    if (options.assign_bindings || !options.bindings.is_empty()) && !is_prepared() {
         // The real link finds these problems again.
         let (graph, program) = reach::reach(units, symbols, roots, options, &mut Log::quiet())?;
         roots.moves = Arc::new(bindings::plan(&graph, &program, units, options, log)?);

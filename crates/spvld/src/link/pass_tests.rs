@@ -5,16 +5,16 @@ use std::{fs, path::Path};
 use super::Steps;
 use crate::{
     Input, Options,
-    analysis::calls,
+    analysis::{calls, legality::Survey},
     diagnostic::Log,
     graph::{Graph, NodeId, NodeMap},
     ir::{Construct, Function, Printer, Unfit},
     job::program::Program,
     opt::{
-        Facts,
+        Facts, Goal,
         inline::{self, Body, Callees},
         merge_functions,
-        pipeline::Pipeline,
+        pipeline::{Allowance, Pipeline, Purpose, Slots},
     },
     support::timer::Timer,
 };
@@ -29,6 +29,7 @@ struct Subject {
     program: Program,
     facts: Facts,
     main: NodeId,
+    allowance: Allowance,
     timer: Timer,
 }
 
@@ -50,19 +51,33 @@ impl Subject {
         let super::Unfinished { graph, program } = unfinished;
         let facts = Facts::new(&graph, &program, settled.job(&options));
         let main = graph.entry_function(program.entries[0]);
-        Self { graph, program, facts, main, timer: Timer::new(false) }
+        Self {
+            graph,
+            program,
+            facts,
+            main,
+            allowance: Allowance::default(),
+            timer: Timer::new(false),
+        }
     }
 
     fn pipeline(&mut self) -> Pipeline<'_> {
-        let Self { graph, facts, timer, .. } = self;
-        Pipeline { graph, facts, constants: None, privates: &[], timer }
+        let Self { graph, facts, allowance, timer, .. } = self;
+        Pipeline { graph, facts, constants: None, privates: &[], allowance: Some(allowance), timer }
     }
 
     /// Callees are copied as they are written, so that the test shows the inliner alone.
     fn inline(&mut self, function: &Function) -> Result<Function, Unfit> {
         let Self { graph, facts, program, main, .. } = self;
         let order = calls::call_order_from(graph, [*main].into_iter());
-        let mut callees = Callees::new(graph, facts, program, &order, &NodeMap::new(graph, false));
+        let mut callees = Callees::new(
+            graph,
+            facts,
+            program,
+            &order,
+            &NodeMap::new(graph, false),
+            &Survey::default(),
+        );
         for &node in order.nodes() {
             if callees.wants(node) {
                 let body =
@@ -87,8 +102,24 @@ impl Subject {
         for pass in passes.split_whitespace() {
             match pass {
                 "inline" => function = self.inline(&function)?,
-                "sroa" => function = self.pipeline().sroa_and_simplify(&function)?.function,
-                "simplify" => function = self.pipeline().simplify(&function)?.function,
+                "hlsl" => self.facts.legalises = true,
+                "for_size" => self.facts.goal = Goal::Size,
+                "sroa" => {
+                    let slots = self.pipeline().slots(&function, true);
+                    function = self.pipeline().simplify(&function, slots)?.function
+                }
+                "simplify" => {
+                    function = self.pipeline().simplify(&function, Slots::default())?.function
+                }
+                "legalise" => _ = self.pipeline().legalise(&mut function)?,
+                "early_exits" => _ = self.pipeline().early_exits(&mut function)?,
+                "unroll" => {
+                    function =
+                        self.pipeline().unroll(&function, Purpose::Speed)?.unwrap_or(function)
+                }
+                "split" => function = self.pipeline().split(&function)?.unwrap_or(function),
+                "copies" => function = self.pipeline().copies(&function)?.unwrap_or(function),
+                "narrow" => function = self.pipeline().narrow(&function)?.unwrap_or(function),
                 "dce" => _ = self.pipeline().dce(&mut function)?,
                 "simplify_cfg" => _ = self.pipeline().simplify_cfg(&mut function)?,
                 "merge_functions" => function = self.merge_functions()?,

@@ -180,7 +180,7 @@ impl Steps<'_> {
     fn optimise_again(&mut self, stage: &mut Stage<'_>) -> Fatal<()> {
         let Unfinished { graph, program } = &mut stage.unfinished;
         let job = stage.settled.job(self.options);
-        optimise::optimise(graph, program, job, &mut self.timer)?;
+        optimise::optimise(graph, program, job, optimise::Origin::LEGAL, &mut self.timer)?;
         verify::check(After::Optimise, graph, program, job.units, self.log);
         Ok(())
     }

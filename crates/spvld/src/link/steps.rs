@@ -2,6 +2,7 @@
 //! specialization constants, so a [`Prepared`](crate::Prepared) program runs them only once.
 
 use foldhash::HashMap;
+use spvld_grammar::Version;
 
 use super::verify::{self, After};
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
     },
     phases::{
         adapt, bindings, entries, layout, lost, operands,
-        optimise::{self, Optimised},
+        optimise::{self, Optimised, Origin},
         reach, shared,
         specialise::{self, Catalogue},
         strip, target, unify, varyings,
@@ -82,6 +83,11 @@ impl Steps<'_> {
         let catalogue = has_values.then(|| Catalogue::new(&graph, &program)).transpose()?;
         let mut constants = catalogue.map(|own| (own, Folder::new(&graph, &program)));
         let mut optimised = None;
+        let origin = Origin::of(&graph, &program, job);
+        if options.legalise && !options.optimise && !log.has_errors() {
+            optimised = Some(optimise::legalise(&mut graph, &mut program, job, origin, timer)?);
+            verify::check(After::Optimise, &graph, &program, units, log);
+        }
         if options.optimise && !log.has_errors() {
             if options.strip_debug {
                 timer.time("strip", || strip::strip_debug(&mut graph));
@@ -89,7 +95,7 @@ impl Steps<'_> {
             for &entry in program.entries.iter().filter(|_| options.pipeline) {
                 varyings::keep_read_back(varyings::Stage { graph: &mut graph, entry });
             }
-            optimised = Some(optimise::optimise(&mut graph, &mut program, job, timer)?);
+            optimised = Some(optimise::optimise(&mut graph, &mut program, job, origin, timer)?);
             verify::check(After::Optimise, &graph, &program, units, log);
         }
         constants.iter_mut().for_each(|(catalogue, _)| catalogue.note_live(&graph, &program));
@@ -120,12 +126,18 @@ impl Steps<'_> {
         reach::report_deferred(&graph, &mut program, log);
         lost::report_remaining(&graph, &mut program, log);
         program.disputed_defaults.drain(..).for_each(|(_, error)| log.report(error));
-        if options.optimise || consulted.is_some() {
-            operands::mend(&mut graph, job.target.is_kernel(), options.optimise);
+        if let Some(optimised) = &settled.optimised {
+            optimised.report_faults(&graph, &program, job, log);
+        }
+        if settled.optimised.is_some() || consulted.is_some() {
+            operands::mend(&mut graph, job.target.is_kernel(), settled.optimised.is_some());
         }
         let job =
             timer.time("entries", || entries::complete(&mut graph, &mut program, job, log))?;
         verify::check(After::Entries, &graph, &program, units, log);
+        if options.anchors_bindings && job.target.version < Version::V1_4 {
+            program.entries.iter().for_each(|&entry| optimise::add_anchors(&mut graph, entry));
+        }
         if options.strip_debug {
             timer.time("strip", || strip::strip_debug(&mut graph));
             verify::check(After::Strip, &graph, &program, units, log);

@@ -108,6 +108,12 @@ impl Facts {
         match graph.pointer_class(ty) {
             Some(StorageClass::UniformConstant) => Memory::ReadOnly,
             _ if self.memories.has_volatile && may_be_volatile() => Memory::Volatile,
+            // HLSL's front ends pass any memory as `Function`.
+            _ if self.legalises
+                && !(origin.is_local() && function[origin].form.op == Op::Variable) =>
+            {
+                Memory::Shared
+            }
             Some(StorageClass::Function | StorageClass::Private) => Memory::Own,
             _ => Memory::Shared,
         }

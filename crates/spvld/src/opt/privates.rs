@@ -3,7 +3,7 @@
 
 use foldhash::HashSet;
 use spvld_grammar::{
-    Op,
+    Id, Op,
     enums::{Decoration, LinkageType, StorageClass},
     view::Annotation,
 };
@@ -13,7 +13,7 @@ use crate::{
     analysis::calls,
     format::object::AtomKind,
     graph::{Graph, NodeId, NodeMap},
-    ir::Function,
+    ir::{Function, Local, NotesId, View},
     job::program::Program,
 };
 
@@ -92,4 +92,42 @@ impl Privates {
         used.retain(|node| self.candidates.contains(node) && !reached.contains(node));
         used
     }
+}
+
+/// A variable that only one function can reach: one of its own, or a `Private` one that it owns.
+#[derive(Clone, Copy)]
+pub(super) struct OwnVariable {
+    pub id: Id,
+    /// What it holds.
+    pub ty: NodeId,
+    /// What its values have.
+    pub notes: NotesId,
+    pub initializer: Option<Id>,
+}
+
+/// Those that a pass may take apart or replace.
+pub(super) fn own_variables(
+    graph: &Graph,
+    facts: &Facts,
+    function: &Function,
+    privates: &[NodeId],
+) -> Vec<OwnVariable> {
+    let locals = function.variables.iter().filter_map(|&Local { id, .. }| {
+        let (form, View::Variable { initializer }) = (function[id].form, function.view(id)) else {
+            return None;
+        };
+        let meaning = Some(facts.tables.notes.meaning(form.notes)).filter(|own| !own.is_special)?;
+        Some(OwnVariable { id, ty: graph.pointee(form.ty)?, notes: meaning.of_value, initializer })
+    });
+    let privates = privates.iter().map(|&node| {
+        let is_relaxed = graph.has_decoration(node, Decoration::RelaxedPrecision);
+        let notes = if is_relaxed { NotesId::RELAXED } else { NotesId::NONE };
+        let initializer = graph.initializer(node).map(Id::from);
+        OwnVariable { id: node.into(), ty: graph.data_type(node), notes, initializer }
+    });
+    let is_fit = |own: &OwnVariable| {
+        let contents = facts.contents.of(graph, own.ty);
+        !contents.has_volatile && facts.may_touch(contents)
+    };
+    locals.chain(privates).filter(is_fit).collect()
 }

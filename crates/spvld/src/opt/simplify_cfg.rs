@@ -2,7 +2,7 @@
 
 use spvld_grammar::{Id, Op, Version, enums::SelectionControl};
 
-use super::Facts;
+use super::{Facts, counting::Round};
 use crate::{
     graph::{Graph, NodeId, Type},
     ir::{BlockId, Construct, Effect, Form, Function, List, Run, Terminator, Unfit},
@@ -10,8 +10,6 @@ use crate::{
 
 /// A selection whose arms have at most so many pure operations in all becomes an `OpSelect`.
 const MOST_SPECULATED: usize = 6;
-/// How deep a loop's first test is looked into.
-const MOST_STEPS: usize = 4;
 
 struct Editor<'a> {
     graph: &'a mut Graph,
@@ -19,6 +17,8 @@ struct Editor<'a> {
     function: &'a mut Function,
     is_gone: Vec<bool>,
     is_unfinished: bool,
+    /// A switch is gone, so some blocks may name the wrong construct as the one that a break leaves.
+    has_lost_switch: bool,
 }
 
 /// `true` if another round of `simplify` could make use of what has changed.
@@ -28,7 +28,8 @@ pub(super) fn run(
     function: &mut Function,
 ) -> Result<bool, Unfit> {
     let is_gone = vec![false; function.blocks.len()];
-    let mut editor = Editor { graph, facts, function, is_gone, is_unfinished: false };
+    let mut editor =
+        Editor { graph, facts, function, is_gone, is_unfinished: false, has_lost_switch: false };
     // From the inside out, so that what is left of an inner construct is one block.
     for position in (0..editor.function.order.len()).rev() {
         let block = editor.function.order[position];
@@ -75,7 +76,12 @@ impl Editor<'_> {
         if let Terminator::Jump(first) = self.function[header].terminator
             && let Terminator::Branch { condition, .. } = self.function[first].terminator
             && condition.is_local()
-            && let Some(constant) = self.first_value(header, condition, MOST_STEPS)
+            && let Some(constant) = Round::first(self.function, header).constant(
+                self.graph,
+                self.facts,
+                self.function,
+                condition,
+            )
             && let Some(taken) = self.taken(first, constant)
             && (taken == merge || self.function.jump_target(taken) == Some(merge))
             && let Some(choice) = self.function[first].terminator.choice_mut()
@@ -83,28 +89,6 @@ impl Editor<'_> {
             *choice = constant;
             self.is_unfinished = true;
         }
-    }
-
-    /// The constant that `value` is in the loop's first round.
-    fn first_value(&mut self, header: BlockId, value: Id, steps: usize) -> Option<Id> {
-        if !value.is_local() {
-            return Some(value);
-        }
-        let (own, mut operands) = (self.function[value], self.function.operands(value).to_vec());
-        if own.form.op == Op::Phi && own.block == header {
-            return Some(self.function.first_input(value)).filter(|first| !first.is_local());
-        }
-        if !own.form.effect.is_repeatable()
-            || !own.form.notes.is_transparent()
-            || operands.len() > 4
-        {
-            return None;
-        }
-        for (_, operand) in operands.iter_mut().enumerate().filter(|(at, _)| own.form.ids.has(*at))
-        {
-            *operand = self.first_value(header, Id(*operand), steps.checked_sub(1)?)?.0;
-        }
-        self.facts.folder.fold(self.graph, own.form.op, own.form.ty, &operands).map(Id::from)
     }
 
     /// Makes a loop that never repeats a switch with one case.
@@ -127,6 +111,7 @@ impl Editor<'_> {
             self.function.loop_to_switch(self.graph, header);
             self.is_unfinished = true;
         }
+        self.is_unfinished |= runs_once && self.has_lost_switch;
     }
 
     /// A switch with one case is only there for its breaks.
@@ -145,8 +130,9 @@ impl Editor<'_> {
                 self.function.dissolve_construct(header, default);
                 self.join_with_next(last);
             }
-            _ => {}
+            _ => return,
         }
+        self.has_lost_switch = true;
     }
 
     /// The block that is all of one arm of a selection, if it leads straight to the merge block.

@@ -63,7 +63,18 @@ pub struct Args {
 
 impl Selection for Args {
     fn select(option: LinkOption, flag: Arg) -> Option<Arg> {
-        flags::FOR_WARNINGS.contains(&option).then_some(flag)
+        const FOR_PREPARING: [LinkOption; 6] = [
+            LinkOption::PREFER_SIZE,
+            LinkOption::FLATTEN_RESOURCE_ARRAYS,
+            LinkOption::KEEP_BINDINGS,
+            LinkOption::PIPELINE,
+            LinkOption::BIND,
+            LinkOption::ASSIGN_BINDINGS,
+        ];
+        match FOR_PREPARING.contains(&option) {
+            true => Some(flag.requires("prepare").help_heading("With --prepare")),
+            false => flags::FOR_WARNINGS.contains(&option).then_some(flag),
+        }
     }
 }
 
@@ -115,12 +126,16 @@ fn gather<'a>(
 ) -> Outcome<CheckedPack<'a>> {
     let add = if args.as_archive { Pack::add_members } else { Pack::add };
     report::all(report::all(opened)?.concat().iter().map(|input| Ok(add(pack, input)?)))?;
+    if pack.modules().is_empty() && (args.prepare || !args.embed_spirv.is_empty()) {
+        let flag = if args.prepare { "--prepare" } else { "--embed-spirv" };
+        return Err(Message::error("bad-input", format!("{flag} needs a SPIR-V input")).into());
+    }
     for &target in &args.embed_spirv {
         let module = precompile::module(pack.modules(), target, args.spirv_opt.as_deref(), report)?;
         pack.embed_spirv(target, &module)?;
     }
     if args.prepare {
-        pack.embed_prepared(&precompile::prepared(pack.modules(), report)?)?;
+        report.add_warnings(&pack.prepare(&args.flags.options)?, &args.flags.options)?;
     }
     let checked = pack.check()?;
     report.add_warnings(checked.warnings(), &args.flags.options)?;

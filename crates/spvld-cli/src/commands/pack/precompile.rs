@@ -1,8 +1,8 @@
-//! `--embed-spirv` and `--prepare`: links a library's modules and optimises the result.
+//! `--embed-spirv`: links a library's modules and optimises the result.
 
 use std::path::Path;
 
-use spvld::{Input, Linked, Options, TargetEnv};
+use spvld::{Input, Options, TargetEnv};
 
 use super::linkage::Exports;
 use crate::report::{Message, Outcome, Report};
@@ -27,21 +27,6 @@ const PASSES: &str = "\
     --reduce-load-size --eliminate-dead-code-aggressive --merge-blocks --redundancy-elimination \
     --eliminate-dead-branches --merge-blocks --simplify-instructions";
 
-fn link(modules: &[Input], options: &Options, flag: &str, report: &mut Report) -> Outcome<Linked> {
-    if modules.is_empty() {
-        return Err(Message::error("bad-input", format!("{flag} needs a SPIR-V input")).into());
-    }
-    let linked = spvld::link(modules, options)?;
-    report.messages.extend(linked.warnings().iter().map(Message::from));
-    Ok(linked)
-}
-
-pub fn prepared(modules: &[Input], report: &mut Report) -> Outcome<Input> {
-    let mut options = Options::default();
-    options.optimise = true;
-    Ok(Input::from_words("prepared.spv", link(modules, &options, "--prepare", report)?.to_words())?)
-}
-
 /// With `program`, that spirv-opt takes the place of our own optimiser.
 pub fn module(
     modules: &[Input],
@@ -54,7 +39,8 @@ pub fn module(
     options.create_library = true;
     options.allow_partial_linkage = true;
     options.target_env = Some(target);
-    let linked = link(modules, &options, "--embed-spirv", report)?;
+    let linked = spvld::link(modules, &options)?;
+    report.messages.extend(linked.warnings().iter().map(Message::from));
     let (name, mut library) = (format!("{target}.spv"), linked.to_words());
     if program.is_none() {
         return Ok(Input::from_words(name, library)?);

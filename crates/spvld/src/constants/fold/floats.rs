@@ -27,7 +27,7 @@ pub(super) fn decode(bits: u64, width: u32) -> Option<f64> {
 }
 
 /// `is_exact` says that nothing was lost in computing `value`.
-fn encode(value: f64, width: u32, is_exact: bool, may_round: bool) -> Option<u64> {
+pub(super) fn encode(value: f64, width: u32, is_exact: bool, may_round: bool) -> Option<u64> {
     let bits = match width {
         64 => value.to_bits(),
         32 => (value as f32).to_bits().into(),
@@ -61,13 +61,19 @@ pub(super) fn of_floats(
         (Op::ConvertFToS, Type::Int { width, .. }, 1) => {
             (a.abs() < 2_f64.powi(width as i32 - 1)).then_some((a as i64).cast_unsigned())
         }
-        (_, _, 1 | 3) => None,
+        (_, _, 1 | 3..) => None,
         (Op::FAdd, ..) => sum(a, b),
         (Op::FSub, ..) => sum(a, -b),
-        (Op::FMul | Op::VectorTimesScalar, ..) => {
-            encode(a * b, width, a.mul_add(b, -(a * b)) == 0.0, may_round)
+        // Vulkan computes these as `a - b * trunc(a / b)`, which is exact only for whole numbers.
+        (Op::FRem | Op::FMod, ..)
+            if a >= 0.0 && b > 0.0 && a.fract() == 0.0 && b.fract() == 0.0 =>
+        {
+            exact(a % b)
         }
-        (Op::FDiv, ..) => encode(a / b, width, (a / b).mul_add(b, -a) == 0.0, may_round),
+        (Op::FMul | Op::VectorTimesScalar, ..) => {
+            encode(a * b, width, libm::fma(a, b, -(a * b)) == 0.0, may_round)
+        }
+        (Op::FDiv, ..) => encode(a / b, width, libm::fma(a / b, b, -a) == 0.0, may_round),
         (Op::FOrdEqual | Op::FUnordEqual, ..) => Some((a == b).into()),
         (Op::FOrdNotEqual | Op::FUnordNotEqual, ..) => Some((a != b).into()),
         (Op::FOrdLessThan | Op::FUnordLessThan, ..) => Some((a < b).into()),
@@ -86,30 +92,6 @@ pub(super) fn of_integer(op: Op, from: u32, to: u32, bits: &[u64], may_round: bo
     };
     (value.unsigned_abs() < 1 << f64::MANTISSA_DIGITS)
         .then(|| encode(value as f64, to, true, may_round))?
-}
-
-/// An instruction of `GLSL.std.450` that has one right result.
-pub(super) fn extended(name: &str, width: u32, bits: &[u64], may_round: bool) -> Option<u64> {
-    let values: Vec<f64> = bits.iter().map(|&bits| decode(bits, width)).collect::<Option<_>>()?;
-    // Which of two zeros is the lesser is the driver's choice.
-    let has_negative_zero = values.iter().any(|value| *value == 0.0 && value.is_sign_negative());
-    let value = match (name, &values[..]) {
-        _ if has_negative_zero => return None,
-        ("Sqrt", &[a]) => {
-            return encode(a.sqrt(), width, a.sqrt().mul_add(a.sqrt(), -a) == 0.0, may_round);
-        }
-        ("FAbs", &[a]) => a.abs(),
-        ("Floor", &[a]) => a.floor(),
-        ("Ceil", &[a]) => a.ceil(),
-        ("Trunc", &[a]) => a.trunc(),
-        ("RoundEven", &[a]) => a.round_ties_even(),
-        ("Step", &[edge, a]) => f64::from(u8::from(a >= edge)),
-        ("FMin" | "NMin", &[a, b]) => a.min(b),
-        ("FMax" | "NMax", &[a, b]) => a.max(b),
-        ("FClamp" | "NClamp", &[a, low, high]) if low <= high => a.clamp(low, high),
-        _ => return None,
-    };
-    encode(value, width, true, false)
 }
 
 #[cfg(test)]

@@ -50,6 +50,14 @@ pub(super) fn of_integers(op: Op, width: u32, bits: &[u64]) -> Option<u64> {
                 _ => return None,
             }
         }
+        [a, inserted, offset, count]
+            if op == Op::BitFieldInsert
+                && count != 0
+                && offset.checked_add(count)? <= width.into() =>
+        {
+            let mask = truncate(u64::MAX, count as u32) << offset;
+            a & !mask | inserted << offset & mask
+        }
         _ => return None,
     })
 }
@@ -83,6 +91,15 @@ pub(super) fn extended(name: &str, width: u32, bits: &[u64]) -> Option<u64> {
     Some(match (name, bits) {
         ("SAbs", &[a]) => signed(a).unsigned_abs(),
         ("SSign", &[a]) => signed(a).signum().cast_unsigned(),
+        ("FindILsb", &[a]) => {
+            if a == 0 {
+                u64::MAX
+            } else {
+                a.trailing_zeros().into()
+            }
+        }
+        ("FindUMsb", &[a]) => a.checked_ilog2().map_or(u64::MAX, u64::from),
+        ("FindSMsb", &[a]) => signed(a).max(!signed(a)).checked_ilog2().map_or(u64::MAX, u64::from),
         ("UMin", &[a, b]) => a.min(b),
         ("UMax", &[a, b]) => a.max(b),
         ("SMin", &[a, b]) => signed(a).min(signed(b)).cast_unsigned(),

@@ -2,7 +2,9 @@
 //! ask here. What a driver is free to compute otherwise, or what is undefined, is left to it.
 
 mod floats;
+mod functions;
 mod integers;
+mod vectors;
 
 use spvld_grammar::{
     ExtSet, Id, MAX_INSTRUCTION_WORDS, Op,
@@ -115,15 +117,27 @@ impl Folder {
                 let holds = if op == Op::Any { bits.contains(&1) } else { !bits.contains(&0) };
                 self.make(graph, ty, &[holds.into()])
             }
+            (
+                Op::Dot
+                | Op::Transpose
+                | Op::MatrixTimesScalar
+                | Op::MatrixTimesVector
+                | Op::VectorTimesMatrix
+                | Op::MatrixTimesMatrix,
+                _,
+            ) => self.across_lanes(graph, op.item()?.name(), ty, operands),
             (Op::Bitcast, &[value]) => self.bitcast(graph, ty, NodeId(value)),
             (Op::ExtInst, &[set, number, ref arguments @ ..]) => {
                 let is_glsl = string::bytes(graph.first(NodeId(set)).inputs())
                     .eq(ExtSet::Glsl.name().bytes());
                 let name = ExtSet::Glsl.instruction(number).filter(|_| is_glsl)?.name();
+                if matches!(name, "Length" | "Distance" | "Normalize" | "Reflect" | "Cross") {
+                    return self.across_lanes(graph, name, ty, arguments);
+                }
                 self.by_lane(graph, ty, arguments, |input, _, bits| match input {
                     Type::Int { width, .. } => integers::extended(name, width, bits),
                     Type::Float { width, encoding: None } => {
-                        floats::extended(name, width, bits, self.rounds_to_nearest)
+                        functions::extended(name, width, bits, self.rounds_to_nearest)
                     }
                     _ => None,
                 })
@@ -158,10 +172,10 @@ impl Folder {
             Type::Bool | Type::Int { .. } | Type::Float { .. } => 1,
             _ => return None,
         };
-        if !(1..=3).contains(&operands.len()) || count > MOST_LANES {
+        if !(1..=4).contains(&operands.len()) || count > MOST_LANES {
             return None;
         }
-        let (mut inputs, mut results) = ([[0; 3]; MOST_LANES], [0; MOST_LANES]);
+        let (mut inputs, mut results) = ([[0; 4]; MOST_LANES], [0; MOST_LANES]);
         for (index, &operand) in operands.iter().enumerate() {
             match graph.bits(Id(operand)) {
                 Some(bits) => inputs[..count].iter_mut().for_each(|lane| lane[index] = bits),
@@ -199,6 +213,21 @@ impl Folder {
                 || floats::decode(bits, 8 * to as u32).is_some()
         };
         lanes.iter().all(is_kept).then(|| self.make(graph, ty, &lanes))?
+    }
+
+    /// Whether `value` is a scalar or a vector that [`fold`](Self::fold) can compute with.
+    pub fn knows(&self, graph: &Graph, value: NodeId) -> bool {
+        let is_known = |part: NodeId| graph.bits(part.into()).is_some();
+        let scalar = graph.scalar_type(graph.type_of(value));
+        matches!(graph.width(scalar), Some(8 | 16 | 32 | 64))
+            && !self.is_storage_only(graph, scalar)
+            && match graph.op(value) {
+                Op::ConstantComposite => {
+                    graph.members(value).len() <= MOST_LANES
+                        && graph.members(value).into_iter().all(is_known)
+                }
+                _ => is_known(value),
+            }
     }
 
     /// Whether the module may only load, store and convert the values of this scalar type.

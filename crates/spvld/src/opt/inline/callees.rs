@@ -14,12 +14,12 @@ use spvld_grammar::{
 };
 
 use super::{
-    super::Facts,
+    super::{Facts, Goal},
     Surroundings,
     single_exit::{has_single_exit, with_single_exit},
 };
 use crate::{
-    analysis::{calls, placeholders, wrappers::wrapped_body},
+    analysis::{calls, legality::Survey, placeholders, wrappers::wrapped_body},
     format::object::AtomKind,
     graph::{Components, Graph, NodeId, NodeMap},
     ir::{Function, Terminator, Unfit},
@@ -27,11 +27,13 @@ use crate::{
     quirks,
 };
 
-/// A function of at most this size is no larger than its call, with what it takes to make one.
-const TINY: usize = 8;
-/// Copies may add this many operations for each word of the functions, and this many in any case.
-const WORDS_FOR_EACH_COPY: usize = 2;
-const COPIES_AT_LEAST: usize = 1 << 14;
+/// A function of at most so many words is no larger than its call, with what it takes to make one.
+const TINY: usize = 40;
+/// Copies may add so many words for each word of the functions, and so many in any case.
+const COPIES_FOR_EACH_WORD: usize = 3;
+const COPIES_AT_LEAST: usize = 40 << 10;
+/// The copies that legality needs have a limit of their own, in words.
+const MOST_NEEDED_COPIES: usize = 16 << 20;
 /// Each level of deferred functions takes stack.
 const MOST_DEFERRED_LEVELS: u32 = 32;
 /// A body lists all that was inlined into it, which along a chain of calls would grow as the square.
@@ -68,7 +70,10 @@ pub(crate) struct Callees {
     /// Its only use is its only call.
     is_single: NodeMap<bool>,
     ready: HashMap<NodeId, Rc<Callee>>,
-    /// How many more operations may be copied.
+    /// The functions that are only legal once they are inlined.
+    is_needed: NodeMap<bool>,
+    /// How many more words may be copied of those, and of others.
+    reserve: usize,
     pub allowance: usize,
     /// A call has stayed for want of that.
     pub has_run_out: bool,
@@ -84,6 +89,7 @@ impl Callees {
         program: &Program,
         order: &Components,
         stays: &NodeMap<bool>,
+        survey: &Survey,
     ) -> Self {
         let is_function = |node: &NodeId| graph.kind(*node) == AtomKind::Function;
         let (mut sites, mut words) = (NodeMap::new(graph, 0_u32), 0);
@@ -105,17 +111,18 @@ impl Callees {
         }
         let (mut roles, mut is_single) =
             (NodeMap::new(graph, Role::Called), NodeMap::new(graph, false));
-        let mut levels = NodeMap::new(graph, 0);
+        let (mut levels, mut is_needed) = (NodeMap::new(graph, 0), NodeMap::new(graph, false));
         let mut is_recursive = NodeMap::new(graph, false);
         order.cycles().flatten().for_each(|&node| is_recursive[node] = true);
         for &node in order.nodes() {
             if sites[node] == 0
                 || !is_function(&node)
                 || is_recursive[node]
-                || !may_inline(graph, facts, node)
+                || !may_inline(graph, facts, node, survey.must_inline(node))
             {
                 continue;
             }
+            is_needed[node] = survey.must_inline(node);
             let level =
                 1 + calls::successors(graph, node).map(|next| levels[next]).max().unwrap_or(0);
             is_single[node] = sites[node] == 1 && !stays[node];
@@ -125,11 +132,13 @@ impl Callees {
                 false => (Role::Copied, 0),
             };
         }
-        let allowance = COPIES_AT_LEAST + words / WORDS_FOR_EACH_COPY;
+        let allowance = COPIES_AT_LEAST + words * COPIES_FOR_EACH_WORD;
         Self {
             roles,
             is_single,
             ready: HashMap::default(),
+            is_needed,
+            reserve: MOST_NEEDED_COPIES,
             allowance,
             has_run_out: false,
             refused: Vec::new(),
@@ -168,11 +177,19 @@ impl Callees {
 
     pub fn offer(&mut self, graph: &mut Graph, facts: &Facts, node: NodeId, body: &Body) {
         // A kernel's driver inlines for speed, so here only size counts.
-        let size = body.function.size();
+        let size = body.function.word_count();
         let is_worth = size <= TINY
             || size <= self.allowance && (!facts.target.is_kernel() || self.is_single[node]);
-        let is_worth = is_worth && body.inlined.len() <= MOST_INLINED;
-        if is_worth && let Some(callee) = self.prepare(graph, facts, node, body.clone()) {
+        if !(self.is_needed[node] || is_worth && body.inlined.len() <= MOST_INLINED) {
+            return;
+        }
+        // Each copy takes time for all records of the function, and for the dead ones too.
+        let function = match body.function.bound() + body.function.blocks.len() > 2 * size {
+            true => body.function.compacted().unwrap_or_else(|_| body.function.clone()),
+            false => body.function.clone(),
+        };
+        let body = Body { function, inlined: body.inlined.clone() };
+        if let Some(callee) = self.prepare(graph, facts, node, body) {
             self.ready.insert(node, Rc::new(callee));
         }
     }
@@ -198,7 +215,9 @@ impl Callees {
         if here.depth + callee.depth > DEEPEST_NESTING || here.is_in_continue && callee.can_abort {
             return None;
         }
-        if role == Role::Copied && callee.size > TINY {
+        if role == Role::Copied && self.is_needed[node] {
+            self.reserve = self.reserve.checked_sub(callee.size)?;
+        } else if role == Role::Copied && callee.size > TINY {
             self.has_run_out |= callee.size > self.allowance;
             self.allowance = self.allowance.checked_sub(callee.size)?;
         }
@@ -254,7 +273,7 @@ impl Callee {
         }
         let depth =
             function.order.iter().map(|&block| function[block].nesting.depth).max().unwrap_or(0);
-        Self { size: function.size(), depth, can_abort, body }
+        Self { size: function.word_count(), depth, can_abort, body }
     }
 }
 
@@ -284,7 +303,10 @@ pub(crate) fn may_be_replaced(graph: &Graph, facts: &Facts, function: NodeId) ->
         }
 }
 
-fn may_inline(graph: &Graph, facts: &Facts, node: NodeId) -> bool {
+fn may_inline(graph: &Graph, facts: &Facts, node: NodeId, is_needed: bool) -> bool {
+    if is_needed || facts.goal == Goal::LeastChange {
+        return is_needed && !may_be_replaced(graph, facts, node);
+    }
     // Alias scopes hold within one call.
     let has_scopes = || {
         graph

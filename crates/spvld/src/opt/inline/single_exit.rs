@@ -15,20 +15,13 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use spvld_grammar::{
-    Id, Op,
-    enums::{Decoration, StorageClass},
-};
-
-use crate::{
-    graph::{Graph, Instruction, NodeId, UnitId},
-    ir::{
-        BlockId, Effect, Form, Function, IdMask, List, Local, LocationId, NotesId, Terminator,
-        Unfit,
-    },
-};
+use spvld_grammar::{Id, Op, enums::Decoration};
 
 use super::super::Facts;
+use crate::{
+    graph::{Graph, Instruction, NodeId, UnitId},
+    ir::{BlockId, Form, Function, LocationId, NotesId, Terminator, Unfit},
+};
 
 struct Editor<'a> {
     graph: &'a mut Graph,
@@ -135,30 +128,15 @@ impl Editor<'_> {
         notes: NotesId,
         initializer: Option<Id>,
     ) -> Result<Id, Unfit> {
-        if !self.facts.contents.of(self.graph, ty).is_data() {
-            return Err(Unfit::HandleCrossesReturn);
+        match self.facts.can_join(self.graph, ty) {
+            true => Ok(self.function.add_variable(self.graph, ty, notes, initializer)),
+            false => Err(Unfit::HandleCrossesReturn),
         }
-        let pointer = self.graph.pointer_to(self.graph.unit(ty), StorageClass::Function, ty);
-        let form = Form {
-            effect: Effect::Fixed,
-            ids: IdMask(0b10),
-            notes,
-            ..Form::pure(Op::Variable, pointer)
-        };
-        let operands: Vec<u32> =
-            [StorageClass::Function.0].into_iter().chain(initializer.map(|id| id.0)).collect();
-        let id = self.function.add(form, &operands, self.function.order[0], LocationId::NONE);
-        self.function.variables.push(Local { id, name_at: None });
-        Ok(id)
     }
 
     fn store(&mut self, block: BlockId, variable: Id, value: Id) {
         let location = self.function[block].terminator_location;
         self.function.append(Form::statement(Op::Store), &[variable.0, value.0], block, location);
-    }
-
-    fn load(ty: NodeId) -> Form {
-        Form { effect: Effect::Opaque, ..Form::pure(Op::Load, ty) }
     }
 
     /// Lets a merge block break on to `target` if the function is `done`.
@@ -179,7 +157,7 @@ impl Editor<'_> {
                 let rest = self.function.split_after_phis(merge);
                 self.followers.insert(merge.0, rest);
                 let condition =
-                    self.function.append(Self::load(boolean), &[done.0], merge, LocationId::NONE);
+                    self.function.append(Form::load(boolean), &[done.0], merge, LocationId::NONE);
                 Terminator::Branch { condition, if_true: target, if_false: rest }
             }
         };
@@ -189,7 +167,7 @@ impl Editor<'_> {
     fn finish(&mut self, exit: BlockId, value: Option<Id>, result: NodeId) {
         let function = &mut *self.function;
         let value = value
-            .map(|own| function.append(Self::load(result), &[own.0], exit, LocationId::NONE).0);
+            .map(|own| function.append(Form::load(result), &[own.0], exit, LocationId::NONE).0);
         let form = Form::statement(if value.is_some() { Op::ReturnValue } else { Op::Return });
         function[exit].terminator =
             Terminator::Leave(function.add(form, value.as_slice(), exit, LocationId::NONE));
@@ -270,12 +248,7 @@ impl Editor<'_> {
                 *variables.entry(value).or_insert(variable)
             }
         };
-        let form = Form { notes, ..Self::load(ty) };
-        let load = self.function.add(form, &[variable.0], place, LocationId::NONE);
-        let mut code = List::default();
-        self.function.link(&mut code, load);
-        self.function.join(&mut code, self.function[place].code);
-        self.function[place].code = code;
-        Ok(load)
+        let form = Form { notes, ..Form::load(ty) };
+        Ok(self.function.at_start(place, |inserter| inserter.add(form, &[variable.0])))
     }
 }

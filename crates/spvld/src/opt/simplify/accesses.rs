@@ -3,13 +3,17 @@
 //! Each kind of memory has a *version*, which is a slot like any other and changes with each write.
 //! Two loads of one pointer under one version give one value.
 
-use spvld_grammar::{Id, Op};
+use spvld_grammar::{Id, Op, enums::ImageOperands};
 
 use super::{
-    super::memory::{Memory, is_plain},
+    super::{
+        Goal,
+        memory::{Memory, is_plain},
+    },
     Simplifier,
 };
 use crate::{
+    analysis::contents::has_volatile_note,
     graph::NodeId,
     ir::{Effect, Form, View},
 };
@@ -127,6 +131,26 @@ impl Simplifier<'_> {
         self.out.find_or_add(guarded, operands, version)
     }
 
+    /// A read whose result is unused can go, unless it takes part in synchronisation.
+    pub(super) fn read_image(&mut self, form: Form, operands: &[u32]) -> Id {
+        let synchronising = ImageOperands::MakeTexelVisible.0
+            | ImageOperands::NonPrivateTexel.0
+            | ImageOperands::VolatileTexel.0;
+        let is_plain_image = || match self.out.made_by(Id(*operands.first()?)) {
+            View::Load { pointer, .. } => {
+                let origin = self.out.function.origin(pointer);
+                Some(!origin.is_local() && !has_volatile_note(self.out.graph, NodeId(origin.0)))
+            }
+            _ => None,
+        };
+        let is_plain = operands.get(2).is_none_or(|mask| mask & synchronising == 0)
+            && (!self.facts.memories.has_volatile || is_plain_image() == Some(true));
+        match is_plain {
+            true => self.out.add(Form { effect: Effect::Fixed, ..form }, operands),
+            false => self.opaque(form, operands),
+        }
+    }
+
     pub(super) fn store(&mut self, form: Form, operands: &[u32]) -> Id {
         let View::Store { pointer, value, access } = View::of(form.op, operands) else {
             return self.opaque(form, operands);
@@ -147,7 +171,8 @@ impl Simplifier<'_> {
         let written = Written { pointer, origin, value, before: self.out.timeline.get(slot) };
         self.writes.versions.push(Some(written));
         self.out.timeline.set(slot, self.writes.versions.len() as u32 - 1);
-        let is_local = origin.is_local() && self.is_variable(origin);
+        let is_local =
+            origin.is_local() && self.is_variable(origin) && self.facts.goal != Goal::LeastChange;
         let effect = if is_local { Effect::LocalStore } else { Effect::Opaque };
         let store = self.out.add(Form { effect, ..form }, operands);
         if self.writes.unread.len() == MOST_STORES {

@@ -1,7 +1,7 @@
 //! Blocks and the edges between them. An edge that a constant rules out is not copied, and a block
 //! without an edge is not visited.
 
-use spvld_grammar::{Id, Op};
+use spvld_grammar::Id;
 
 use super::{
     Simplifier,
@@ -9,8 +9,8 @@ use super::{
     variables::{AMBIGUOUS, UNSET},
 };
 use crate::{
-    graph::{NodeId, truncate},
-    ir::{BlockId, Case, Construct, Effect, Form, Function, NotesId, Run, Terminator, Unfit, View},
+    graph::truncate,
+    ir::{BlockId, Case, Construct, Form, Function, Run, Terminator, Unfit, View},
 };
 
 /// A forward edge that was copied.
@@ -59,10 +59,6 @@ impl Flow {
             differences: Differences::default(),
         }
     }
-}
-
-pub(super) fn phi(ty: NodeId, notes: NotesId) -> Form {
-    Form { effect: Effect::Fixed, notes, ..Form::pure(Op::Phi, ty) }
 }
 
 /// All ways through a continue construct must come to its back edge, so none may have become a
@@ -125,9 +121,9 @@ impl Simplifier<'_> {
         if goes_on.is_none() || is_header {
             let dominator = self.out.timeline.common_dominator(&preds);
             self.out.function.set_preds(copy, preds.iter().copied());
-            self.open(copy, dominator);
-            if preds.len() > 1 {
-                self.join_slots(&preds, dominator)?;
+            match preds.len() {
+                1 => self.open(copy, dominator),
+                _ => self.open_join(copy, &preds, dominator)?,
             }
         }
         self.join_phis(block, is_header && only.is_some())?;
@@ -138,22 +134,33 @@ impl Simplifier<'_> {
         if self.out.timeline.steps > self.most_steps { Err(Unfit::TooMuchWork) } else { Ok(true) }
     }
 
-    fn join_slots(&mut self, preds: &[BlockId], dominator: BlockId) -> Result<(), Unfit> {
+    /// Opens a block with several predecessors, and gives each slot its value there.
+    fn open_join(
+        &mut self,
+        block: BlockId,
+        preds: &[BlockId],
+        dominator: BlockId,
+    ) -> Result<(), Unfit> {
         let mut found = std::mem::take(&mut self.flow.differences);
-        self.out.timeline.differences(preds, dominator, &mut found, self.most_steps);
         let last_common = self.flow.ends[dominator.index()];
+        let is_alive =
+            |slot| self.slots.all.get(slot as usize).is_none_or(|own| own.birth <= last_common);
+        self.out.timeline.differences(preds, dominator, is_alive, &mut found, self.most_steps)?;
+        self.open(block, dominator);
         for (&slot, row) in found.slots.iter().zip(found.values.chunks_exact_mut(preds.len())) {
             let value = match self.slots.all.get(slot as usize).copied() {
-                Some(own) if own.birth > last_common => continue,
                 _ if row.iter().all(|&value| value == row[0]) => row[0],
                 None => self.writes.fresh(),
-                Some(own) if !own.is_data => AMBIGUOUS,
+                Some(own) if !own.can_join => AMBIGUOUS,
                 Some(own) => {
                     for value in row.iter_mut().filter(|value| **value == UNSET) {
                         *value = self.slot_value(slot, UNSET)?.0;
                     }
                     let same = self.out.same_value(row);
-                    same.unwrap_or_else(|| self.out.find_or_add(phi(own.ty, own.notes), row, 0)).0
+                    same.unwrap_or_else(|| {
+                        self.out.find_or_add(Form::phi(own.ty, own.notes), row, 0)
+                    })
+                    .0
                 }
             };
             self.out.timeline.set(slot, value);
@@ -184,7 +191,7 @@ impl Simplifier<'_> {
             self.map[id.number() as usize] = match self.out.same_value(&operands) {
                 Some(value) if is_bare => value,
                 Some(value) => self.out.stand_in(form.notes, value),
-                None => self.out.find_or_add(phi(form.ty, form.notes), &operands, 0),
+                None => self.out.find_or_add(Form::phi(form.ty, form.notes), &operands, 0),
             };
         }
         self.operands = operands;

@@ -2,7 +2,7 @@
 
 use spvld_grammar::Id;
 
-use super::{Simplifier, flow::phi, variables::AMBIGUOUS};
+use super::{Simplifier, variables::AMBIGUOUS};
 use crate::ir::{BlockId, Form, Terminator, Unfit};
 
 /// What a header's phi stands for.
@@ -36,6 +36,7 @@ impl Simplifier<'_> {
             self.open(header, way_in);
         }
         let (header, position) = (self.out.block, source.position(block));
+        self.out.function.copy_hint(header, source, block);
         let preds = self.out.function.preds(header).to_vec();
         let mut own = Loop { position, header, phis: Vec::new(), preds, values: Vec::new() };
         let mut carry = |this: &mut Self, form: Form, first: Id, carried| {
@@ -47,14 +48,14 @@ impl Simplifier<'_> {
         for id in source.iter(source[block].phis) {
             let (form, first) = (source[id].form, self.value(id)?);
             self.map[id.number() as usize] =
-                carry(self, phi(form.ty, form.notes), first, Carried::SourcePhi(id));
+                carry(self, Form::phi(form.ty, form.notes), first, Carried::SourcePhi(id));
         }
         for slot in self.written_in_loop(block) {
             let own = self.slots.all[slot as usize];
-            let value = match own.is_data {
+            let value = match own.can_join {
                 true => {
                     let first = self.slot_value(slot, self.out.timeline.get(slot))?;
-                    carry(self, phi(own.ty, own.notes), first, Carried::Slot(slot)).0
+                    carry(self, Form::phi(own.ty, own.notes), first, Carried::Slot(slot)).0
                 }
                 false => AMBIGUOUS,
             };

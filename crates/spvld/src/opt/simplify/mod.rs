@@ -33,6 +33,8 @@ pub(crate) struct Simplified {
     pub function: Function,
     /// Another walk could find more.
     pub is_unfinished: bool,
+    /// The variables of types that no phi can have were left in memory.
+    pub lacks_handles: bool,
 }
 
 struct Simplifier<'a> {
@@ -86,9 +88,7 @@ pub(super) fn run(
     let mut function = simplifier.out.function;
     function.nest()?;
     flow::check_continue_constructs(&function)?;
-    // An index may have become a constant.
-    let may_promote_more = !simplifier.slots.all.is_empty() && !function.variables.is_empty();
-    Ok(Simplified { function, is_unfinished: has_needless_phis || may_promote_more })
+    Ok(Simplified { function, is_unfinished: has_needless_phis, lacks_handles: false })
 }
 
 impl Simplifier<'_> {
@@ -158,6 +158,7 @@ impl Simplifier<'_> {
         self.map[id.number() as usize] = match (form.op, form.effect) {
             (Op::Load, _) => self.load(form, &operands),
             (Op::Store, _) => self.store(form, &operands),
+            (Op::ImageRead | Op::ImageSparseRead, _) => self.read_image(form, &operands),
             (_, Effect::Pure | Effect::Guarded) => self.out.compute(form, &operands),
             (Op::SampledImage, _) => {
                 self.has_handles = true;

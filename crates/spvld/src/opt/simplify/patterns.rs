@@ -15,6 +15,9 @@ pub(super) enum Leaf {
     X,
     Y,
     Z,
+    /// Any two constants, all of whose components are defined.
+    C,
+    D,
     Undefined,
     True,
     False,
@@ -80,7 +83,8 @@ const CHAINS: ([u8; OPCODES], [u8; RULES.len()]) = {
     (first, next)
 };
 
-fn is_commutative(op: Op) -> bool {
+#[inline]
+pub(super) fn is_commutative(op: Op) -> bool {
     matches!(
         op,
         Op::IAdd
@@ -150,6 +154,10 @@ impl Values<'_> {
                 match leaf {
                     Leaf::X | Leaf::Y | Leaf::Z => earlier == Id::default() || earlier == value,
                     _ if value.is_local() => false,
+                    Leaf::C | Leaf::D => {
+                        (earlier == Id::default() || earlier == value)
+                            && self.folder.knows(self.graph, NodeId(value.0))
+                    }
                     Leaf::Undefined => self.graph.is_undefined(value),
                     _ => self
                         .graph
@@ -190,6 +198,13 @@ impl Values<'_> {
                 let lanes =
                     vec![self.bits_of(leaf, form.ty)?; self.lane_count(form.ty).unwrap_or(1)];
                 self.folder.make(self.graph, form.ty, &lanes).map(Id::from)
+            }
+            // The decorations of a float operation, such as NoContraction, say how it must be computed.
+            Pattern::Operation(..)
+                if !form.notes.is_transparent()
+                    && self.graph.op(self.graph.scalar_type(form.ty)) == Op::TypeFloat =>
+            {
+                None
             }
             Pattern::Operation(op, operands) => {
                 let operands = operands.iter().map(|own| Some(self.build(own, form, matched)?.0));

@@ -4,7 +4,7 @@
 //! another block undoes the logs up to a common dominator and redoes those down from there. Where
 //! blocks join, their logs below that dominator name just the slots that may need a phi.
 
-use crate::ir::{BlockId, Dominators, Run};
+use crate::ir::{BlockId, Dominators, Run, Unfit};
 
 #[derive(Clone, Copy)]
 struct Change {
@@ -17,6 +17,8 @@ struct Change {
 struct Snapshot {
     changes: Run,
     dominates_current: bool,
+    /// The last join that has read its log.
+    visit: u32,
 }
 
 /// The slots that some predecessor of a join has changed.
@@ -33,14 +35,16 @@ pub(super) struct Timeline {
     blocks: Vec<Snapshot>,
     dominators: Dominators,
     current: BlockId,
-    /// For each slot, its row among the differences and the last predecessor that filled it.
-    rows: Vec<Option<(u32, u32)>>,
+    /// For each slot, the last join that has looked at it.
+    slot_visits: Vec<u32>,
+    joins: u32,
     way_down: Vec<BlockId>,
-    /// The work so far, which grows with the square of a long row of breaks.
+    /// The work so far.
     pub steps: usize,
 }
 
-const ROOT: Snapshot = Snapshot { changes: Run { start: 0, len: 0 }, dominates_current: false };
+const ROOT: Snapshot =
+    Snapshot { changes: Run { start: 0, len: 0 }, dominates_current: false, visit: 0 };
 
 impl Timeline {
     /// Each slot starts at 0.
@@ -53,7 +57,8 @@ impl Timeline {
             blocks: snapshots,
             dominators: Dominators::with_capacity(blocks),
             current: BlockId::NONE,
-            rows: vec![None; slots],
+            slot_visits: vec![0; slots],
+            joins: 0,
             way_down: Vec::new(),
             steps: 0,
         }
@@ -88,7 +93,7 @@ impl Timeline {
         }
         self.dominators.add(block, dominator);
         let changes = Run { start: self.changes.len() as u32, len: 0 };
-        self.blocks[block.index()] = Snapshot { changes, dominates_current: true };
+        self.blocks[block.index()] = Snapshot { changes, dominates_current: true, visit: 0 };
         self.current = block;
     }
 
@@ -120,39 +125,43 @@ impl Timeline {
         self.dominators.common(blocks, &mut self.steps)
     }
 
-    /// For a block that was just opened below `dominator`. It stops early after `most_steps`.
+    /// Finds the slots that `is_alive` picks and that change between `dominator` and any of `preds`.
     pub fn differences(
         &mut self,
         preds: &[BlockId],
         dominator: BlockId,
+        is_alive: impl Fn(u32) -> bool,
         found: &mut Differences,
         most_steps: usize,
-    ) {
+    ) -> Result<(), Unfit> {
         found.slots.clear();
-        found.values.clear();
-        for (column, mut block) in (0..).zip(preds.iter().copied()) {
-            while block != dominator && self.steps <= most_steps {
-                let own = self.blocks[block.index()];
+        self.joins += 1;
+        for mut block in preds.iter().copied() {
+            while block != dominator && self.blocks[block.index()].visit != self.joins {
+                let own = &mut self.blocks[block.index()];
                 for change in self.changes[own.changes.range()].iter().rev() {
-                    let row = match self.rows[change.slot as usize] {
-                        Some((_, last)) if last == column => continue,
-                        Some((row, _)) => row,
-                        None if self.steps > most_steps => break,
-                        None => {
-                            let before = self.values[change.slot as usize];
-                            found.values.extend(std::iter::repeat_n(before, preds.len()));
-                            found.slots.push(change.slot);
-                            self.steps += preds.len();
-                            found.slots.len() as u32 - 1
-                        }
-                    };
-                    self.rows[change.slot as usize] = Some((row, column));
-                    found.values[row as usize * preds.len() + column as usize] = change.new;
+                    let last_visit =
+                        std::mem::replace(&mut self.slot_visits[change.slot as usize], self.joins);
+                    if last_visit != self.joins && is_alive(change.slot) {
+                        found.slots.push(change.slot);
+                    }
                 }
                 self.steps += 1 + own.changes.len as usize;
-                block = self.dominators.parent(block);
+                (own.visit, block) = (self.joins, self.dominators.parent(block));
             }
         }
-        found.slots.iter().for_each(|&slot| self.rows[slot as usize] = None);
+        self.steps += found.slots.len() * preds.len();
+        if self.steps > most_steps {
+            return Err(Unfit::TooMuchWork);
+        }
+        found.values.resize(found.slots.len() * preds.len(), 0);
+        // The last predecessor is mostly the current block, and each lies near the one before it.
+        for (column, &pred) in preds.iter().enumerate().rev().filter(|_| !found.slots.is_empty()) {
+            self.go_to(pred);
+            for (row, &slot) in found.slots.iter().enumerate() {
+                found.values[row * preds.len() + column] = self.get(slot);
+            }
+        }
+        Ok(())
     }
 }

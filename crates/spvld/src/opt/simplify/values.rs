@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 use spvld_grammar::{Id, Op};
 
-use super::timeline::Timeline;
+use super::{Facts, patterns::is_commutative, timeline::Timeline};
 use crate::{
     constants::fold::Folder,
     graph::{Graph, NodeId},
@@ -19,6 +19,7 @@ struct Known {
 
 pub(super) struct Values<'a> {
     pub graph: &'a mut Graph,
+    pub facts: &'a Facts,
     pub notes: &'a Notes,
     pub folder: Folder,
     pub is_kernel: bool,
@@ -45,15 +46,11 @@ fn hash(form: Form, operands: &[u32], epoch: u32) -> u32 {
 }
 
 impl<'a> Values<'a> {
-    pub fn new(
-        graph: &'a mut Graph,
-        facts: &'a super::Facts,
-        source: &Function,
-        slots: usize,
-    ) -> Self {
+    pub fn new(graph: &'a mut Graph, facts: &'a Facts, source: &Function, slots: usize) -> Self {
         let blocks = source.order.len() + 1;
         Self {
             graph,
+            facts,
             notes: &facts.tables.notes,
             folder: facts.folder,
             is_kernel: facts.target.is_kernel(),
@@ -93,6 +90,13 @@ impl<'a> Values<'a> {
     pub fn compute(&mut self, form: Form, operands: &[u32]) -> Id {
         match self.simplify(form, operands) {
             Some(value) if self.type_of(value) == form.ty => self.stand_in(form.notes, value),
+            // An HLSL front end lets an image of one format stand for another.
+            Some(value)
+                if self.facts.legalises
+                    && self.facts.contents.of(self.graph, form.ty).has_resource() =>
+            {
+                self.stand_in(form.notes, value)
+            }
             _ => self.find_or_add(form, operands, 0),
         }
     }
@@ -161,12 +165,18 @@ impl<'a> Values<'a> {
     /// is [`Effect::Fixed`] must stand in the same block.
     #[inline]
     pub fn find_or_add(&mut self, form: Form, operands: &[u32], epoch: u32) -> Id {
-        let (hash, function) = (hash(form, operands, epoch), &self.function);
+        let swapped = match *operands {
+            [a, b] if is_commutative(form.op) => Some([b, a]),
+            _ => None,
+        };
+        let sorted = swapped.as_ref().map_or(operands, |swapped| operands.min(swapped));
+        let (hash, function) = (hash(form, sorted, epoch), &self.function);
         let is_equal = |known: &Known| {
             let own = function[known.id].form;
             (known.hash, known.epoch, own.op, own.ty, own.notes)
                 == (hash, epoch, form.op, form.ty, form.notes)
-                && function.operands(known.id) == operands
+                && (function.operands(known.id) == operands
+                    || swapped.is_some_and(|swapped| function.operands(known.id) == swapped))
         };
         let Some(known) = self.known.find_mut(spread(hash), is_equal) else {
             let id = self.add(form, operands);

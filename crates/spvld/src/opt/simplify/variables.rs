@@ -73,7 +73,7 @@ impl Simplifier<'_> {
     pub(super) fn slot_value(&mut self, slot: u32, value: u32) -> Result<Id, Unfit> {
         let own = self.slots.all[slot as usize];
         match value {
-            UNSET if own.is_data => Ok(self.out.graph.undefined(own.ty).into()),
+            UNSET if own.can_join => Ok(self.out.graph.undefined(own.ty).into()),
             UNSET | AMBIGUOUS => Err(Unfit::ChosenHandle),
             _ => Ok(Id(value)),
         }
@@ -148,8 +148,7 @@ impl Simplifier<'_> {
         let mut operands =
             vec![set.0, debug_info::VALUE, local.0, self.out.bring_here(value).0, expression.0];
         for &index in &self.slots.indices[part.path.range()] {
-            let word = self.out.graph.unsigned(self.out.graph.unit(part.ty), 32);
-            operands.push(self.out.graph.scalar_constant(word, index.into()).0);
+            operands.push(self.out.graph.index_constant(index).0);
         }
         self.out.add(Form { ids: IdMask(!0b10), ..self.source[declaration].form }, &operands);
         Ok(())

@@ -5,20 +5,17 @@
 //! each slot's value through the function.
 
 pub(super) mod shapes;
+mod weight;
 
 use foldhash::HashMap;
-use spvld_grammar::{Id, enums::Decoration};
+use spvld_grammar::Id;
 
 use self::shapes::{Shapes, is_aggregate};
-use super::{Facts, memory::is_plain};
+use super::{Facts, memory::is_plain, privates};
 use crate::{
     graph::{DEEPEST_TYPE, Graph, NodeId},
     ir::{Effect, Function, NotesId, Run, View},
 };
-
-/// A variable that is only stored whole is split if it has at most so many leaves. Otherwise its
-/// phis would be of structs, which hide their constant members.
-const MOST_LEAVES_OF_COPIES: u32 = 32;
 
 struct Variable {
     ty: NodeId,
@@ -26,6 +23,8 @@ struct Variable {
     initializer: Option<Id>,
     birth: u32,
     escapes: bool,
+    /// The operations that name it or a part of it.
+    uses: u32,
     stores: u32,
     has_partial_store: bool,
     is_split: bool,
@@ -48,7 +47,9 @@ pub(super) struct Slot {
     pub notes: NotesId,
     /// The position of the block where its variable's life starts.
     pub birth: u32,
-    pub is_data: bool,
+    /// Whether a phi can have its type.
+    pub can_join: bool,
+    variable: u32,
 }
 
 /// Where a [`Part`] lies among the slots.
@@ -63,14 +64,16 @@ pub(super) struct Spot {
 }
 
 #[derive(Default)]
-pub(super) struct Slots {
+pub(crate) struct Slots {
+    /// It has the variables of types that no phi can have, too.
+    pub with_handles: bool,
     variables: Vec<Variable>,
     /// By local id.
     parts: Vec<Option<Part>>,
     privates: HashMap<Id, Part>,
-    pub indices: Vec<u32>,
-    pub shapes: Shapes,
-    pub all: Vec<Slot>,
+    pub(super) indices: Vec<u32>,
+    pub(super) shapes: Shapes,
+    pub(super) all: Vec<Slot>,
     /// Each store, with the position of its block, in order.
     stores: Vec<(u32, Part)>,
     /// Likewise, the slots that it writes.
@@ -78,8 +81,8 @@ pub(super) struct Slots {
 }
 
 impl Slots {
-    /// `privates` are the global variables that only this function can use. A variable that holds
-    /// images or logical pointers is taken only `with_handles`.
+    /// `privates` are the global variables that only this function can use. A variable of a type
+    /// that no phi can have is taken only `with_handles`.
     pub fn find(
         graph: &Graph,
         facts: &Facts,
@@ -87,38 +90,27 @@ impl Slots {
         privates: &[NodeId],
         with_handles: bool,
     ) -> Self {
-        let mut found = Self::default();
+        let mut found = Self { with_handles, ..Self::default() };
         if function.variables.is_empty() && privates.is_empty() {
             return found;
         }
         found.parts = vec![None; function.bound()];
 
-        let is_fit = |&ty: &NodeId| {
-            let contents = facts.contents.of(graph, ty);
-            !contents.has_volatile && (with_handles || contents.is_data())
-        };
-        for local in &function.variables {
-            let own = &function[local.id];
-            let meaning = facts.tables.notes.meaning(own.form.notes);
-            if let View::Variable { initializer } = function.view(local.id)
-                && !meaning.is_special
-                && let Some(ty) = graph.pointee(own.form.ty).filter(is_fit)
-            {
-                let birth = function.position(own.block);
-                found.parts[local.id.number() as usize] =
-                    Some(found.add(ty, meaning.of_value, initializer, birth));
+        for own in privates::own_variables(graph, facts, function, privates) {
+            if !with_handles && !facts.can_join(graph, own.ty) {
+                continue;
+            }
+            let birth =
+                if own.id.is_local() { function.position(function[own.id].block) } else { 0 };
+            let part = found.add(own.ty, own.notes, own.initializer, birth);
+            match own.id.is_local() {
+                true => found.parts[own.id.number() as usize] = Some(part),
+                false => _ = found.privates.insert(own.id, part),
             }
         }
-        for &private in privates {
-            if let Some(ty) = Some(graph.data_type(private)).filter(is_fit) {
-                let is_relaxed = graph.has_decoration(private, Decoration::RelaxedPrecision);
-                let notes = if is_relaxed { NotesId::RELAXED } else { NotesId::NONE };
-                let part = found.add(ty, notes, graph.initializer(private).map(Id::from), 0);
-                found.privates.insert(private.into(), part);
-            }
-        }
-        found.scan(graph, function);
+        found.scan(graph, facts, function);
         found.assign_slots(graph, facts);
+        found.keep_heavy_in_memory(graph, facts, function);
         found
     }
 
@@ -129,6 +121,7 @@ impl Slots {
             initializer,
             birth,
             escapes: false,
+            uses: 0,
             stores: initializer.is_some().into(),
             has_partial_store: false,
             is_split: false,
@@ -148,7 +141,7 @@ impl Slots {
 
     /// What `pointer` leads to, if its variable is promoted.
     #[inline]
-    pub fn part(&self, pointer: Id) -> Option<Part> {
+    pub(super) fn part(&self, pointer: Id) -> Option<Part> {
         self.candidate(pointer).filter(|part| !self.variables[part.variable as usize].escapes)
     }
 
@@ -159,13 +152,18 @@ impl Slots {
         }
     }
 
-    fn scan(&mut self, graph: &Graph, function: &Function) {
+    #[inline]
+    fn note_use(&mut self, pointer: Id) -> Option<Part> {
+        self.candidate(pointer).inspect(|part| self.variables[part.variable as usize].uses += 1)
+    }
+
+    fn scan(&mut self, graph: &Graph, facts: &Facts, function: &Function) {
         for local in &function.variables {
             function.inputs(local.id).for_each(|input| self.escape(input));
         }
         for (position, &block) in (0..).zip(&function.order) {
             for id in function.iter(function[block].code) {
-                if !self.follow(graph, function, id, position) {
+                if !self.follow(graph, facts, function, id, position) {
                     function.inputs(id).for_each(|input| self.escape(input));
                 }
             }
@@ -181,16 +179,27 @@ impl Slots {
 
     /// `false` if the operation does anything else with its operands than a value could do.
     #[inline]
-    fn follow(&mut self, graph: &Graph, function: &Function, id: Id, position: u32) -> bool {
+    fn follow(
+        &mut self,
+        graph: &Graph,
+        facts: &Facts,
+        function: &Function,
+        id: Id,
+        position: u32,
+    ) -> bool {
         let form = function[id].form;
         match function.view(id) {
             View::Load { pointer, access } => {
-                self.candidate(pointer).is_some_and(|part| part.ty == form.ty && is_plain(access))
+                self.note_use(pointer).is_some_and(|part| part.ty == form.ty && is_plain(access))
             }
             View::Store { pointer, value, access } => {
-                let fits =
-                    |part: &Part| is_plain(access) && part.ty == function.type_of(graph, value);
-                let Some(part) = self.candidate(pointer).filter(fits) else { return false };
+                // An HLSL front end stores images of any format in one variable.
+                let fits = |part: &Part| {
+                    is_plain(access)
+                        && (part.ty == function.type_of(graph, value)
+                            || facts.legalises && facts.contents.of(graph, part.ty).has_resource())
+                };
+                let Some(part) = self.note_use(pointer).filter(fits) else { return false };
                 self.escape(value);
                 self.note_store(part, position);
                 true
@@ -199,21 +208,25 @@ impl Slots {
                 let [to, from] =
                     [target, source].map(|id| graph.pointee(function.type_of(graph, id)));
                 let fits = to.is_some() && to == from;
-                if let Some(part) = self.candidate(target).filter(|_| fits) {
+                self.note_use(source);
+                if let Some(part) = self.note_use(target).filter(|_| fits) {
                     self.note_store(part, position);
                 }
                 fits
             }
             View::AccessChain { base, indices } => self.derive(graph, id, base, indices).is_some(),
             View::CopyObject { value } => self.derive(graph, id, value, &[]).is_some(),
-            View::Lifetime { .. } => true,
-            _ => form.effect == Effect::Describes,
+            view if matches!(view, View::Lifetime { .. }) || form.effect == Effect::Describes => {
+                function.inputs(id).for_each(|input| _ = self.note_use(input));
+                true
+            }
+            _ => false,
         }
     }
 
     /// Notes that `pointer` is the part of `base` at `indices`, if those are constants.
     fn derive(&mut self, graph: &Graph, pointer: Id, base: Id, indices: &[u32]) -> Option<()> {
-        let (mut part, start) = (self.candidate(base)?, self.indices.len() as u32);
+        let (mut part, start) = (self.note_use(base)?, self.indices.len() as u32);
         if part.path.len as usize + indices.len() > DEEPEST_TYPE {
             return None;
         }
@@ -238,32 +251,35 @@ impl Slots {
 
     fn assign_slots(&mut self, graph: &Graph, facts: &Facts) {
         let is_kernel = facts.target.is_kernel();
+        self.all.clear();
+        self.written.clear();
         for index in 0..self.variables.len() {
             let Variable { ty, escapes, stores, has_partial_store, .. } = self.variables[index];
             let may_split =
                 !escapes && (has_partial_store || stores > 1) && is_aggregate(graph, ty);
-            let leaves = if may_split { self.shapes.measure(graph, ty) } else { 1 };
+            if may_split {
+                self.shapes.measure(graph, ty);
+            }
             let has_shape = may_split && self.shapes.get(ty).is_some();
             let variable = &mut self.variables[index];
-            // Each store would copy all of a large array.
-            variable.escapes |= may_split && has_partial_store && !has_shape;
+            // Each store would copy all of a large struct or array. `split` takes it apart first.
+            variable.escapes |= may_split && !has_shape && (has_partial_store || !is_kernel);
             // Not every OpenCL driver can put an aggregate together again.
-            variable.is_split =
-                has_shape && !is_kernel && (has_partial_store || leaves <= MOST_LEAVES_OF_COPIES);
+            variable.is_split = has_shape && !is_kernel;
             variable.first_slot = self.all.len() as u32;
-            let Variable { notes, birth, escapes, is_split, .. } = *variable;
-            let mut pending = if escapes { Vec::new() } else { vec![ty] };
+            let Variable { notes, birth, escapes, is_split, uses, .. } = *variable;
+            let mut pending = if escapes || uses == 0 { Vec::new() } else { vec![ty] };
             while let Some(ty) = pending.pop() {
                 match self.shapes.get(ty).filter(|_| is_split) {
                     Some(shape) => pending.extend(shape.parts.iter().rev().map(|&(part, _)| part)),
                     None => {
-                        let is_data = facts.contents.of(graph, ty).is_data();
-                        self.all.push(Slot { ty, notes, birth, is_data });
+                        let can_join = facts.can_join(graph, ty);
+                        self.all.push(Slot { ty, notes, birth, can_join, variable: index as u32 });
                     }
                 }
             }
         }
-        for (position, part) in std::mem::take(&mut self.stores) {
+        for &(position, part) in &self.stores {
             if !self.variables[part.variable as usize].escapes {
                 let spot = self.locate(part);
                 let shape = self.shapes.get(spot.ty).filter(|_| spot.is_split);
@@ -274,7 +290,7 @@ impl Slots {
     }
 
     #[inline]
-    pub fn locate(&self, part: Part) -> Spot {
+    pub(super) fn locate(&self, part: Part) -> Spot {
         let Variable { first_slot, ty, is_split, .. } = self.variables[part.variable as usize];
         let mut spot = Spot { slot: first_slot, ty, is_split, inner: part.path };
         while is_split
@@ -293,8 +309,8 @@ impl Slots {
     }
 
     /// Each promoted variable that starts with a value, and that value.
-    pub fn initializers(&self) -> Vec<(Part, Id)> {
-        let promoted = (0..).zip(&self.variables).filter(|(_, own)| !own.escapes);
+    pub(super) fn initializers(&self) -> Vec<(Part, Id)> {
+        let promoted = (0..).zip(&self.variables).filter(|(_, own)| !own.escapes && own.uses != 0);
         let whole = |(variable, own): (u32, &Variable)| {
             Some((Part { variable, ty: own.ty, path: Run::default() }, own.initializer?))
         };

@@ -38,9 +38,13 @@ pub(crate) fn complete<'a>(
 ) -> Fatal<Job<'a>> {
     job.target.version = workgroup::confine_sizes(graph, &program.entries, job, log);
     demands::meet(graph, program, job, log)?;
-    if !job.units.are_one_compilation(job.units.ids()) {
-        interpolation::fit_stages(graph, &program.entries, job, log);
+    // An HLSL front end leaves this to the passes after it.
+    let is_one_compilation = job.units.are_one_compilation(job.units.ids());
+    if !is_one_compilation || job.options.optimise || job.options.legalise {
         volatile::mark(graph, &program.entries, job);
+    }
+    if !is_one_compilation {
+        interpolation::fit_stages(graph, &program.entries, job, log);
         fast_math::restate(graph, &program.entries)?;
     }
     wrappers::wrap(graph, program);

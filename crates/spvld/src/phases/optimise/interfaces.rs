@@ -1,7 +1,8 @@
 //! What an entry point keeps although its code may stop using it, and what it lets go.
 
-use spvld_grammar::{Id, Op, enums::StorageClass};
+use spvld_grammar::{Id, Inst, Op, enums::StorageClass};
 
+use super::resources::{self, Parts};
 use crate::{
     analysis::{
         calls::{self, Walker},
@@ -26,7 +27,12 @@ fn is_resource(class: StorageClass) -> bool {
 }
 
 /// A later phase lists again whatever the code still uses.
-pub(super) fn settle(graph: &mut Graph, program: &Program, job: Job<'_>) -> Fatal<()> {
+pub(super) fn settle(
+    graph: &mut Graph,
+    program: &Program,
+    job: Job<'_>,
+    resource_parts: &Parts,
+) -> Fatal<()> {
     if job.target.is_kernel() {
         return Ok(());
     }
@@ -53,8 +59,9 @@ pub(super) fn settle(graph: &mut Graph, program: &Program, job: Job<'_>) -> Fata
             }
             _ => false,
         };
+        let kept = all.into_iter().enumerate().filter(stays);
         let kept: Vec<NodeId> =
-            all.into_iter().enumerate().filter(stays).map(|(_, variable)| variable).collect();
+            kept.flat_map(|(_, variable)| resources::leaves(resource_parts, variable)).collect();
         let head =
             Instruction::new(Op::EntryPoint).literal(model.0).id(graph.named_function(entry));
         let new =
@@ -73,4 +80,47 @@ pub(super) fn settle(graph: &mut Graph, program: &Program, job: Job<'_>) -> Fata
         }
     }
     Ok(())
+}
+
+/// Before SPIR-V 1.4, a module cannot say which entry point keeps an unused resource. So a prepared
+/// shader's code takes a copy of the pointer to each, which is an *anchor*.
+pub(crate) fn add_anchors(graph: &mut Graph, entry: NodeId) {
+    let kept: Vec<NodeId> =
+        graph.kept(entry).filter(|&own| graph.kind(own) == AtomKind::Variable).collect();
+    let kept: Vec<(NodeId, NodeId)> =
+        kept.into_iter().map(|own| (own, graph.type_of(own))).collect();
+    graph.edit(graph.entry_function(entry), |draft| {
+        let is_head =
+            |op| matches!(op, Op::Function | Op::Label | Op::Variable | Op::UntypedVariableKHR);
+        let ends_block = |op| {
+            matches!(
+                op,
+                Op::SelectionMerge
+                    | Op::Branch
+                    | Op::BranchConditional
+                    | Op::Switch
+                    | Op::FunctionEnd
+            )
+        };
+        let first_block = draft.code.iter().take_while(|own| !ends_block(own.op()));
+        let head = first_block.enumerate().filter(|(_, own)| is_head(own.op())).last();
+        let rest = draft.code.split_off(head.map_or(0, |(at, _)| at + 1));
+        kept.iter()
+            .for_each(|&(variable, ty)| _ = draft.compute(Op::CopyObject, ty, [variable.into()]));
+        draft.code.extend(rest);
+    });
+}
+
+/// Optimised code has no other copy of a global variable's pointer.
+pub(super) fn remove_anchors(graph: &mut Graph, entry: NodeId) {
+    let function = graph.entry_function(entry);
+    let is_anchor = |inst: Inst<'_>| {
+        inst.op() == Op::CopyObject
+            && graph.kind(graph.resolve(inst.first_input())) == AtomKind::Variable
+    };
+    if graph.instructions(function).any(is_anchor) {
+        let mut draft = graph.draft(function);
+        draft.code.retain(|own| !is_anchor(own.inst()));
+        graph.replace(function, &draft);
+    }
 }

@@ -3,6 +3,8 @@
 
 mod cached;
 mod interfaces;
+mod legality;
+mod resources;
 
 use std::sync::Arc;
 
@@ -10,8 +12,13 @@ use foldhash::{HashMap, HashSet};
 use spvld_grammar::{enums::FunctionControl, view};
 
 use self::cached::Cached;
+pub(crate) use self::interfaces::add_anchors;
 use crate::{
-    analysis::{calls, liveness},
+    analysis::{
+        calls,
+        legality::{Inspector, Survey, has_hlsl, may_have_hlsl},
+        liveness,
+    },
     constants::specialisation::{Specialisation, is_specializable},
     diagnostic::Fatal,
     format::object::{AtomKind, KEEP},
@@ -19,10 +26,10 @@ use crate::{
     ir::{self, Function, Unfit},
     job::{Job, program::Program},
     opt::{
-        Facts,
+        Facts, Goal,
         inline::{self, Body, Callees},
         merge_functions,
-        pipeline::Pipeline,
+        pipeline::{Allowance, Outcome, Pipeline},
         privates::Privates,
     },
     support::timer::Timer,
@@ -47,6 +54,8 @@ struct Optimiser<'a> {
     facts: Facts,
     callees: Callees,
     privates: Privates,
+    survey: Survey,
+    allowance: Allowance,
     /// The functions of entry points, if nothing else leads to them.
     outermost: HashSet<NodeId>,
     cached: Option<Cached<'a>>,
@@ -79,20 +88,78 @@ fn staying_functions(graph: &Graph, roots: &[NodeId], is_live: &NodeMap<bool>) -
     found
 }
 
+/// What the modules say that they were compiled from. Stripping removes that.
+#[derive(Clone, Copy)]
+pub(crate) struct Origin {
+    is_hlsl: bool,
+    may_be_hlsl: bool,
+}
+
+impl Origin {
+    pub fn of(graph: &Graph, program: &Program, job: Job<'_>) -> Self {
+        let is_shader = !job.target.is_kernel();
+        let is_hlsl = is_shader && (job.options.legalise || has_hlsl(graph, program));
+        Self { is_hlsl, may_be_hlsl: is_hlsl || is_shader && may_have_hlsl(graph, program) }
+    }
+
+    /// Code that is legal already.
+    pub const LEGAL: Self = Self { is_hlsl: false, may_be_hlsl: false };
+}
+
 pub(crate) fn optimise(
     graph: &mut Graph,
     program: &mut Program,
     job: Job<'_>,
+    origin: Origin,
     timer: &mut Timer,
 ) -> Fatal<Optimised> {
-    interfaces::settle(graph, program, job)?;
+    let goal = if job.options.prefer_size { Goal::Size } else { Goal::Speed };
+    run(graph, program, job, origin, goal, timer)
+}
+
+/// `--legalise` without `-O`. An offset or an index may be a constant only once the variables around it
+/// are values, so a module that the least change leaves illegal is optimised after all.
+pub(crate) fn legalise(
+    graph: &mut Graph,
+    program: &mut Program,
+    job: Job<'_>,
+    origin: Origin,
+    timer: &mut Timer,
+) -> Fatal<Optimised> {
+    let least = run(graph, program, job, origin, Goal::LeastChange, timer)?;
+    match legality::first_fault(graph, program, &least.facts) {
+        None => Ok(least),
+        Some(_) => run(graph, program, job, origin, Goal::Size, timer),
+    }
+}
+
+fn run(
+    graph: &mut Graph,
+    program: &mut Program,
+    job: Job<'_>,
+    origin: Origin,
+    goal: Goal,
+    timer: &mut Timer,
+) -> Fatal<Optimised> {
+    let resource_parts = match origin.may_be_hlsl || job.options.flatten_resource_arrays {
+        true => resources::split(graph, program, job)?,
+        false => HashMap::default(),
+    };
+    interfaces::settle(graph, program, job, &resource_parts)?;
     let all_roots = liveness::roots(graph, program);
     let is_live = liveness::mark_live(graph, &all_roots);
     let roots = staying_functions(graph, &all_roots, &is_live);
     let mut stays = NodeMap::new(graph, false);
     roots.iter().for_each(|&root| stays[root] = true);
     let order = calls::call_order_from(graph, roots.iter().copied());
-    let facts = Facts::new(graph, program, job);
+    let mut facts = Facts { goal, resource_parts, ..Facts::new(graph, program, job) };
+    let survey = match origin.may_be_hlsl {
+        true => timer.time("survey", || {
+            Survey::new(&Inspector::new(graph, &facts.contents, program), &order)
+        }),
+        false => Survey::default(),
+    };
+    facts.legalises = origin.is_hlsl || !survey.is_empty() || !facts.resource_parts.is_empty();
     let mut outermost: HashSet<NodeId> =
         program.entries.iter().map(|&entry| graph.entry_function(entry)).collect();
     let called = order.nodes().iter().flat_map(|&node| functions_used(graph, node));
@@ -100,14 +167,31 @@ pub(crate) fn optimise(
         .chain(program.exports.iter().map(|&export| graph.canon(export)))
         .for_each(|node| _ = outermost.remove(&node));
     let (callees, privates) = (
-        Callees::new(graph, &facts, program, &order, &stays),
+        Callees::new(graph, &facts, program, &order, &stays, &survey),
         Privates::new(graph, &facts, program, &is_live),
     );
-    let cached = job.options.cache.as_ref().and_then(|cache| Cached::new(graph, cache));
-    let unfit = Vec::new();
-    let mut optimiser =
-        Optimiser { graph, facts, callees, privates, outermost, cached, timer, unfit };
+    // What must be inlined for legality depends on a function's callers, which are not in its key.
+    let cache =
+        job.options.cache.as_ref().filter(|_| survey.is_empty() && facts.resource_parts.is_empty());
+    let (cached, unfit) = (cache.and_then(|cache| Cached::new(graph, cache)), Vec::new());
+    let allowance = Allowance::default();
+    let mut optimiser = Optimiser {
+        graph,
+        facts,
+        callees,
+        privates,
+        survey,
+        allowance,
+        outermost,
+        cached,
+        timer,
+        unfit,
+    };
     if job.units.iter().all(|(_, unit)| unit.is_prepared()) {
+        program
+            .entries
+            .iter()
+            .for_each(|&entry| interfaces::remove_anchors(optimiser.graph, entry));
         let reopened = |&node| Some((node, optimiser.reopened(node)?));
         let open = order.nodes().iter().filter_map(reopened).collect();
         program.unfit.append(&mut optimiser.unfit);
@@ -127,6 +211,7 @@ pub(crate) fn optimise(
     while let Some(node) = pending.pop() {
         let known = simplified.remove(&node).map(|body| (body, Vec::new()));
         if let Some((body, privates)) = known.or_else(|| optimiser.simplified(node)) {
+            let body = optimiser.finished(node, body);
             optimiser.write(node, &body, program);
             if is_open(optimiser.graph, node) {
                 open.insert(node, Open { function: body.function, privates });
@@ -141,7 +226,9 @@ pub(crate) fn optimise(
     program.unfit.extend(unfit.into_iter().chain(callees.refused));
     let called: Vec<NodeId> =
         order.nodes().iter().copied().filter(|&node| remains[node] && !stays[node]).collect();
-    timer.time("merge_functions", || merge_functions::run(graph, &facts, &called));
+    if goal != Goal::LeastChange {
+        timer.time("merge_functions", || merge_functions::run(graph, &facts, &called));
+    }
     Ok(Optimised { facts, open, roots })
 }
 
@@ -158,6 +245,36 @@ impl Optimiser<'_> {
         }
     }
 
+    fn must_rewrite(&self, node: NodeId) -> bool {
+        let is_split =
+            |used: &NodeId| self.facts.resource_parts.contains_key(&self.graph.canon(*used));
+        self.survey.must_rewrite(self.graph, node)
+            || self.graph.code_uses(node).iter().any(is_split)
+    }
+
+    /// A function that stays in the output gets the passes that a callee does without.
+    fn finished(&mut self, node: NodeId, body: Body) -> Body {
+        if self.outermost.contains(&node) {
+            return body;
+        }
+        let Self { graph, facts, allowance, timer, .. } = self;
+        let pipeline = Pipeline {
+            graph,
+            facts,
+            constants: None,
+            privates: &[],
+            allowance: Some(allowance),
+            timer,
+        };
+        let outcome = pipeline.resume(body.function);
+        Body { function: self.note_outcome(node, outcome), ..body }
+    }
+
+    fn note_outcome(&mut self, node: NodeId, (function, unfit): Outcome) -> Function {
+        self.unfit.extend(unfit.map(|unfit| (node, unfit)));
+        function
+    }
+
     /// A function that was simplified before it was packed, if constants can change it further.
     fn reopened(&mut self, node: NodeId) -> Option<Open> {
         let Self { graph, facts, timer, .. } = self;
@@ -171,6 +288,9 @@ impl Optimiser<'_> {
 
     /// The function with its calls inlined and simplified, and the variables that only it uses.
     fn simplified(&mut self, node: NodeId) -> Option<(Body, Vec<NodeId>)> {
+        if self.facts.goal == Goal::LeastChange && !self.must_rewrite(node) {
+            return None;
+        }
         let Some(mut cached) = self.cached.take_if(|_| !self.outermost.contains(&node)) else {
             return self.simplified_anew(node);
         };
@@ -211,12 +331,13 @@ impl Optimiser<'_> {
 
     fn run_passes(&mut self, node: NodeId, body: Body) -> Option<(Body, Vec<NodeId>)> {
         let privates = self.privates_of(node, &body.function);
-        let Self { graph, facts, timer, .. } = self;
-        let outcome = Pipeline { graph, facts, constants: None, privates: &privates, timer }
-            .run(&body.function);
-        let (function, unfit) = self.note(node, outcome)?;
-        self.unfit.extend(unfit.map(|unfit| (node, unfit)));
-        Some((Body { function, ..body }, privates))
+        let Self { graph, facts, allowance, outermost, timer, .. } = self;
+        let allowance = outermost.contains(&node).then_some(allowance);
+        let outcome =
+            Pipeline { graph, facts, constants: None, privates: &privates, allowance, timer }
+                .run(&body.function);
+        let outcome = self.note(node, outcome)?;
+        Some((Body { function: self.note_outcome(node, outcome), ..body }, privates))
     }
 
     /// The node takes over what the functions inlined into it required and kept alive.
@@ -249,11 +370,19 @@ impl Optimised {
         timer: &mut Timer,
     ) {
         let (facts, mut pending) = (&self.facts, self.roots.clone());
+        let mut allowance = Allowance::default();
         let mut is_seen: HashSet<NodeId> = pending.iter().copied().collect();
         while let Some(node) = pending.pop() {
             if let Some(Open { function, privates }) = self.open.get(&node) {
-                let pipeline =
-                    Pipeline { graph, facts, constants: Some(constants), privates, timer };
+                let allowance = Some(&mut allowance);
+                let pipeline = Pipeline {
+                    graph,
+                    facts,
+                    constants: Some(constants),
+                    privates,
+                    allowance,
+                    timer,
+                };
                 let unfit = pipeline.run(function).map_or_else(Some, |(function, unfit)| {
                     timer.time("lower", || ir::lower(graph, node, &function, &facts.tables, &[]));
                     unfit

@@ -1,6 +1,6 @@
 //! Chooses the modules that take part in a link.
 
-mod precompiled;
+pub(crate) mod precompiled;
 
 use crate::{
     Diagnostic, Input, Options, diagnostic::Fatal, format::input::Content, job::units::Unit,

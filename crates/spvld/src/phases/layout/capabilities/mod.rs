@@ -5,7 +5,7 @@ mod distances;
 mod droppable;
 pub(super) mod foreign;
 mod infer;
-
+mod narrow;
 mod prose;
 
 use foldhash::HashSet;
@@ -83,6 +83,13 @@ pub(super) fn declare(
         let threads = threads::worthwhile(job.options.threads, graph.code.len());
         declared =
             drop_unneeded(graph, layout, &declared, &pinned, !program.exports.is_empty(), threads);
+        // A compiler declares them only for arithmetic, so only the optimiser can leave them unused.
+        if job.options.optimise && !job.target.is_kernel() && program.exports.is_empty() {
+            let unused = narrow::unused(graph, layout, &declared.capabilities);
+            declared
+                .capabilities
+                .retain(|own| !unused.contains(own) || pinned.capabilities.contains(own));
+        }
     }
     if job.target.memory != MemoryModel::Vulkan {
         // Even a declaration that nothing needs would contradict the model. Cooperative matrices need

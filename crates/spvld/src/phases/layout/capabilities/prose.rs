@@ -256,18 +256,11 @@ impl<'a> Prose<'a> {
     }
 
     fn add_storage(&mut self, class: S, [has_8, has_16]: [bool; 2]) {
-        let (for_8, for_16) = match class {
-            S::StorageBuffer | S::PhysicalStorageBuffer => {
-                (Some(C::StorageBuffer8BitAccess), C::StorageBuffer16BitAccess)
-            }
-            S::Uniform => {
-                (Some(C::UniformAndStorageBuffer8BitAccess), C::UniformAndStorageBuffer16BitAccess)
-            }
-            S::PushConstant => (Some(C::StoragePushConstant8), C::StoragePushConstant16),
-            S::Input | S::Output if !self.job.target.is_kernel() => (None, C::StorageInputOutput16),
-            _ => return,
-        };
-        self.add(for_8.map(|capability| (has_8, capability)).into_iter().chain([(has_16, for_16)]));
+        let is_stage_variable = matches!(class, S::Input | S::Output);
+        for (is_held, width) in [(has_8, 8), (has_16, 16)] {
+            let is_needed = is_held && !(is_stage_variable && self.job.target.is_kernel());
+            self.add(super::narrow::storage_capability(class, width).map(|own| (is_needed, own)));
+        }
     }
 
     fn add_image(&mut self, image: view::TypeImage<'_>) {

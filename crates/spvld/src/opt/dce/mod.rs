@@ -1,17 +1,25 @@
 //! Dead code elimination: removes unused values, stores to variables that nothing reads, and whole
 //! selections and loops. Everything is dead until an operation with an effect is found to need it.
+//! A vector or a struct is needed part by part, as `parts.rs` says.
+
+mod parts;
 
 use spvld_grammar::{Id, Op, debug_info};
 
+use self::parts::Parts;
+use super::Facts;
 use crate::{
     format::object::AtomKind,
     graph::{Graph, NodeId},
-    ir::{BlockId, Construct, Effect, Function, Terminator, View},
+    ir::{BlockId, Construct, Effect, Function, Terminator, Unfit},
 };
 
 struct Marker<'a> {
+    graph: &'a Graph,
+    facts: &'a Facts,
     function: &'a Function,
-    is_live: Vec<bool>,
+    /// By value, the parts of it that are needed.
+    needed: Vec<Parts>,
     /// By header.
     has_live_construct: Vec<bool>,
     values: Vec<Id>,
@@ -20,12 +28,17 @@ struct Marker<'a> {
     stores: Vec<u32>,
 }
 
-/// `function` comes straight from `simplify`, so each operation knows its block. `true` if an
-/// access chain is gone, which may have kept a variable from being promoted.
-pub(super) fn run(graph: &Graph, function: &mut Function) -> bool {
+/// `function` comes straight from `simplify`, so each operation knows its block.
+pub(super) fn run(
+    graph: &mut Graph,
+    facts: &Facts,
+    function: &mut Function,
+) -> Result<bool, Unfit> {
     let mut marker = Marker {
+        graph,
+        facts,
         function,
-        is_live: vec![false; function.bound()],
+        needed: vec![Parts::NONE; function.bound()],
         has_live_construct: vec![false; function.blocks.len()],
         values: Vec::with_capacity(64),
         headers: Vec::new(),
@@ -33,14 +46,14 @@ pub(super) fn run(graph: &Graph, function: &mut Function) -> bool {
     };
     let descriptions = marker.mark_roots();
     marker.spread();
-    let Marker { mut is_live, has_live_construct, .. } = marker;
+    let Marker { mut needed, has_live_construct, .. } = marker;
     for id in descriptions {
-        is_live[id.number() as usize] = still_describes(graph, function, &is_live, id);
+        if still_describes(graph, function, &needed, id) {
+            needed[id.number() as usize] = Parts::ALL;
+        }
     }
-    let is_live = |id: Id| is_live[id.number() as usize];
-    let is_chain = |id: Id| matches!(function.view(id), View::AccessChain { .. });
-    let lost_chain =
-        !function.variables.is_empty() && function.code().any(|id| !is_live(id) && is_chain(id));
+    parts::cut_loose(graph, function, &mut needed);
+    let is_live = |id: Id| needed[id.number() as usize] != Parts::NONE;
     function.variables.retain(|local| is_live(local.id));
     let (mut position, mut kept) = (0, 0);
     while let Some(&block) = function.order.get(position) {
@@ -56,11 +69,11 @@ pub(super) fn run(graph: &Graph, function: &mut Function) -> bool {
         }
     }
     function.order.truncate(kept);
-    lost_chain
+    Ok(false)
 }
 
 /// Whether all that a `DebugValue` or a `DebugDeclare` names is still there, and of the right kind.
-fn still_describes(graph: &Graph, function: &Function, is_live: &[bool], id: Id) -> bool {
+fn still_describes(graph: &Graph, function: &Function, needed: &[Parts], id: Id) -> bool {
     let Some((number, described)) = function.view(id).description() else { return false };
     let is_fit = match (described.is_local(), number) {
         (true, debug_info::DECLARE) => {
@@ -72,14 +85,16 @@ fn still_describes(graph: &Graph, function: &Function, is_live: &[bool], id: Id)
             kind => kind == AtomKind::DebugInfo,
         },
     };
-    is_fit && function.inputs(id).all(|input| !input.is_local() || is_live[input.number() as usize])
+    let is_whole =
+        |input: Id| parts::is_whole(graph, function, input, needed[input.number() as usize]);
+    is_fit && function.inputs(id).all(|input| !input.is_local() || is_whole(input))
 }
 
 impl Marker<'_> {
     /// Gives the operations that only describe others.
     fn mark_roots(&mut self) -> Vec<Id> {
         let (function, mut descriptions) = (self.function, Vec::new());
-        self.is_live[0] = true;
+        self.needed[0] = Parts::ALL;
         self.has_live_construct[BlockId::NONE.index()] = true;
         function.parameters.iter().for_each(|local| self.value(local.id));
         for &block in &function.order {
@@ -99,9 +114,10 @@ impl Marker<'_> {
             let parent = own.nesting.parent;
             match (own.terminator, own.construct.merge()) {
                 (Terminator::Leave(id), _) => self.value(id),
-                // Without the construct, nothing could come in its place.
+                // Nothing could come in the place of a loop that never ends.
                 (_, Some(merge))
                     if function[merge].preds.len == 0
+                        && function.continue_target(block).is_some()
                         || function.continue_target(parent) == Some(merge) =>
                 {
                     self.construct(block)
@@ -119,7 +135,12 @@ impl Marker<'_> {
 
     #[inline]
     fn value(&mut self, id: Id) {
-        if id.is_local() && !std::mem::replace(&mut self.is_live[id.number() as usize], true) {
+        self.parts(id, Parts::ALL);
+    }
+
+    #[inline]
+    fn parts(&mut self, id: Id, parts: Parts) {
+        if id.is_local() && self.needed[id.number() as usize].add(parts) {
             self.values.push(id);
         }
     }
@@ -152,7 +173,11 @@ impl Marker<'_> {
         loop {
             while let Some(id) = self.values.pop() {
                 let own = &function[id];
-                function.inputs(id).for_each(|input| self.value(input));
+                let (graph, facts, needed) =
+                    (self.graph, self.facts, self.needed[id.number() as usize]);
+                parts::of_inputs(graph, facts, function, id, needed, |input, own| {
+                    self.parts(input, own)
+                });
                 self.construct(function[own.block].nesting.parent);
                 match own.form.op {
                     Op::Phi => self.edges_to(own.block),
