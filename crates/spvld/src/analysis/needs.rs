@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
     Category, Class, Context, ExtSet, Id, Inst, Item, Kind, Op, SetOperands, Shape, View,
-    enums::{BuiltIn, Capability, Decoration, MemoryAccess, MemoryModel, Scope, StorageClass},
+    enums::{BuiltIn, Capability, Decoration, ImageFormat, ImageOperands, MemoryAccess, MemoryModel, Scope, StorageClass},
     view::Ids,
     visit_operands,
 };
@@ -36,6 +36,11 @@ pub(crate) mod feature {
     pub const VARIABLE_POINTER: u32 = 1 << 16;
     /// A pointer is cast to or from a vector, which before SPIR-V 1.5 only an extension allows.
     pub const POINTER_AS_VECTOR: u32 = 1 << 17;
+    pub const IMAGE_WITHOUT_FORMAT: u32 = 1 << 18;
+    pub const IMAGE_READ: u32 = 1 << 19;
+    pub const IMAGE_WRITE: u32 = 1 << 20;
+    /// A gather has `Offsets`, for which the grammar lists no capability.
+    pub const GATHER_OFFSETS: u32 = 1 << 21;
     /// No code has it.
     pub const NEVER: u32 = 1 << 31;
 }
@@ -179,6 +184,8 @@ impl Needs {
                 feature::DERIVATIVE
             }
             _ if matches!(op, Op::TypeImage | Op::TypeSampler) => feature::IMAGE,
+            _ if matches!(op, Op::ImageRead | Op::ImageSparseRead) => feature::IMAGE_READ,
+            _ if op == Op::ImageWrite => feature::IMAGE_WRITE,
             _ => 0,
         };
         let matters = |kind: Kind| {
@@ -239,6 +246,8 @@ impl Needs {
             (_, Category::Enum | Category::Mask) => {
                 let is_point_size = kind == Kind::BuiltIn && word == BuiltIn::PointSize.0;
                 self.features |= if is_point_size { feature::POINT_SIZE } else { 0 };
+                let has_offsets = kind == Kind::ImageOperands && word & ImageOperands::Offsets.0 != 0;
+                self.features |= if has_offsets { feature::GATHER_OFFSETS } else { 0 };
                 self.add_enumerant(kind, word);
             }
             _ => {}
@@ -325,6 +334,7 @@ fn type_features(graph: &Graph, ty: Inst<'_>) -> u32 {
             64 => feature::FLOAT_64,
             _ => 0,
         },
+        View::TypeImage(image) if image.format == ImageFormat::Unknown && image.sampled != 1 => feature::IMAGE_WITHOUT_FORMAT,
         View::TypeVector(vector) if vector.count > 4 => feature::LONG_VECTOR,
         View::TypePointer(pointer) => for_pointer(
             pointer.class,

@@ -34,7 +34,8 @@ pub(crate) fn lift(
         is_structured,
         function,
         labels: vec![BlockId::NONE; ids],
-        current: BlockId::NONE,
+        entry: BlockId::NONE,
+current: BlockId::NONE,
         location: Location::default(),
         location_id: Some(LocationId::NONE),
         sets: Vec::new(),
@@ -44,12 +45,12 @@ pub(crate) fn lift(
     let head = code.next().filter(|&head| !names_inner_id(graph, head));
     head.and_then(view::Function::of).ok_or(Unfit::NoBody)?;
     let entry = code.clone().find_map(view::Label::of).ok_or(Unfit::NoBody)?;
-    let entry = lifter.block(entry.result)?;
+    lifter.entry = lifter.block(entry.result)?;
     if let Some(line) = graph.notes_on(node, Topics::LINE).next() {
         lifter.take(line)?;
     }
     code.try_for_each(|inst| lifter.take(inst))?;
-    lifter.function.arrange(entry)?;
+    lifter.function.arrange(lifter.entry)?;
     lifter.order_phis()?;
     lifter.take_notes(node)?;
     let function = lifter.function;
@@ -74,6 +75,7 @@ struct Lifter<'a> {
     function: Function,
     /// By local id.
     labels: Vec<BlockId>,
+    entry: BlockId,
     current: BlockId,
     location: Location,
     /// `None` once `location` has changed.
@@ -168,14 +170,18 @@ impl Lifter<'_> {
 
     #[inline]
     fn append(&mut self, inst: Inst<'_>, effect: Effect) -> Result<(), Unfit> {
-        if self.current == BlockId::NONE {
+        // DXC declares a parameter to the debugger right after it, before the first block.
+        let is_early = effect == Effect::Describes && matches!(self.function[self.entry].terminator, Terminator::Placeholder);
+        let home = if is_early { self.entry } else { self.current };
+        if home == BlockId::NONE {
             return Err(Unfit::BrokenBlock);
         }
         let id = self.operation(inst, effect)?;
-        let mut block = self.function[self.current];
+        self.function[id].block = home;
+        let mut block = self.function[home];
         self.function
             .link(if inst.op() == Op::Phi { &mut block.phis } else { &mut block.code }, id);
-        let own = &mut self.function[self.current];
+        let own = &mut self.function[home];
         (own.phis, own.code) = (block.phis, block.code);
         Ok(())
     }

@@ -2,7 +2,7 @@
 //!
 //! The parts take the struct's binding and those after it, in order, as DXC numbers them.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
     Op,
     enums::{Decoration, StorageClass},
@@ -14,7 +14,7 @@ use crate::{
     analysis::{legality, liveness, marked},
     diagnostic::Fatal,
     format::object::AtomKind,
-    graph::{DEEPEST_TYPE, Graph, Instruction, NodeId, Type},
+    graph::{DEEPEST_TYPE, Graph, Instruction, NodeId, Type, UnitId},
     job::{Job, program::Program},
 };
 
@@ -31,11 +31,13 @@ struct Splitter<'a> {
 }
 
 pub(super) fn split(graph: &mut Graph, program: &Program, job: Job<'_>) -> Fatal<Parts> {
+    let is_array = |node: NodeId| graph.has_decoration(node, Decoration::Binding) && graph.array_length(graph.data_type(node)).is_some();
+    let structs = graph.of_kind(AtomKind::Variable).filter(|&own| legality::is_struct_of_resources(graph, own));
+    // In a module with such a struct, DXC gives each element of every array a binding too.
+    let units: HashSet<UnitId> = structs.map(|own| graph.unit(own)).collect();
     let is_split = |&node: &NodeId| {
-        legality::is_struct_of_resources(graph, node)
-            || job.options.flatten_resource_arrays
-                && graph.has_decoration(node, Decoration::Binding)
-                && graph.array_length(graph.data_type(node)).is_some()
+        (job.options.flatten_resource_arrays || units.contains(&graph.unit(node))) && is_array(node)
+            || legality::is_struct_of_resources(graph, node)
     };
     let mut variables = graph.in_input_order(graph.of_kind(AtomKind::Variable).filter(is_split));
     if !variables.is_empty() {

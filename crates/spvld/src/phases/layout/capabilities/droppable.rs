@@ -19,6 +19,8 @@ enum Rule {
     Only(u32),
     /// Something in use that it is listed for, and that no other declared capability enables.
     LastResort,
+    /// An instruction that it is listed for, unless an execution mode has chosen another of that list.
+    OfMode,
 }
 
 const LISTED: Rule = Rule::ListedOr(NEVER);
@@ -44,8 +46,14 @@ const RULES: &[(Rule, &[C])] = &[
         C::ImageBasic, C::ImageReadWrite, C::ImageMipmap, C::Sampled1D, C::Image1D, C::SampledBuffer,
         C::ImageBuffer, C::SampledRect, C::ImageRect, C::SampledCubeArray, C::ImageCubeArray,
         C::ImageMSArray, C::StorageImageMultisample, C::StorageImageExtendedFormats,
-        C::StorageImageReadWithoutFormat, C::StorageImageWriteWithoutFormat, C::ImageGatherExtended,
         C::Int64ImageEXT,
+    ]),
+    (Rule::ListedOr(IMAGE_WITHOUT_FORMAT | IMAGE_READ), &[C::StorageImageReadWithoutFormat]),
+    (Rule::ListedOr(IMAGE_WITHOUT_FORMAT | IMAGE_WRITE), &[C::StorageImageWriteWithoutFormat]),
+    (Rule::ListedOr(GATHER_OFFSETS), &[C::ImageGatherExtended]),
+    (Rule::OfMode, &[
+        C::FragmentShaderSampleInterlockEXT, C::FragmentShaderPixelInterlockEXT,
+        C::FragmentShaderShadingRateInterlockEXT,
     ]),
     (Rule::ListedOr(DESCRIPTOR_ARRAY), &[
         C::RuntimeDescriptorArray, C::UniformBufferArrayDynamicIndexing,
@@ -76,8 +84,7 @@ const RULES: &[(Rule, &[C])] = &[
         C::ShaderViewportIndex, C::ShaderViewportIndexLayerEXT, C::DrawParameters, C::MultiView,
         C::DeviceGroup, C::ShaderNonUniform, C::DemoteToHelperInvocation, C::StencilExportEXT,
         C::ShaderClockKHR, C::FragmentShadingRateKHR, C::FragmentBarycentricKHR, C::FragmentDensityEXT,
-        C::FragmentFullyCoveredEXT, C::SampleMaskPostDepthCoverage, C::FragmentShaderSampleInterlockEXT,
-        C::FragmentShaderPixelInterlockEXT, C::FragmentShaderShadingRateInterlockEXT, C::RayTracingKHR,
+        C::FragmentFullyCoveredEXT, C::SampleMaskPostDepthCoverage, C::RayTracingKHR,
         C::MeshShadingEXT, C::PhysicalStorageBufferAddresses, C::GroupNonUniformVote,
         C::GroupNonUniformArithmetic, C::GroupNonUniformBallot, C::GroupNonUniformShuffle,
         C::GroupNonUniformShuffleRelative, C::GroupNonUniformQuad, C::GroupNonUniformRotateKHR,
@@ -149,6 +156,12 @@ pub(super) fn keep_needed(
         None => true,
         Some(Rule::ListedOr(all)) => needs.lists(capability) || features & all == all,
         Some(Rule::Only(all)) => features & all == all,
+        Some(Rule::OfMode) => {
+            let is_chosen = |own: &C| needs.items.iter().any(|item| item.capabilities() == [*own]);
+            let mut lists = needs.items.iter().map(|item| item.capabilities());
+            is_chosen(&capability)
+                || lists.any(|own| own.contains(&capability) && (is_library || !own.iter().any(is_chosen)))
+        }
         Some(Rule::LastResort) => {
             needs.items.iter().map(|item| item.capabilities()).any(|choices| {
                 let serves =
