@@ -140,6 +140,24 @@ typedef struct spvld_varying {
   const struct spvld_type *type;
 } spvld_varying;
 
+// What the host gives for an argument. Treat a value that is not listed here as `SPVLD_ARGUMENT_OTHER`.
+typedef int32_t spvld_argument_kind;
+
+// `SPVLD_ACCESS_READ`, `SPVLD_ACCESS_WRITE`, both or neither.
+typedef uint32_t spvld_access;
+
+// An argument of a kernel.
+typedef struct spvld_argument {
+  const char *name;
+  spvld_argument_kind kind;
+  // What its qualifiers and attributes allow.
+  spvld_access declared_access;
+  // For a value, the size that `clSetKernelArg` takes. Otherwise 0.
+  uint64_t size;
+  // LLVM does not keep the signedness of integers, and guesses what a pointer points to.
+  const struct spvld_type *type;
+} spvld_argument;
+
 // An entry point, with its interface.
 typedef struct spvld_stage {
   const char *name;
@@ -155,10 +173,10 @@ typedef struct spvld_stage {
   // Likewise its outputs. Those of a fragment shader go to the attachments.
   const struct spvld_varying *const *outputs;
   size_t output_count;
+  // The arguments of a kernel, in their order.
+  const struct spvld_argument *const *arguments;
+  size_t argument_count;
 } spvld_stage;
-
-// `SPVLD_ACCESS_READ`, `SPVLD_ACCESS_WRITE`, both or neither.
-typedef uint32_t spvld_access;
 
 // A resource or a block, as a shader declares it.
 typedef struct spvld_variable {
@@ -273,6 +291,26 @@ typedef struct spvld_part {
   size_t size;
 } spvld_part;
 
+// Where the bytes of one constant are. It is laid out as `VkSpecializationMapEntry`, for good.
+typedef struct spvld_spec_entry {
+  // The constant's `SpecId`.
+  uint32_t id;
+  // Where its bytes start in the data.
+  uint32_t offset;
+  // How many they are. That must be the size of the constant's type, and 4 or 1 for a Boolean.
+  size_t size;
+} spvld_spec_entry;
+
+// Values of constants. It is laid out as `VkSpecializationInfo`, for good, so a pointer to that can
+// be cast. Constants without an entry stay open, unless the option freeze-specs is set.
+typedef struct spvld_spec_info {
+  uint32_t entry_count;
+  const struct spvld_spec_entry *entries;
+  size_t data_size;
+  // In this machine's byte order, with any alignment.
+  const void *data;
+} spvld_spec_info;
+
 // The call succeeded. It may have left warnings.
 #define SPVLD_OK 0
 
@@ -296,6 +334,25 @@ typedef struct spvld_part {
 
 // A DXIL container.
 #define SPVLD_PART_DXIL 3
+
+// Such as a pipe or a queue.
+#define SPVLD_ARGUMENT_OTHER 0
+
+// A scalar, a vector or a struct.
+#define SPVLD_ARGUMENT_VALUE 1
+
+// A buffer, for a `global` pointer.
+#define SPVLD_ARGUMENT_GLOBAL 2
+
+// A buffer, for a `constant` pointer.
+#define SPVLD_ARGUMENT_CONSTANT 3
+
+// Only a size, for a `local` pointer.
+#define SPVLD_ARGUMENT_LOCAL 4
+
+#define SPVLD_ARGUMENT_IMAGE 5
+
+#define SPVLD_ARGUMENT_SAMPLER 6
 
 #define SPVLD_ACCESS_READ 1
 
@@ -484,6 +541,12 @@ struct spvld_options *spvld_options_new(void);
 //     Use at most N threads for a large link or a split; the output is the same with any number.
 //   optimise
 //     Inline and simplify the code.
+//   prefer-size
+//     When optimising, unroll a loop only where that makes the code smaller, or legal.
+//   legalise
+//     Make legal what an HLSL front end has written, and change no more than that; optimising does this too.
+//   flatten-resource-arrays
+//     When optimising or legalising, give each element of a fixed array of resources a binding of its own.
 //   spec NAME=VALUE ...
 //     Fix the specialization constant with this name or id; a later value overrides an earlier.
 //   freeze-specs
@@ -589,6 +652,32 @@ spvld_status spvld_specialise(const struct spvld_prepared *prepared,
                               struct spvld_module **module,
                               struct spvld_diagnostics **diagnostics);
 
+// As `spvld_specialise`, with the values as ids and raw bytes. NULL `info` gives none.
+//
+// Safety: the pointers in `info` lead to as much as it says.
+spvld_status spvld_specialise_info(const struct spvld_prepared *prepared,
+                                   const struct spvld_spec_info *info,
+                                   struct spvld_module **module,
+                                   struct spvld_diagnostics **diagnostics);
+
+// As `spvld_specialise`, but it makes the modules that `spvld_split` gives. Only the stages of a
+// pipeline are prepared one by one, so any other program is linked anew.
+//
+// Safety: `specs` points to `count` strings.
+spvld_status spvld_prepared_split(const struct spvld_prepared *prepared,
+                                  const char *const *specs,
+                                  size_t count,
+                                  struct spvld_modules **modules,
+                                  struct spvld_diagnostics **diagnostics);
+
+// As `spvld_prepared_split`, with the values as ids and raw bytes. NULL `info` gives none.
+//
+// Safety: the pointers in `info` lead to as much as it says.
+spvld_status spvld_prepared_split_info(const struct spvld_prepared *prepared,
+                                       const struct spvld_spec_info *info,
+                                       struct spvld_modules **modules,
+                                       struct spvld_diagnostics **diagnostics);
+
 // How many specialization constants its code reaches. 0 for NULL.
 size_t spvld_prepared_constant_count(const struct spvld_prepared *prepared);
 
@@ -607,6 +696,13 @@ const char *spvld_prepared_constant_default(const struct spvld_prepared *prepare
 
 // Releases the program and the strings of its constants. Its modules stay. NULL is allowed.
 void spvld_prepared_free(struct spvld_prepared *prepared);
+
+// Adds the values of `info` to those of the option spec. NULL gives none.
+//
+// Safety: the pointers in `info` lead to as much as it says.
+spvld_status spvld_options_add_spec_info(struct spvld_options *options,
+                                         const struct spvld_spec_info *info,
+                                         struct spvld_diagnostics **diagnostics);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -130,6 +130,10 @@ public:
     return *this;
   }
   Options &set(const char *name, const std::string &value) { return set(name, value.c_str()); }
+  Options &add_spec_info(const spvld_spec_info *info) {
+    call(spvld_options_add_spec_info, object_.get(), info);
+    return *this;
+  }
   Options &enable_cache() {
     spvld_options_enable_cache(object_.get());
     return *this;
@@ -189,6 +193,7 @@ public:
 
 private:
   friend Modules split(Span<Input>, const Options &);
+  friend class Prepared;
   Modules() {}
 };
 
@@ -196,17 +201,36 @@ class Prepared : public Linked<spvld_prepared> {
 public:
   // Each is "NAME=VALUE" or "ID=VALUE".
   Module specialise(Span<std::string> specs) const {
-    std::vector<const char *> pointers;
-    for (const std::string &spec : specs) pointers.push_back(spec.c_str());
-    Module module;
-    module.needs(*this);
-    module.make(spvld_module_free, spvld_specialise, get(), pointers.data(), pointers.size());
-    return module;
+    return derive<Module>(spvld_module_free, spvld_specialise, c_strings(specs).data(), specs.size());
+  }
+  Modules split(Span<std::string> specs) const {
+    return derive<Modules>(spvld_modules_free, spvld_prepared_split, c_strings(specs).data(), specs.size());
+  }
+  // The same, with ids and raw bytes.
+  Module specialise_info(const spvld_spec_info *info) const {
+    return derive<Module>(spvld_module_free, spvld_specialise_info, info);
+  }
+  Modules split_info(const spvld_spec_info *info) const {
+    return derive<Modules>(spvld_modules_free, spvld_prepared_split_info, info);
   }
 
 private:
   friend Prepared prepare(Span<Input>, const Options &);
   Prepared() {}
+
+  static std::vector<const char *> c_strings(Span<std::string> texts) {
+    std::vector<const char *> pointers;
+    for (const std::string &text : texts) pointers.push_back(text.c_str());
+    return pointers;
+  }
+
+  template <class Result, class Release, class Function, class... Arguments>
+  Result derive(Release release, Function function, Arguments... arguments) const {
+    Result result;
+    result.needs(*this);
+    result.make(release, function, get(), arguments...);
+    return result;
+  }
 };
 
 class Blob : public Shared<spvld_blob> {

@@ -17,6 +17,7 @@ mod pack;
 mod parts;
 mod prepared;
 mod reflection;
+mod specs;
 mod store;
 
 use std::ffi::c_char;

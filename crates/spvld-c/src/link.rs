@@ -17,6 +17,21 @@ pub struct Modules {
     reflection: Option<Reflected>,
 }
 
+impl Modules {
+    /// Puts the list of `all` into `place`, and returns their warnings.
+    pub(crate) fn store(
+        all: &[spvld::Linked],
+        reflects: bool,
+        place: &mut Option<Box<Self>>,
+    ) -> Result<Vec<Message>, Failure> {
+        let modules = all.iter().map(|one| Module::new(one, reflects)).collect::<Result<_, _>>()?;
+        let whole =
+            reflects.then(|| all.iter().map(spvld::Linked::reflect).collect()).transpose()?;
+        *place = Some(Box::new(Self { modules, reflection: whole.as_ref().map(Reflected::new) }));
+        Ok(all.iter().flat_map(spvld::Linked::warnings).map(Message::from).collect())
+    }
+}
+
 /// Calls `work` with the inputs and options as Rust has them.
 pub(crate) fn with_inputs<T>(
     inputs: &[Option<&Input>],
@@ -71,14 +86,11 @@ pub unsafe extern "C" fn spvld_split(
         let place = boundary::output(modules, "modules")?;
         // SAFETY: the caller's promise.
         let inputs = unsafe { boundary::array(inputs, count, "inputs") }?;
-        let (all, reflects) =
-            (with_inputs(inputs, options, spvld::split)?, asks_to_reflect(options));
-        let modules = all.iter().map(|one| Module::new(one, reflects)).collect::<Result<_, _>>()?;
-        let whole =
-            reflects.then(|| all.iter().map(spvld::Linked::reflect).collect()).transpose()?;
-        *place =
-            Some(Box::new(Modules { modules, reflection: whole.as_ref().map(Reflected::new) }));
-        Ok(all.iter().flat_map(spvld::Linked::warnings).map(Message::from).collect())
+        Modules::store(
+            &with_inputs(inputs, options, spvld::split)?,
+            asks_to_reflect(options),
+            place,
+        )
     })
 }
 

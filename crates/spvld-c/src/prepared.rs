@@ -10,9 +10,10 @@ use crate::{
     boundary::{self, Failure, Status},
     diagnostics::{Diagnostics, Message},
     input::Input,
-    link::with_inputs,
+    link::{Modules, with_inputs},
     module::Module,
     options::{Options, asks_to_reflect},
+    specs::{self, SpecInfo, Specs},
 };
 
 /// A program that is linked, and optimised if its options say so, with its specialization constants
@@ -75,23 +76,80 @@ pub unsafe extern "C" fn spvld_specialise(
     module: Option<&mut MaybeUninit<Option<Box<Module>>>>,
     diagnostics: Option<&mut MaybeUninit<Option<Box<Diagnostics>>>>,
 ) -> Status {
+    // SAFETY: the caller's promise.
+    specialise(prepared, || unsafe { specs::from_strings(specs, count) }, module, diagnostics)
+}
+
+/// As `spvld_specialise`, with the values as ids and raw bytes. NULL `info` gives none.
+///
+/// Safety: the pointers in `info` lead to as much as it says.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spvld_specialise_info(
+    prepared: Option<&Prepared>,
+    info: Option<&SpecInfo>,
+    module: Option<&mut MaybeUninit<Option<Box<Module>>>>,
+    diagnostics: Option<&mut MaybeUninit<Option<Box<Diagnostics>>>>,
+) -> Status {
+    // SAFETY: the caller's promise.
+    specialise(prepared, || unsafe { specs::from_info(info) }, module, diagnostics)
+}
+
+/// As `spvld_specialise`, but it makes the modules that `spvld_split` gives. Only the stages of a
+/// pipeline are prepared one by one, so any other program is linked anew.
+///
+/// Safety: `specs` points to `count` strings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spvld_prepared_split(
+    prepared: Option<&Prepared>,
+    specs: *const *const c_char,
+    count: usize,
+    modules: Option<&mut MaybeUninit<Option<Box<Modules>>>>,
+    diagnostics: Option<&mut MaybeUninit<Option<Box<Diagnostics>>>>,
+) -> Status {
+    // SAFETY: the caller's promise.
+    split(prepared, || unsafe { specs::from_strings(specs, count) }, modules, diagnostics)
+}
+
+/// As `spvld_prepared_split`, with the values as ids and raw bytes. NULL `info` gives none.
+///
+/// Safety: the pointers in `info` lead to as much as it says.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spvld_prepared_split_info(
+    prepared: Option<&Prepared>,
+    info: Option<&SpecInfo>,
+    modules: Option<&mut MaybeUninit<Option<Box<Modules>>>>,
+    diagnostics: Option<&mut MaybeUninit<Option<Box<Diagnostics>>>>,
+) -> Status {
+    // SAFETY: the caller's promise.
+    split(prepared, || unsafe { specs::from_info(info) }, modules, diagnostics)
+}
+
+fn specialise(
+    prepared: Option<&Prepared>,
+    specs: impl FnOnce() -> Result<Specs, Failure>,
+    module: Option<&mut MaybeUninit<Option<Box<Module>>>>,
+    diagnostics: Option<&mut MaybeUninit<Option<Box<Diagnostics>>>>,
+) -> Status {
     boundary::guard(diagnostics, || {
         let module = boundary::output(module, "module")?;
         let prepared = prepared.ok_or_else(|| Failure::null("prepared"))?;
-        // SAFETY: the caller's promise.
-        let specs = unsafe { boundary::array(specs, count, "specs") }?;
-        let split = |(index, &spec): (usize, &*const c_char)| {
-            // SAFETY: the caller's promise.
-            let spec = unsafe { boundary::string(spec) };
-            let spec = spec.ok_or_else(|| Failure::null(&format!("specs[{index}]")))?;
-            let pair = spec.to_str().ok().and_then(|spec| spec.rsplit_once('='));
-            pair.ok_or_else(|| Failure::invalid(format!("`specs[{index}]` is not NAME=VALUE")))
-        };
-        let specs = specs.iter().enumerate().map(split).collect::<Result<Vec<_>, _>>()?;
-        let linked = prepared.program.specialise(specs)?;
+        let linked = prepared.program.specialise(specs()?)?;
         let warnings = linked.warnings().iter().map(Message::from).collect();
         *module = Some(Box::new(Module::new(&linked, prepared.reflects)?));
         Ok(warnings)
+    })
+}
+
+fn split(
+    prepared: Option<&Prepared>,
+    specs: impl FnOnce() -> Result<Specs, Failure>,
+    modules: Option<&mut MaybeUninit<Option<Box<Modules>>>>,
+    diagnostics: Option<&mut MaybeUninit<Option<Box<Diagnostics>>>>,
+) -> Status {
+    boundary::guard(diagnostics, || {
+        let place = boundary::output(modules, "modules")?;
+        let prepared = prepared.ok_or_else(|| Failure::null("prepared"))?;
+        Modules::store(&prepared.program.split(specs()?)?, prepared.reflects, place)
     })
 }
 

@@ -44,7 +44,11 @@ pub use self::{
         input::{Input, Part, PartKind},
         names::demangle,
     },
-    job::{option_table::LinkOption, options::Options},
+    job::{
+        option_table::LinkOption,
+        options::Options,
+        spec_bytes::{SpecEntry, specs_from_bytes},
+    },
     link::{
         Prepared, SpecConstant, Split, link,
         output::{

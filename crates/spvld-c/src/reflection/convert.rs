@@ -51,6 +51,28 @@ fn stage(store: &mut Store, own: &reflect::EntryPoint) -> *const Stage {
         input_count: own.inputs.len(),
         outputs: store.list(&own.outputs, varying),
         output_count: own.outputs.len(),
+        arguments: store.list(&own.arguments, argument),
+        argument_count: own.arguments.len(),
+    };
+    store.one(view)
+}
+
+fn argument(store: &mut Store, own: &reflect::Argument) -> *const Argument {
+    use reflect::ArgumentKind as Kind;
+    let view = Argument {
+        name: store.text_or_null(own.name.as_deref()),
+        kind: match own.kind {
+            Kind::Value => SPVLD_ARGUMENT_VALUE,
+            Kind::Global => SPVLD_ARGUMENT_GLOBAL,
+            Kind::Constant => SPVLD_ARGUMENT_CONSTANT,
+            Kind::Local => SPVLD_ARGUMENT_LOCAL,
+            Kind::Image => SPVLD_ARGUMENT_IMAGE,
+            Kind::Sampler => SPVLD_ARGUMENT_SAMPLER,
+            _ => SPVLD_ARGUMENT_OTHER,
+        },
+        declared_access: access(own.declared_access),
+        size: own.size.unwrap_or(0),
+        r#type: data_type(store, &own.ty),
     };
     store.one(view)
 }

@@ -55,6 +55,38 @@ pub struct Stage {
     /// Likewise its outputs. Those of a fragment shader go to the attachments.
     pub outputs: *const *const Varying,
     pub output_count: usize,
+    /// The arguments of a kernel, in their order.
+    pub arguments: *const *const Argument,
+    pub argument_count: usize,
+}
+
+/// What the host gives for an argument. Treat a value that is not listed here as `SPVLD_ARGUMENT_OTHER`.
+pub type ArgumentKind = i32;
+
+/// Such as a pipe or a queue.
+pub const SPVLD_ARGUMENT_OTHER: ArgumentKind = 0;
+/// A scalar, a vector or a struct.
+pub const SPVLD_ARGUMENT_VALUE: ArgumentKind = 1;
+/// A buffer, for a `global` pointer.
+pub const SPVLD_ARGUMENT_GLOBAL: ArgumentKind = 2;
+/// A buffer, for a `constant` pointer.
+pub const SPVLD_ARGUMENT_CONSTANT: ArgumentKind = 3;
+/// Only a size, for a `local` pointer.
+pub const SPVLD_ARGUMENT_LOCAL: ArgumentKind = 4;
+pub const SPVLD_ARGUMENT_IMAGE: ArgumentKind = 5;
+pub const SPVLD_ARGUMENT_SAMPLER: ArgumentKind = 6;
+
+/// An argument of a kernel.
+#[repr(C)]
+pub struct Argument {
+    pub name: *const c_char,
+    pub kind: ArgumentKind,
+    /// What its qualifiers and attributes allow.
+    pub declared_access: Access,
+    /// For a value, the size that `clSetKernelArg` takes. Otherwise 0.
+    pub size: u64,
+    /// LLVM does not keep the signedness of integers, and guesses what a pointer points to.
+    pub r#type: *const Type,
 }
 
 /// An input or an output. Each member of a block is one.

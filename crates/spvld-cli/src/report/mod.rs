@@ -3,7 +3,6 @@
 mod failure;
 mod json;
 mod message;
-pub mod reflection;
 
 use std::env;
 use std::io::{self, IsTerminal, Write};

@@ -124,6 +124,7 @@ fn cpp_program_gives_the_files_of_the_command() {
     let script = format!(
         "cp '{0}/dxil/lib.dxil' .
         for stage in vert frag; do glslang -V '{0}'/c/reflected.$stage; done
+        clang-22 --target=spirv64 -fno-discard-value-names -c '{0}/kernels/structs.cl' -o kernel.spv
         valgrind --error-exitcode=1 --leak-check=full ./program
         spvld --pipeline --assign-bindings --strip-debug vert.spv frag.spv --split stages
         cmp fragment.spv stages/main.fragment.spv

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::thread;
 
-use spvld::{Cache, Input, Linked, Options};
+use spvld::{Cache, Input, Linked, Options, SpecEntry};
 
 use crate::support::{Scratch, Test};
 
@@ -11,6 +11,9 @@ pub fn tests() -> Vec<Test> {
     tests![
         a_prepared_program_lists_its_constants: Glslang,
         a_prepared_program_gives_the_words_of_links_on_any_thread: Glslang,
+        a_prepared_program_gives_the_words_of_splits: Glslang,
+        raw_bytes_give_the_words_of_text: Glslang,
+        raw_bytes_reach_the_driver_bit_for_bit: Glslang SpirvTools Lavapipe,
         equal_affecting_constants_give_equal_words: Glslang,
         callers_of_one_library_reuse_its_functions: Glslang,
         a_batch_gives_the_bytes_and_messages_of_single_links: Glslang,
@@ -168,4 +171,78 @@ fn a_library_carries_a_prepared_shader() {
         );
         scratch.sh(&format!("{both}; cmp out.spv plain")).ok().says(&["using the portable code"]);
     }
+}
+
+fn a_prepared_program_gives_the_words_of_splits() {
+    let (inputs, specs) = (inputs(&program(), 0), &variants()[5]);
+    let words = |all: Vec<Linked>| all.iter().map(Linked::to_words).collect::<Vec<_>>();
+    for is_pipeline in [false, true] {
+        let [mut open, mut fixed] = [options(true, &[]), options(true, specs)];
+        (open.pipeline, fixed.pipeline) = (is_pipeline, is_pipeline);
+        let split = spvld::prepare(&inputs, &open).unwrap().split(specs.clone()).unwrap();
+        assert_eq!(words(split), words(spvld::split(&inputs, &fixed).unwrap()));
+    }
+}
+
+const WIDTHS: &str = "#version 460
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
+    layout(constant_id = 0) const bool ON = false;
+    layout(constant_id = 1) const int8_t TINY = int8_t(1);
+    layout(constant_id = 2) const int16_t SHORT = 1s;
+    layout(constant_id = 3) const float REAL = 1.0;
+    layout(constant_id = 4) const int64_t LONG = 1l;
+    layout(binding = 0) buffer Data { int words[]; };
+    void main() {
+        words[0] = int(ON); words[1] = TINY; words[2] = SHORT; words[3] = floatBitsToInt(REAL);
+        words[4] = int(LONG >> 32);
+    }";
+
+/// The values follow each other without padding, so most are not aligned.
+fn raw_specs(values: &[&[u8]]) -> Vec<(String, String)> {
+    let entry = |(id, value): (u32, &&[u8])| {
+        let offset = values[..id as usize].concat().len() as u32;
+        SpecEntry { id, offset, size: value.len() }
+    };
+    let entries: Vec<_> = (0..).zip(values).map(entry).collect();
+    spvld::specs_from_bytes(&entries, &values.concat()).unwrap()
+}
+
+fn widths(scratch: &Scratch) -> spvld::Prepared {
+    scratch.glsl("widths.comp", &[], WIDTHS);
+    let mut options = Options::default();
+    options.optimise = true;
+    let input = Input::new("widths", scratch.read("widths.comp.spv")).unwrap();
+    spvld::prepare(&[input], &options).unwrap()
+}
+
+fn raw_bytes_give_the_words_of_text() {
+    let prepared = widths(&Scratch::new());
+    let (short, real, long) =
+        ((-300_i16).to_ne_bytes(), 1.5_f32.to_ne_bytes(), (-9_i64).to_ne_bytes());
+    let text = prepared.specialise((0..).zip(["true", "-2", "-300", "1.5", "-9"])).unwrap();
+    for on in [&[1][..], &1_u32.to_ne_bytes(), &256_u32.to_ne_bytes()] {
+        let raw = prepared.specialise(raw_specs(&[on, &[0xFE], &short, &real, &long])).unwrap();
+        assert_eq!(raw.to_words(), text.to_words());
+    }
+    for wrong in [&[&[0; 8][..]][..], &[&[0], &[0; 4]], &[&[0], &[0], &[0]]] {
+        let error = prepared.specialise(raw_specs(wrong)).err().unwrap().to_string();
+        assert!(error.contains("is no value for") && error.contains("as many bytes"), "{error}");
+    }
+    for (offset, size, words) in
+        [(1, 4, "ends after"), (u32::MAX, 8, "ends after"), (0, 3, "has 3")]
+    {
+        let error =
+            spvld::specs_from_bytes(&[SpecEntry { id: 7, offset, size }], &[0; 4]).unwrap_err();
+        assert!(error.to_string().contains(&format!("constant 7 {words}")), "{error}");
+    }
+}
+
+fn raw_bytes_reach_the_driver_bit_for_bit() {
+    const NAN: u32 = 0x7FC1_2345;
+    let scratch = Scratch::new();
+    let (short, long) = ((-300_i16).to_ne_bytes(), (7_i64 << 32).to_ne_bytes());
+    let specs = raw_specs(&[&1_u32.to_ne_bytes(), &[0xFE], &short, &NAN.to_ne_bytes(), &long]);
+    scratch.write("out.spv", widths(&scratch).specialise(specs).unwrap().to_bytes());
+    let expected = [1, -2, -300, NAN.cast_signed(), 7].map(i32::cast_unsigned);
+    assert_eq!(scratch.dispatch("out.spv", &[0; 5]), expected);
 }

@@ -3,7 +3,10 @@
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
     Category, Class, Context, ExtSet, Id, Inst, Item, Kind, Op, SetOperands, Shape, View,
-    enums::{BuiltIn, Capability, Decoration, ImageFormat, ImageOperands, MemoryAccess, MemoryModel, Scope, StorageClass},
+    enums::{
+        BuiltIn, Capability, Decoration, ImageFormat, ImageOperands, MemoryAccess, MemoryModel,
+        Scope, StorageClass,
+    },
     view::Ids,
     visit_operands,
 };
@@ -246,7 +249,8 @@ impl Needs {
             (_, Category::Enum | Category::Mask) => {
                 let is_point_size = kind == Kind::BuiltIn && word == BuiltIn::PointSize.0;
                 self.features |= if is_point_size { feature::POINT_SIZE } else { 0 };
-                let has_offsets = kind == Kind::ImageOperands && word & ImageOperands::Offsets.0 != 0;
+                let has_offsets =
+                    kind == Kind::ImageOperands && word & ImageOperands::Offsets.0 != 0;
                 self.features |= if has_offsets { feature::GATHER_OFFSETS } else { 0 };
                 self.add_enumerant(kind, word);
             }
@@ -334,7 +338,9 @@ fn type_features(graph: &Graph, ty: Inst<'_>) -> u32 {
             64 => feature::FLOAT_64,
             _ => 0,
         },
-        View::TypeImage(image) if image.format == ImageFormat::Unknown && image.sampled != 1 => feature::IMAGE_WITHOUT_FORMAT,
+        View::TypeImage(image) if image.format == ImageFormat::Unknown && image.sampled != 1 => {
+            feature::IMAGE_WITHOUT_FORMAT
+        }
         View::TypeVector(vector) if vector.count > 4 => feature::LONG_VECTOR,
         View::TypePointer(pointer) => for_pointer(
             pointer.class,

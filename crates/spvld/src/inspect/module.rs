@@ -37,6 +37,7 @@ pub(super) fn describe(survey: &Survey, file: &str) -> Fatal<Module> {
         nodes: &graph.in_input_order(graph.ids()),
         entries: &graph.in_input_order(graph.of_kind(AtomKind::EntryPoint)),
         is_kernel: summary.is_kernel(),
+        addressing: summary.addressing,
     })?;
     reflection.version = summary.version;
     reflection.capabilities = graph.capabilities(preamble).collect();

@@ -35,7 +35,7 @@ pub(crate) fn lift(
         function,
         labels: vec![BlockId::NONE; ids],
         entry: BlockId::NONE,
-current: BlockId::NONE,
+        current: BlockId::NONE,
         location: Location::default(),
         location_id: Some(LocationId::NONE),
         sets: Vec::new(),
@@ -171,7 +171,8 @@ impl Lifter<'_> {
     #[inline]
     fn append(&mut self, inst: Inst<'_>, effect: Effect) -> Result<(), Unfit> {
         // DXC declares a parameter to the debugger right after it, before the first block.
-        let is_early = effect == Effect::Describes && matches!(self.function[self.entry].terminator, Terminator::Placeholder);
+        let is_early = effect == Effect::Describes
+            && matches!(self.function[self.entry].terminator, Terminator::Placeholder);
         let home = if is_early { self.entry } else { self.current };
         if home == BlockId::NONE {
             return Err(Unfit::BrokenBlock);

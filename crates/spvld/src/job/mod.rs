@@ -5,6 +5,7 @@ pub(crate) mod loader;
 pub(crate) mod option_table;
 pub(crate) mod options;
 pub(crate) mod program;
+pub(crate) mod spec_bytes;
 pub(crate) mod symbols;
 pub(crate) mod units;
 

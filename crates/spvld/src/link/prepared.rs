@@ -53,13 +53,15 @@ pub fn prepare(inputs: &[Input], options: &Options) -> Result<Prepared, Error> {
         let new: Vec<SpecConstant> = all.filter(|own| !constants.contains(own)).collect();
         constants.extend(new);
     }
-    Ok(Prepared(Box::new(Parts { options: options.clone(), begun, constants, warnings })))
+    let (inputs, options) = (inputs.to_vec(), options.clone());
+    Ok(Prepared(Box::new(Parts { inputs, options, begun, constants, warnings })))
 }
 
 /// What [`prepare`] gives. Any number of threads can specialise it at once.
 pub struct Prepared(Box<Parts>);
 
 struct Parts {
+    inputs: Vec<Input>,
     options: Options,
     begun: Begun,
     constants: Vec<SpecConstant>,
@@ -112,11 +114,8 @@ impl Prepared {
         &self,
         specs: impl IntoIterator<Item = (impl ToString, impl ToString)>,
     ) -> Result<Linked, Error> {
-        let Parts { options, begun, warnings, .. } = &*self.0;
-        let specs: Vec<(String, String)> =
-            specs.into_iter().map(|(key, value)| (key.to_string(), value.to_string())).collect();
-        let mut log = Log::without(&options.no_warnings);
-        warnings.iter().for_each(|warning| log.report(warning.clone()));
+        let Parts { options, begun, .. } = &*self.0;
+        let (specs, mut log) = (as_text(specs), self.log());
         let (unfinished, settled) = match begun {
             Begun::Module(half) => &**half,
             Begun::Pipeline(stages) => {
@@ -128,6 +127,35 @@ impl Prepared {
         let (linked, warnings) = log.finish(outcome, options.fatal_warnings)?;
         Ok(linked.with_warnings(warnings))
     }
+
+    /// The modules that [`split`](crate::split) gives, with `specs` as for
+    /// [`specialise`](Self::specialise). Only the stages of a pipeline are prepared one by one, so
+    /// any other program is linked anew.
+    pub fn split(
+        &self,
+        specs: impl IntoIterator<Item = (impl ToString, impl ToString)>,
+    ) -> Result<Vec<Linked>, Error> {
+        let (Parts { inputs, options, begun, .. }, specs) = (&*self.0, as_text(specs));
+        if let Begun::Pipeline(stages) = begun {
+            return stages.modules(options, self.log(), &specs);
+        }
+        let mut options = options.clone();
+        options.specs.extend(specs);
+        super::split(inputs, &options)
+    }
+
+    /// A log that has the warnings so far.
+    fn log(&self) -> Log {
+        let mut log = Log::without(&self.0.options.no_warnings);
+        self.0.warnings.iter().for_each(|warning| log.report(warning.clone()));
+        log
+    }
+}
+
+fn as_text(
+    specs: impl IntoIterator<Item = (impl ToString, impl ToString)>,
+) -> Vec<(String, String)> {
+    specs.into_iter().map(|(key, value)| (key.to_string(), value.to_string())).collect()
 }
 
 impl fmt::Debug for Prepared {

@@ -45,6 +45,59 @@ pub struct EntryPoint {
     pub inputs: Vec<Varying>,
     /// Likewise its outputs. Those of a fragment shader go to the attachments.
     pub outputs: Vec<Varying>,
+    /// The arguments of a kernel, in their order.
+    pub arguments: Vec<Argument>,
+}
+
+/// An argument of a kernel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Argument {
+    /// Its name, if the compiler kept it.
+    pub name: Option<String>,
+    /// What the host gives for it.
+    pub kind: ArgumentKind,
+    /// Its type. LLVM does not keep the signedness of integers, and guesses what a pointer points to.
+    pub ty: DataType,
+    /// For a value, the size that `clSetKernelArg` takes.
+    pub size: Option<u64>,
+    /// What its qualifiers and attributes allow.
+    pub declared_access: Access,
+}
+
+/// What the host gives for an [`Argument`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ArgumentKind {
+    /// A scalar, a vector or a struct.
+    Value,
+    /// A buffer, for a `global` pointer.
+    Global,
+    /// A buffer, for a `constant` pointer.
+    Constant,
+    /// Only a size, for a `local` pointer.
+    Local,
+    /// An image.
+    Image,
+    /// A sampler.
+    Sampler,
+    /// Anything else, such as a pipe or a queue.
+    Other,
+}
+
+impl ArgumentKind {
+    /// Its name in lower case, such as `global`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Value => "value",
+            Self::Global => "global",
+            Self::Constant => "constant",
+            Self::Local => "local",
+            Self::Image => "image",
+            Self::Sampler => "sampler",
+            Self::Other => "other",
+        }
+    }
 }
 
 /// An input or an output. Each member of a block is one.

@@ -1,6 +1,7 @@
 //! What a host must know to make a pipeline of a module: [`Linked::reflect`] tells it of a link's
 //! result, and [`Input::describe`](crate::Input::describe) of any file.
 
+mod arguments;
 mod facts;
 mod merge;
 mod read;
@@ -50,10 +51,12 @@ impl Linked {
         let (graph, layout, units) = self.contents();
         read(&Subject {
             graph,
-            named_units: layout.is_stripped.then_some(units),
+            // Optimising can take the names of a kernel's parameters too.
+            named_units: (layout.is_stripped || layout.target.is_kernel()).then_some(units),
             nodes: &layout.definitions,
             entries: &layout.entries,
             is_kernel: layout.target.is_kernel(),
+            addressing: layout.target.addressing,
         })
     }
 }

@@ -3,10 +3,12 @@
 use foldhash::HashMap;
 use spvld_grammar::{
     Id, Op,
-    enums::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass},
+    enums::{AddressingModel, BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass},
 };
 
-use super::{Access, Binding, Count, EntryPoint, Reflection, Variable, Varying};
+use super::{
+    Access, Binding, Count, EntryPoint, Reflection, Variable, Varying, arguments::Arguments,
+};
 use crate::{
     analysis::{
         calls::{self, Walker},
@@ -37,6 +39,7 @@ pub(crate) struct Subject<'a> {
     pub nodes: &'a [NodeId],
     pub entries: &'a [NodeId],
     pub is_kernel: bool,
+    pub addressing: AddressingModel,
 }
 
 /// All but the version, the capabilities and the extensions.
@@ -56,6 +59,7 @@ pub(crate) fn read(subject: &Subject<'_>) -> Fatal<Reflection> {
     let mut walker = Walker::new(graph, &order, |_| false);
     let size_constant = of_kind(AtomKind::Constant)
         .find(|&node| graph.built_in(node) == Some(BuiltIn::WorkgroupSize));
+    let mut kernel_arguments = Arguments::new(subject.addressing);
     for (position, &entry) in entries.iter().enumerate() {
         let model = graph.entry_model(entry);
         // A kernel has arguments instead.
@@ -80,12 +84,21 @@ pub(crate) fn read(subject: &Subject<'_>) -> Fatal<Reflection> {
         for own in &varyings {
             walker.spend(own.pieces.len() * (STEPS_FOR_A_PIECE + own.touches.len()))?;
         }
+        let mut arguments = Vec::new();
+        if model == ExecutionModel::Kernel {
+            let function = graph.entry_function(entry);
+            walker.spend(
+                graph.notes_range(function).len() + 4 * graph.parameters(function).count(),
+            )?;
+            arguments = kernel_arguments.of(&mut reader, function);
+        }
         reflection.entry_points.push(EntryPoint {
             name: graph.entry_name(entry),
             model,
             workgroup_size: workgroup_size(&mut reader, entry, size_constant),
             inputs: located(varyings.iter().filter(|own| own.is_input())),
             outputs: located(varyings.iter().filter(|own| !own.is_input())),
+            arguments,
         });
     }
     let mut of_library = if entries.is_empty() { usage.by_variable() } else { HashMap::default() };

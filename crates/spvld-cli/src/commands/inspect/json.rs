@@ -43,7 +43,7 @@ fn module(module: &Module) -> Value {
         "imports": list(&module.imports, symbol),
         "entry_points": list(&module.entry_points, entry_point),
         "bindings": list(&module.bindings, variable),
-        "reflection": crate::report::reflection::json(&module.reflection, &[]),
+        "reflection": spvld_json::reflection(&module.reflection, &[]),
     })
 }
 

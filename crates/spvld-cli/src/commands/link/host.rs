@@ -8,7 +8,6 @@ use spvld::reflect::Reflection;
 
 use crate::io::c_array;
 use crate::io::output::Outputs;
-use crate::report::reflection;
 use crate::report::{self, Outcome};
 
 #[derive(clap::Args)]
@@ -61,6 +60,6 @@ impl Host {
             reflection
         });
         let all: Reflection = all.collect();
-        outputs.add_bytes(path, report::indented_json(&reflection::json(&all, &files)) + "\n")
+        outputs.add_bytes(path, report::indented_json(&spvld_json::reflection(&all, &files)) + "\n")
     }
 }

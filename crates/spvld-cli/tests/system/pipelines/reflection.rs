@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::rows;
-use crate::support::{Scratch, Test};
+use crate::support::{Run, Scratch, Test, tools};
 
 pub fn tests() -> Vec<Test> {
     tests![
@@ -13,6 +13,8 @@ pub fn tests() -> Vec<Test> {
         constants_decide_counts_and_workgroups: Glslang,
         names_survive_stripping_and_stay_text: Glslang,
         library_and_kernel_have_one_too: Glslang,
+        kernels_have_arguments: Clang19 Clang22 LlvmSpirv,
+        a_wrapper_takes_the_names_of_its_body,
         failed_link_writes_none,
         huge_types_are_cut_short,
     ]
@@ -212,6 +214,69 @@ fn library_and_kernel_have_one_too() {
         rows(&scratch.reflect("kernel")["entry_points"], &["name", "stage", "workgroup_size"]),
         ["k Kernel [4,2,1]"]
     );
+}
+
+/// The compilers themselves check the sizes.
+fn kernels_have_arguments() {
+    let scratch = Scratch::new();
+    let kernel = "typedef struct { char c; float3 v; short s[3]; } Padded;
+        typedef struct __attribute__((packed)) { char c; int i; } Packed;
+        _Static_assert(sizeof(Padded) == 48 && sizeof(Packed) == 5 && sizeof(float3) == 16, \"\");
+        kernel void k(global Padded *out, constant int *table, local int *shared, Padded a, Packed b,
+                      float3 v, long n, read_only image2d_t from, write_only image2d_t to, sampler_t s) {
+            shared[n] += table[n] + out[n].c;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            *out = a;
+            out->c = b.c + shared[0];
+        }";
+    scratch.write("k.cl", kernel);
+    let script = "clang-22 --target=spirv64 -fno-discard-value-names -c k.cl -o clang.spv
+        clang-19 --target=spir64 -O2 -fno-discard-value-names -emit-llvm -c k.cl";
+    scratch.sh(script).ok();
+    let translate = ["k.bc", "-o", "translator.spv"];
+    tools::llvm_spirv().args(translate).current_dir(scratch.dir()).run().ok();
+    let expected = [
+        "out global null read_write",
+        "table constant null read",
+        "shared local null read_write",
+        "a value 48 read",
+        "b value 5 read",
+        "v value 16 read",
+        "n value 8 read",
+        "from image null read",
+        "to image null write",
+        "s sampler null read",
+    ];
+    for link in ["clang.spv", "clang.spv -O --strip-debug", "translator.spv", "translator.spv -O"] {
+        let arguments = &scratch.reflect(link)["entry_points"][0]["arguments"];
+        assert_eq!(
+            rows(arguments, &["name", "kind", "size", "declared_access"]),
+            expected,
+            "{link}"
+        );
+        assert_eq!(arguments[3]["type"]["members"][1]["type"]["name"], "f32x3", "{link}");
+    }
+}
+
+fn a_wrapper_takes_the_names_of_its_body() {
+    let scratch = Scratch::new();
+    let kernel = r#"OpCapability Addresses  OpCapability Kernel  OpMemoryModel Physical32 OpenCL
+        OpEntryPoint Kernel %wrapper "k"  OpName %x "count"  OpDecorate %y FuncParamAttr ByVal
+        %void = OpTypeVoid  %uint = OpTypeInt 32 0  %global = OpTypePointer CrossWorkgroup %uint
+        %pair = OpTypeStruct %uint %global  %copy = OpTypePointer Function %pair
+        %action = OpTypeFunction %void %copy
+        %body = OpFunction %void None %action  %x = OpFunctionParameter %copy
+        %1 = OpLabel  OpReturn  OpFunctionEnd
+        %wrapper = OpFunction %void None %action  %y = OpFunctionParameter %copy
+        %2 = OpLabel  %3 = OpFunctionCall %void %body %y  OpReturn  OpFunctionEnd"#;
+    scratch.write("kernel", kernel);
+    let inspected = scratch.sh("spvld inspect --json kernel").ok();
+    let inspected: Value = serde_json::from_slice(&inspected.stdout).unwrap();
+    let linked = ["kernel", "kernel -O --strip-debug"].map(|link| scratch.reflect(link));
+    for layout in linked.iter().chain([&inspected["modules"][0]["reflection"]]) {
+        let arguments = &layout["entry_points"][0]["arguments"];
+        assert_eq!(rows(arguments, &["name", "kind", "size"]), ["count value 8"]);
+    }
 }
 
 fn failed_link_writes_none() {

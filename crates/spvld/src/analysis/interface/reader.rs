@@ -17,6 +17,7 @@ use crate::{
         fold::Folder,
         specialisation::{Specialisation, default_bits, is_specializable},
     },
+    format::object::AtomId,
     graph::{Graph, NodeId, Type},
     job::{program::Program, units::Units},
 };
@@ -75,6 +76,33 @@ impl Names {
     }
 }
 
+/// Those of one function.
+#[derive(Default)]
+struct Parameters {
+    names: Vec<Option<String>>,
+    /// A function that it calls with exactly its parameters.
+    passed_to: Option<Id>,
+    /// How many words were read for this.
+    words: usize,
+}
+
+impl Parameters {
+    fn among(code: Instructions<'_>, notes: Instructions<'_>) -> Self {
+        let words = code.clone().chain(notes.clone()).map(|inst| inst.words.len()).sum();
+        let ids: Vec<Id> =
+            code.clone().filter_map(view::FunctionParameter::of).map(|own| own.result).collect();
+        let named = notes.filter_map(view::Name::of).filter(|own| own.name != [0]);
+        let named: HashMap<_, _> = named.map(|own| (own.target, own.name)).collect();
+        let mut calls = code.filter_map(view::FunctionCall::of);
+        let call = calls.find(|call| call.arguments.iter().eq(ids.iter().copied()));
+        Self {
+            names: ids.iter().map(|id| named.get(id).map(|name| string::decode(name))).collect(),
+            passed_to: call.map(|call| call.callee).filter(|callee| !callee.is_local()),
+            words,
+        }
+    }
+}
+
 pub(crate) fn scalar_type(graph: &Graph, ty: NodeId) -> Option<ScalarType> {
     Some(match graph.ty(ty) {
         Type::Bool => ScalarType::Bool,
@@ -111,6 +139,30 @@ impl<'a> Reader<'a> {
 
     pub fn name(&self, node: NodeId) -> Option<String> {
         self.names(node).own
+    }
+
+    /// A name for each parameter. Some compilers name only those of the body that a kernel wraps.
+    pub fn parameter_names(&mut self, function: NodeId) -> Vec<Option<String>> {
+        let graph = self.graph;
+        let units = self.named_units.filter(|_| !graph.is_generated(function));
+        let mut read = |callee: Option<Id>| {
+            let found = match units.filter(|_| self.steps_left > 0) {
+                Some(units) => {
+                    let atom = callee.map_or(graph.node(function).atom, |id| AtomId(id.0));
+                    units[graph.unit(function)].read_atom(atom, Parameters::among).ok()?
+                }
+                None => {
+                    let node = callee.map_or(function, |id| graph.resolve(id));
+                    (self.steps_left > 0)
+                        .then(|| Parameters::among(graph.instructions(node), graph.notes(node)))?
+                }
+            };
+            self.steps_left = self.steps_left.saturating_sub(found.words / WORDS_IN_A_STEP);
+            Some(found)
+        };
+        let own = read(None).unwrap_or_default();
+        let body = own.passed_to.filter(|_| own.names.iter().all(Option::is_none));
+        body.and_then(|body| read(Some(body))).unwrap_or(own).names
     }
 
     /// What a variable holds, with its own module's names.

@@ -91,7 +91,10 @@ impl<'a> Values<'a> {
         match self.simplify(form, operands) {
             Some(value) if self.type_of(value) == form.ty => self.stand_in(form.notes, value),
             // An HLSL front end lets an image of one format stand for another, and a pointer for its buffer.
-            Some(value) if self.facts.legalises && self.facts.contents.of(self.graph, self.type_of(value)).has_resource() => {
+            Some(value)
+                if self.facts.legalises
+                    && self.facts.contents.of(self.graph, self.type_of(value)).has_resource() =>
+            {
                 self.stand_in(form.notes, value)
             }
             _ => self.find_or_add(form, operands, 0),

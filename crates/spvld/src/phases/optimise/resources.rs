@@ -31,8 +31,13 @@ struct Splitter<'a> {
 }
 
 pub(super) fn split(graph: &mut Graph, program: &Program, job: Job<'_>) -> Fatal<Parts> {
-    let is_array = |node: NodeId| graph.has_decoration(node, Decoration::Binding) && graph.array_length(graph.data_type(node)).is_some();
-    let structs = graph.of_kind(AtomKind::Variable).filter(|&own| legality::is_struct_of_resources(graph, own));
+    let is_array = |node: NodeId| {
+        graph.has_decoration(node, Decoration::Binding)
+            && graph.array_length(graph.data_type(node)).is_some()
+    };
+    let structs = graph
+        .of_kind(AtomKind::Variable)
+        .filter(|&own| legality::is_struct_of_resources(graph, own));
     // In a module with such a struct, DXC gives each element of every array a binding too.
     let units: HashSet<UnitId> = structs.map(|own| graph.unit(own)).collect();
     let is_split = |&node: &NodeId| {

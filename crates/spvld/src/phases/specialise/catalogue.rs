@@ -229,9 +229,10 @@ fn two_names(units: &Units, pair: [&Declaration; 2]) -> Diagnostic {
 
 fn misfit(graph: &Graph, units: &Units, constant: NodeId, key: &str, text: &str) -> Diagnostic {
     let (ty, file) = (graph.type_of(constant), units[graph.unit(constant)].name());
+    let help = values::forms(graph, ty, text);
     let (text, quoted_key) = (names::quoted(text), names::quoted(key));
     let message = format!("{text} is no value for the specialization constant {quoted_key}");
     let error = Diagnostic::error(Problem::Specialization, message).about(key).in_file(&file);
     let note = format!("{file} declares it as {}", values::type_text(graph, ty));
-    error.with_note(note).with_help(values::forms(graph, ty))
+    error.with_note(note).with_help(help)
 }

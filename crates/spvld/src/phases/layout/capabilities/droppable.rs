@@ -160,7 +160,9 @@ pub(super) fn keep_needed(
             let is_chosen = |own: &C| needs.items.iter().any(|item| item.capabilities() == [*own]);
             let mut lists = needs.items.iter().map(|item| item.capabilities());
             is_chosen(&capability)
-                || lists.any(|own| own.contains(&capability) && (is_library || !own.iter().any(is_chosen)))
+                || lists.any(|own| {
+                    own.contains(&capability) && (is_library || !own.iter().any(is_chosen))
+                })
         }
         Some(Rule::LastResort) => {
             needs.items.iter().map(|item| item.capabilities()).any(|choices| {

@@ -1,11 +1,15 @@
-//! The JSON of `--reflect`, which `inspect --json` has too. Scripts rely on these keys: add to them,
-//! and change none.
+//! The JSON of `--reflect`, which `inspect --json` and the Python module have too. Scripts rely on
+//! these keys: add to them, and change none.
+//!
+//! This crate is internal to spvld, and any release may change it.
 
 use std::fmt::Display;
 
 use serde_json::{Value, json};
 use spvld::SpecConstant;
-use spvld::reflect::{Binding, Count, DataType, EntryPoint, Member, Reflection, Variable, Varying};
+use spvld::reflect::{
+    Argument, Binding, Count, DataType, EntryPoint, Member, Reflection, Variable, Varying,
+};
 use spvld::spirv::ExecutionModel;
 
 fn list<T>(items: &[T], value: impl Fn(&T) -> Value) -> Value {
@@ -25,7 +29,7 @@ fn joined(mut object: Value, more: Value) -> Value {
 }
 
 /// `files` has the name of each entry point's module, if there are such files.
-pub fn json(reflection: &Reflection, files: &[String]) -> Value {
+pub fn reflection(reflection: &Reflection, files: &[String]) -> Value {
     let entries = reflection.entry_points.iter().enumerate();
     json!({
         "version": reflection.version.to_string(),
@@ -53,6 +57,17 @@ fn entry_point(entry: &EntryPoint, file: Option<&String>) -> Value {
         "workgroup_size_constants": size.map(|sides| list(sides, |side| json!(side.constants))),
         "inputs": list(&entry.inputs, input),
         "outputs": list(&entry.outputs, |output| joined(varying(output), json!({"index": output.index}))),
+        "arguments": list(&entry.arguments, argument),
+    })
+}
+
+fn argument(argument: &Argument) -> Value {
+    json!({
+        "name": argument.name,
+        "kind": argument.kind.name(),
+        "type": data_type(&argument.ty),
+        "size": argument.size,
+        "declared_access": argument.declared_access.name(),
     })
 }
 
@@ -110,7 +125,8 @@ fn block(block: &Variable) -> Value {
     })
 }
 
-fn constant(constant: &SpecConstant) -> Value {
+/// One of a reflection's `constants`.
+pub fn constant(constant: &SpecConstant) -> Value {
     json!({
         "id": constant.id,
         "name": constant.name,
