@@ -17,7 +17,8 @@ pub fn tests() -> Vec<Test> {
         equal_affecting_constants_give_equal_words: Glslang,
         callers_of_one_library_reuse_its_functions: Glslang,
         a_batch_gives_the_bytes_and_messages_of_single_links: Glslang,
-        a_library_carries_a_prepared_shader: Glslang SpirvTools Lavapipe,
+        a_prepared_shader_serves_the_options_that_it_was_packed_with: Glslang SpirvTools,
+a_library_carries_a_prepared_shader: Glslang SpirvTools Lavapipe,
     ]
 }
 
@@ -154,6 +155,36 @@ fn a_batch_gives_the_bytes_and_messages_of_single_links() {
     scratch.write("jobs", job("LIGHTS=x", "a") + &job("LIGHTS=1", "b") + &job("LIGHT=1", "c"));
     let said = scratch.sh("spvld batch jobs").exits(1).says(&["jobs:1: error", "jobs:3: warning"]);
     assert!(!said.stderr.contains("jobs:2") && scratch.path("b").exists());
+}
+
+/// Before SPIR-V 1.4 too, where an entry point cannot list the resources that it keeps.
+fn a_prepared_shader_serves_the_options_that_it_was_packed_with() {
+    let scratch = Scratch::new();
+    let vertex = "#version 460
+        layout(constant_id = 0) const bool FOG = false;
+        layout(binding = 0) uniform Fog { float density; } fog;
+        layout(binding = 1) uniform Idle { float never; } idle;
+        layout(location = 0) out float haze;
+        void main() { haze = FOG ? fog.density : 1.0; if (false) haze = idle.never; }";
+    let fragment = "#version 460
+        layout(binding = 2) uniform Tint { vec4 colour; } tint;
+        layout(location = 0) in float haze;
+        layout(location = 0) out vec4 colour;
+        void main() { colour = tint.colour * haze; }";
+    for env in ["vulkan1.0", "vulkan1.3"] {
+        scratch.glsl("a.vert", &["--target-env", env], vertex);
+        scratch.glsl("a.frag", &["--target-env", env], fragment);
+        for flags in ["--keep-bindings", "--bind fog=1:4 --bind idle=2:0", "--pipeline", "--pipeline --keep-bindings --assign-bindings"] {
+            scratch.sh(&format!("spvld pack a.vert.spv a.frag.spv --prepare {flags} -o a.spvlib")).ok();
+            let link = format!("spvld a.spvlib -O --spec FOG=false {flags} -v --reflect");
+            scratch.sh(&format!("{link} prepared.json")).ok().says(&["using the prepared shader"]);
+            crate::support::spirv::validate(&scratch.path("out.spv"), env);
+            scratch.sh(&format!("{link} portable.json --no-precompiled")).ok();
+            let bindings = |name| serde_json::from_slice::<serde_json::Value>(&scratch.read(name)).unwrap()["bindings"].clone();
+            assert_eq!(bindings("prepared.json"), bindings("portable.json"), "{env} {flags}");
+            scratch.sh("spvld a.spvlib -O -v --bind fog=3:3").ok().says(&["using the portable code"]);
+        }
+    }
 }
 
 fn a_library_carries_a_prepared_shader() {

@@ -164,7 +164,8 @@ macro_rules! folders {
     )*};
 }
 
-folders!(lift, inline, sroa, simplify, dce, simplify_cfg, merge_functions);
+folders!(lift, inline, sroa, simplify, legalise, retype, early_exits, dce, simplify_cfg);
+folders!(unroll, split, copies, narrow, merge_functions);
 
 /// Runs a pass named `faulty` on an `if` whose merge block, the last, has a phi.
 fn break_diamond(damage: impl FnOnce(&mut Function)) {

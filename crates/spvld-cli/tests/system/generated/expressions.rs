@@ -2,7 +2,7 @@
 
 use super::constants::{self, CONSTANTS, COUNT};
 use super::program::{INPUT_WORDS, RESULT_WORDS};
-use super::types::{BOOL, FLOAT, INT, Scalar, Type, UINT};
+use super::types::{BOOL, FLOAT, INT, ROW, Scalar, Type, UINT};
 use super::writer::{Function, Passing, Writer};
 
 // In a template, `#` is an operand of the template's own type and `T` that type. `$u`, `$i`, `$f`
@@ -41,6 +41,7 @@ impl<'a> Writer<'a> {
         match self.rng.u8(..16) {
             0..=2 => self.place(ty, false, less).unwrap_or_else(|| self.leaf(ty)),
             3 if ty == UINT => self.memory(less),
+3..=12 if ty == ROW => "results[self]".into(),
             4 => self.fill("($b ? # : #)", ty, less),
             5..=7 if let Some(callee) = self.value_callee(ty) => self.call(callee, less),
             _ => self.operation(ty, less),
@@ -181,17 +182,26 @@ impl<'a> Writer<'a> {
             parts.retain(|(_, part)| part.holds(wanted));
             let count = parts.len();
             let (select, part) = self.rng.choice(parts).unwrap();
-            text += &match select.starts_with('[') && self.one_in(4) {
-                true => format!("[{} % {count}u]", self.expression(UINT, depth)),
+            text += &match select.starts_with('[') && self.one_in(3) {
+                true => format!("[{} % {count}u]", self.index(depth)),
                 false => select,
             };
             ty = part;
         }
     }
 
+    /// Often a loop's counter, which unrolling makes a constant.
+    fn index(&mut self, depth: u32) -> String {
+        let counters = self.scope.iter().filter(|one| !one.is_writable && one.ty == UINT);
+        match self.rng.choice(counters.collect::<Vec<_>>()) {
+            Some(counter) if self.rng.bool() => counter.name.clone(),
+            _ => self.expression(UINT, depth),
+        }
+    }
+
     /// A `uint` in the results or in the unit's table, to read or to write.
     pub fn memory(&mut self, depth: u32) -> String {
-        let index = self.expression(UINT, depth);
+        let index = self.index(depth);
         match self.rng.u8(..3) {
             0 if !self.table.is_empty() => format!("{}[{index} % ({COUNT} + 1u)]", self.table),
             1 => format!("results[self][{}]", self.rng.u32(..RESULT_WORDS)),

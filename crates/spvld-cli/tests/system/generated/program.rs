@@ -7,7 +7,7 @@
 use fastrand::Rng;
 
 use super::constants::{self, CONSTANTS, COUNT, Values};
-use super::types::{STRUCTS, Type};
+use super::types::{CELLS, STRUCTS, Type};
 use super::writer::{Function, Parameter, Passing, Variable, Writer};
 
 pub const GROUP_SIZE: u32 = 8;
@@ -64,7 +64,14 @@ impl Program {
 }
 
 fn common_declarations(defaults: Values) -> String {
-    let mut text = format!("#version 460\n{STRUCTS}");
+    let zeros = "0u, ".repeat(CELLS as usize - 4);
+    let mut text = format!(
+        "#version 460
+#extension GL_EXT_control_flow_attributes : require
+#define CELLS {CELLS}
+#define Cells(a, b, c, d) uint[CELLS](a, b, c, {zeros}d)
+{STRUCTS}"
+    );
     for (id, ((name, ty), bits)) in CONSTANTS.iter().zip(defaults).enumerate() {
         let default = constants::literal(*ty, bits);
         text += &format!("layout(constant_id = {id}) const {ty} {name} = {default};\n");

@@ -144,9 +144,9 @@ impl Writer<'_> {
 
         // The condition and the step run on each turn, and their calls cost accordingly.
         let outer = std::mem::replace(&mut self.context, inner);
-        let bound = match self.rng.u8(..4) {
+        let bound = match self.rng.u8(..5) {
             0 => COUNT.to_owned(),
-            1 => format!("{}u", self.rng.u32(..=MOST_TURNS)),
+            1..=2 => format!("{}u", self.rng.u32(..=MOST_TURNS)),
             _ => format!("{} % {}u", self.decision(UINT), MOST_TURNS + 1),
         };
         let also = if self.one_in(4) {
@@ -167,7 +167,8 @@ impl Writer<'_> {
             2 => (format!("while (true) {{ if ({name}++ >= {bound}) break;"), "}".to_owned()),
             _ => (format!("for (; {name} < {bound}{also}; {name}++{step}) {{"), "}".to_owned()),
         };
-        self.nested(head, inner, Self::block);
+        let hint = self.pick(&["", "[[unroll]] ", "[[unroll]] ", "[[unroll]] ", "[[dont_unroll]] "]);
+self.nested(format!("{hint}{head}"), inner, Self::block);
         self.line(end);
     }
 

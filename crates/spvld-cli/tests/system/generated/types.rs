@@ -4,9 +4,22 @@ use std::fmt;
 
 use fastrand::Rng;
 
+use super::program::RESULT_WORDS;
+
 pub const STRUCTS: &str = "struct Inner { int number; vec2 point; };
 struct Outer { uint count; Inner inner; uint list[3]; bool flag; };
+struct Large { uint cells[CELLS]; vec4 tint; uvec3 marks; Inner pair[2]; };
 ";
+/// More than the optimiser splits whole. A program uses the first three and the last.
+pub const CELLS: u32 = 140;
+/// One invocation's part of the results.
+pub const ROW: Type = Type::Array(&UINT, RESULT_WORDS);
+const LARGE: [(&str, Type); 4] = [
+    ("cells", Type::Cells),
+    ("tint", Type::Vector(Scalar::Float, 4)),
+    ("marks", Type::Vector(Scalar::Uint, 3)),
+    ("pair", Type::Array(&Type::Inner, 2)),
+];
 const INNER: [(&str, Type); 2] = [("number", INT), ("point", Type::Vector(Scalar::Float, 2))];
 const OUTER: [(&str, Type); 4] =
     [("count", UINT), ("inner", Type::Inner), ("list", Type::Array(&UINT, 3)), ("flag", BOOL)];
@@ -33,11 +46,14 @@ pub enum Type {
     Array(&'static Type, u32),
     Inner,
     Outer,
+    Large,
+    /// Only a member of [`Type::Large`]. A macro of its name is its constructor.
+    Cells,
 }
 
 impl Type {
     pub fn random(rng: &mut Rng) -> Self {
-        match rng.u8(..20) {
+        match rng.u8(..23) {
             0..=5 => UINT,
             6..=7 => INT,
             8..=9 => FLOAT,
@@ -50,6 +66,8 @@ impl Type {
                 .choice([Type::Array(&Type::Inner, 2), Type::Array(&Type::Array(&INT, 2), 2)])
                 .unwrap(),
             17 => Type::Inner,
+18 => Type::Large,
+19..=20 => ROW,
             _ => Type::Outer,
         }
     }
@@ -66,6 +84,8 @@ impl Type {
             Type::Array(element, count) => elements(*element, count),
             Type::Inner => members(&INNER),
             Type::Outer => members(&OUTER),
+            Type::Large => members(&LARGE),
+            Type::Cells => [0, 1, 2, CELLS - 1].map(|index| (format!("[{index}]"), UINT)).into(),
         }
     }
 
@@ -113,6 +133,8 @@ impl fmt::Display for Type {
             Type::Array(element, count) => write!(f, "{element}[{count}]"),
             Type::Inner => f.write_str("Inner"),
             Type::Outer => f.write_str("Outer"),
+Type::Large => f.write_str("Large"),
+Type::Cells => f.write_str("Cells"),
         }
     }
 }

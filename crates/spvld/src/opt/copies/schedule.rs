@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use spvld_grammar::Id;
+use spvld_grammar::{Id, Op, enums::StorageClass};
 
 use super::super::{
     Facts,
@@ -41,8 +41,10 @@ struct Place {
 
 pub(super) struct Schedule {
     pub usages: Vec<Usage>,
-    /// The operations that may write a buffer, or a variable whose uses are not all known.
+    /// The operations that may write memory other than outputs and the variables whose uses are all known.
     pub other_writes: Vec<Id>,
+    /// Those of them that may write a buffer, or show what another invocation has written there.
+    pub buffer_writes: Vec<Id>,
     /// For a load of a variable, the first store of its value.
     pub stores_of_loads: HashMap<Id, Id>,
     /// For a variable or a pointer into it, its place in `usages`.
@@ -66,6 +68,7 @@ impl Schedule {
                 .map(|own| Usage { variable: own.id, ..Usage::default() })
                 .collect(),
             other_writes: Vec::new(),
+buffer_writes: Vec::new(),
             stores_of_loads: HashMap::default(),
             owners: variables.iter().map(|own| own.id).zip(0..).collect(),
             ticks: vec![0; function.bound()],
@@ -115,13 +118,23 @@ impl Schedule {
             others.flat_map(|id| function.inputs(id)).for_each(|input| schedule.escape(input));
         }
         writes.retain(|&id| {
-            let View::Store { pointer, .. } = function.view(id) else { return true };
+            let View::Store { pointer, .. } = function.view(id) else {
+                return !matches!(function[id].form.op, Op::SetMeshOutputsEXT | Op::EmitVertex | Op::EndPrimitive);
+            };
             let is_followed =
                 schedule.usage_of(pointer).is_some_and(|own| !schedule.usages[own].escapes);
             !is_followed
                 && facts.memory(graph, function, function.origin(pointer)) != Memory::Output
         });
-        Self { other_writes: writes, ..schedule }
+        let may_write_buffer = |&id: &Id| match function.view(id) {
+            View::Store { pointer, .. } => !matches!(
+                graph.pointer_class(function.type_of(graph, pointer)),
+                Some(StorageClass::Function | StorageClass::Private | StorageClass::Workgroup)
+            ),
+            _ => true,
+        };
+        let buffer_writes = writes.iter().copied().filter(may_write_buffer).collect();
+        Self { other_writes: writes, buffer_writes, ..schedule }
     }
 
     fn note(&mut self, facts: &Facts, function: &Function, id: Id) {

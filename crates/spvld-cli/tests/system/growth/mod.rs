@@ -4,6 +4,8 @@
 //! Each shape runs at three sizes that double. If work is linear, the second step adds twice what the
 //! first did; if it is quadratic, four times.
 
+mod optimised;
+
 use std::fmt::Write;
 
 use crate::support::{Scratch, Test, Tool};
@@ -43,6 +45,7 @@ pub fn tests() -> Vec<Test> {
         Test::new(format!("growth::{name}"), &[Tool::Valgrind], move || is_linear(size, shape))
     };
     let mut tests: Vec<Test> = shapes.into_iter().map(test).collect();
+    tests.extend(optimised::tests());
     tests
         .extend(tests![split_holds_one_output_at_a_time: Valgrind, pack_holds_no_output: Valgrind]);
     tests
