@@ -18,7 +18,7 @@ pub fn tests() -> Vec<Test> {
         callers_of_one_library_reuse_its_functions: Glslang,
         a_batch_gives_the_bytes_and_messages_of_single_links: Glslang,
         a_prepared_shader_serves_the_options_that_it_was_packed_with: Glslang SpirvTools,
-a_library_carries_a_prepared_shader: Glslang SpirvTools Lavapipe,
+        a_library_carries_a_prepared_shader: Glslang SpirvTools Lavapipe,
     ]
 }
 
@@ -174,15 +174,27 @@ fn a_prepared_shader_serves_the_options_that_it_was_packed_with() {
     for env in ["vulkan1.0", "vulkan1.3"] {
         scratch.glsl("a.vert", &["--target-env", env], vertex);
         scratch.glsl("a.frag", &["--target-env", env], fragment);
-        for flags in ["--keep-bindings", "--bind fog=1:4 --bind idle=2:0", "--pipeline", "--pipeline --keep-bindings --assign-bindings"] {
-            scratch.sh(&format!("spvld pack a.vert.spv a.frag.spv --prepare {flags} -o a.spvlib")).ok();
+        for flags in [
+            "--keep-bindings",
+            "--bind fog=1:4 --bind idle=2:0",
+            "--pipeline",
+            "--pipeline --keep-bindings --assign-bindings",
+        ] {
+            scratch
+                .sh(&format!("spvld pack a.vert.spv a.frag.spv --prepare {flags} -o a.spvlib"))
+                .ok();
             let link = format!("spvld a.spvlib -O --spec FOG=false {flags} -v --reflect");
             scratch.sh(&format!("{link} prepared.json")).ok().says(&["using the prepared shader"]);
             crate::support::spirv::validate(&scratch.path("out.spv"), env);
             scratch.sh(&format!("{link} portable.json --no-precompiled")).ok();
-            let bindings = |name| serde_json::from_slice::<serde_json::Value>(&scratch.read(name)).unwrap()["bindings"].clone();
+            let bindings = |name| {
+                serde_json::from_slice::<serde_json::Value>(&scratch.read(name)).unwrap()["bindings"].clone()
+            };
             assert_eq!(bindings("prepared.json"), bindings("portable.json"), "{env} {flags}");
-            scratch.sh("spvld a.spvlib -O -v --bind fog=3:3").ok().says(&["using the portable code"]);
+            scratch
+                .sh("spvld a.spvlib -O -v --bind fog=3:3")
+                .ok()
+                .says(&["using the portable code"]);
         }
     }
 }

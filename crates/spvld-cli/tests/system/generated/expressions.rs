@@ -41,7 +41,7 @@ impl<'a> Writer<'a> {
         match self.rng.u8(..16) {
             0..=2 => self.place(ty, false, less).unwrap_or_else(|| self.leaf(ty)),
             3 if ty == UINT => self.memory(less),
-3..=12 if ty == ROW => "results[self]".into(),
+            3..=12 if ty == ROW => "results[self]".into(),
             4 => self.fill("($b ? # : #)", ty, less),
             5..=7 if let Some(callee) = self.value_callee(ty) => self.call(callee, less),
             _ => self.operation(ty, less),

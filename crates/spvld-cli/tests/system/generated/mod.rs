@@ -165,7 +165,8 @@ impl<'a> Trial<'a> {
         let output = format!("{name}.spv");
         let arguments = format!("{arguments} --fatal-warnings -o {output}");
         fs::write(self.folder.join(format!("{name}.args")), &arguments).unwrap();
-        let said = linker().current_dir(self.folder).args(arguments.split(' ')).arg("-v").run().ok();
+        let said =
+            linker().current_dir(self.folder).args(arguments.split(' ')).arg("-v").run().ok();
         assert!(!said.stderr.contains("not fully optimised"), "{}", said.stderr);
         spirv::validate(&self.folder.join(&output), self.env);
         self.folder.join(output)

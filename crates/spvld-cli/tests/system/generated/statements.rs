@@ -167,8 +167,9 @@ impl Writer<'_> {
             2 => (format!("while (true) {{ if ({name}++ >= {bound}) break;"), "}".to_owned()),
             _ => (format!("for (; {name} < {bound}{also}; {name}++{step}) {{"), "}".to_owned()),
         };
-        let hint = self.pick(&["", "[[unroll]] ", "[[unroll]] ", "[[unroll]] ", "[[dont_unroll]] "]);
-self.nested(format!("{hint}{head}"), inner, Self::block);
+        let hint =
+            self.pick(&["", "[[unroll]] ", "[[unroll]] ", "[[unroll]] ", "[[dont_unroll]] "]);
+        self.nested(format!("{hint}{head}"), inner, Self::block);
         self.line(end);
     }
 

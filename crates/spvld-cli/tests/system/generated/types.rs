@@ -66,8 +66,8 @@ impl Type {
                 .choice([Type::Array(&Type::Inner, 2), Type::Array(&Type::Array(&INT, 2), 2)])
                 .unwrap(),
             17 => Type::Inner,
-18 => Type::Large,
-19..=20 => ROW,
+            18 => Type::Large,
+            19..=20 => ROW,
             _ => Type::Outer,
         }
     }
@@ -133,8 +133,8 @@ impl fmt::Display for Type {
             Type::Array(element, count) => write!(f, "{element}[{count}]"),
             Type::Inner => f.write_str("Inner"),
             Type::Outer => f.write_str("Outer"),
-Type::Large => f.write_str("Large"),
-Type::Cells => f.write_str("Cells"),
+            Type::Large => f.write_str("Large"),
+            Type::Cells => f.write_str("Cells"),
         }
     }
 }

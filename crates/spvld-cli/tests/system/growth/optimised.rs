@@ -90,7 +90,8 @@ fn ifs(count: usize, value: &str, then: impl Fn(usize) -> String) -> String {
 fn with_variables(scratch: &Scratch, count: usize, code: String) -> String {
     let variables = repeat(count, |at| format!("%v{at} = OpVariable %to_local Function %c0"));
     let shown = repeat(count, |at| format!("%l{at} = OpLoad %uint %v{at}  OpStore %word %l{at}"));
-    Shader { main: &[&variables, LOAD, &code, &shown].concat(), ..Shader::default() }.link(scratch, count)
+    Shader { main: &[&variables, LOAD, &code, &shown].concat(), ..Shader::default() }
+        .link(scratch, count)
 }
 
 fn wide_switch_in_a_callee(scratch: &Scratch, size: usize) -> String {
@@ -105,7 +106,11 @@ fn wide_switch_in_a_callee(scratch: &Scratch, size: usize) -> String {
 fn variables_under_a_wide_switch(scratch: &Scratch, size: usize) -> String {
     let labels = repeat(size, |at| format!("{at} %k{at}"));
     let cases = repeat(size, |at| format!("%k{at} = OpLabel  OpStore %v{at} %c1  OpBranch %m"));
-    with_variables(scratch, size, format!("OpSelectionMerge %m None  OpSwitch %r0 %m {labels} {cases} %m = OpLabel\n"))
+    with_variables(
+        scratch,
+        size,
+        format!("OpSelectionMerge %m None  OpSwitch %r0 %m {labels} {cases} %m = OpLabel\n"),
+    )
 }
 
 fn variables_under_many_breaks(scratch: &Scratch, size: usize) -> String {
@@ -126,12 +131,14 @@ fn variables_deep_in_branches(scratch: &Scratch, size: usize) -> String {
 }
 
 fn early_returns(scratch: &Scratch, size: usize) -> String {
-    let callee = ifs(size, "%a", |at| format!("OpReturnValue %c{}", size - at)) + "OpReturnValue %a";
+    let callee =
+        ifs(size, "%a", |at| format!("OpReturnValue %c{}", size - at)) + "OpReturnValue %a";
     Shader { callee: &callee, main: &calls(2), ..Shader::default() }.link(scratch, size)
 }
 
 fn dead_branches_in_a_callee(scratch: &Scratch, size: usize) -> String {
-    let callee = ifs(size, "%a", |at| format!("OpBranch %m{at}")) + "%square = OpIMul %uint %a %a  OpReturnValue %square";
+    let callee = ifs(size, "%a", |at| format!("OpBranch %m{at}"))
+        + "%square = OpIMul %uint %a %a  OpReturnValue %square";
     Shader { callee: &callee, main: &calls(size), ..Shader::default() }.link(scratch, size)
 }
 
@@ -139,29 +146,46 @@ fn unused_spec_flags(scratch: &Scratch, size: usize) -> String {
     let names = repeat(size, |at| format!("OpName %s{at} \"S{at}\""));
     let notes = names + &repeat(size, |at| format!("OpDecorate %s{at} SpecId {at}"));
     let types = repeat(size, |at| format!("%s{at} = OpSpecConstant %uint 0"));
-    let link = Shader { notes: &notes, types: &types, main: &calls(1), ..Shader::default() }.link(scratch, size);
+    let link = Shader { notes: &notes, types: &types, main: &calls(1), ..Shader::default() }
+        .link(scratch, size);
     link + &repeat(size, |at| format!(" --spec S{at}=1 --spec {at}=2"))
 }
 
 fn wide_struct(members: usize) -> String {
-    format!("%Wide = OpTypeStruct {} %to_wide = OpTypePointer Function %Wide", "%uint ".repeat(members))
+    format!(
+        "%Wide = OpTypeStruct {} %to_wide = OpTypePointer Function %Wide",
+        "%uint ".repeat(members)
+    )
 }
 
 fn wide_struct_beside_a_coherent_buffer(scratch: &Scratch, size: usize) -> String {
     let members = repeat(size, |at| {
-        format!("%p{at} = OpAccessChain %to_local %wide %c{at}  OpStore %p{at} %r0  %l{at} = OpLoad %uint %p{at}  OpStore %word %l{at}")
+        format!(
+            "%p{at} = OpAccessChain %to_local %wide %c{at}  OpStore %p{at} %r0  %l{at} = OpLoad %uint %p{at}  OpStore %word %l{at}"
+        )
     });
     let main = format!("%wide = OpVariable %to_wide Function  {LOAD} {members}");
-    Shader { notes: "OpDecorate %buffer Coherent", types: &wide_struct(size), main: &main, ..Shader::default() }.link(scratch, size)
+    Shader {
+        notes: "OpDecorate %buffer Coherent",
+        types: &wide_struct(size),
+        main: &main,
+        ..Shader::default()
+    }
+    .link(scratch, size)
 }
 
 /// Each copy changes one member of the one before.
 fn copies_of_a_wide_struct(scratch: &Scratch, size: usize) -> String {
     let variables = repeat(size + 1, |at| format!("%w{at} = OpVariable %to_wide Function"));
     let copies = repeat(size, |at| {
-        format!("%p{at} = OpAccessChain %to_local %w{at} %c{at}  OpStore %p{at} %r0  %all{at} = OpLoad %Wide %w{at}  OpStore %w{} %all{at}", at + 1)
+        format!(
+            "%p{at} = OpAccessChain %to_local %w{at} %c{at}  OpStore %p{at} %r0  %all{at} = OpLoad %Wide %w{at}  OpStore %w{} %all{at}",
+            at + 1
+        )
     });
-    let main = format!("{variables} {LOAD} {copies} %p = OpAccessChain %to_local %w{size} %c0  %l = OpLoad %uint %p  OpStore %word %l\n");
+    let main = format!(
+        "{variables} {LOAD} {copies} %p = OpAccessChain %to_local %w{size} %c0  %l = OpLoad %uint %p  OpStore %word %l\n"
+    );
     Shader { types: &wide_struct(size), main: &main, ..Shader::default() }.link(scratch, size)
 }
 

@@ -126,9 +126,13 @@ impl Finder<'_> {
             (Memory::ReadOnly, _) => &[][..],
             (_, Some(original)) if original != copy => &self.schedule.usages[original].stores,
             // Under a pointer that says `Function`, an HLSL front end may store to a buffer.
-            (Memory::Buffer, None) if self.function.parameters.is_empty() => &self.schedule.buffer_writes,
+            (Memory::Buffer, None) if self.function.parameters.is_empty() => {
+                &self.schedule.buffer_writes
+            }
             (Memory::Own | Memory::Buffer, None) => &self.schedule.other_writes,
-            (Memory::Shared, None) if class == Some(StorageClass::TaskPayloadWorkgroupEXT) => &self.schedule.other_writes,
+            (Memory::Shared, None) if class == Some(StorageClass::TaskPayloadWorkgroupEXT) => {
+                &self.schedule.other_writes
+            }
             _ => return None,
         };
         let is_whole_load = |&&id: &&Id| {

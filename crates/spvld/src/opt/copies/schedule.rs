@@ -68,7 +68,7 @@ impl Schedule {
                 .map(|own| Usage { variable: own.id, ..Usage::default() })
                 .collect(),
             other_writes: Vec::new(),
-buffer_writes: Vec::new(),
+            buffer_writes: Vec::new(),
             stores_of_loads: HashMap::default(),
             owners: variables.iter().map(|own| own.id).zip(0..).collect(),
             ticks: vec![0; function.bound()],
@@ -119,7 +119,10 @@ buffer_writes: Vec::new(),
         }
         writes.retain(|&id| {
             let View::Store { pointer, .. } = function.view(id) else {
-                return !matches!(function[id].form.op, Op::SetMeshOutputsEXT | Op::EmitVertex | Op::EndPrimitive);
+                return !matches!(
+                    function[id].form.op,
+                    Op::SetMeshOutputsEXT | Op::EmitVertex | Op::EndPrimitive
+                );
             };
             let is_followed =
                 schedule.usage_of(pointer).is_some_and(|own| !schedule.usages[own].escapes);

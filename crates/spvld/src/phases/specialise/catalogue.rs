@@ -1,6 +1,6 @@
 //! The specialization constants of a program, by name and by id.
 
-use std::sync::OnceLock;
+use std::{collections::BTreeMap, sync::OnceLock};
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{Id, enums::Decoration, string, view};
@@ -44,7 +44,13 @@ pub(crate) struct Catalogue {
     /// Those that optimising has left without a use. Their values are checked, and then dropped.
     dead: HashSet<NodeId>,
     /// Those of all inputs, reached or not.
-    declared: OnceLock<Vec<Declaration>>,
+    declared: OnceLock<Declared>,
+}
+
+#[derive(Default)]
+struct Declared {
+    ids: HashSet<u32>,
+    by_name: BTreeMap<String, Vec<Declaration>>,
 }
 
 impl Declaration {
@@ -116,7 +122,7 @@ impl Catalogue {
         let key = key.trim();
         let found = match key.parse() {
             Ok(id) if self.reached.contains_key(&id) => Some(self.with_id(id).collect()),
-            Ok(id) => self.declared(units)?.iter().any(|own| own.id == id).then(Vec::new),
+            Ok(id) => self.declared(units)?.ids.contains(&id).then(Vec::new),
             Err(_) => self.called(key, units, log)?,
         };
         let Some(found) = found else {
@@ -145,7 +151,7 @@ impl Catalogue {
         let mut named: Vec<&Declaration> =
             ids.flat_map(|&id| self.with_id(id)).filter(has_name).collect();
         if named.is_empty() || self.has_several_entries && units.len() > 1 {
-            named.extend(self.declared(units)?.iter().filter(has_name));
+            named.extend(self.declared(units)?.by_name.get(name).into_iter().flatten());
         }
         let mut found = Vec::new();
         for own in &named {
@@ -167,7 +173,7 @@ impl Catalogue {
         Ok((!named.is_empty()).then_some(found))
     }
 
-    fn declared(&self, units: &Units) -> Fatal<&[Declaration]> {
+    fn declared(&self, units: &Units) -> Fatal<&Declared> {
         if let Some(declared) = self.declared.get() {
             return Ok(declared);
         }
@@ -200,7 +206,14 @@ impl Catalogue {
                 }
             }
         }
-        Ok(self.declared.get_or_init(|| declared))
+        let mut all = Declared::default();
+        for own in declared {
+            all.ids.insert(own.id);
+            if let Some(name) = own.name.clone() {
+                all.by_name.entry(name).or_default().push(own);
+            }
+        }
+        Ok(self.declared.get_or_init(|| all))
     }
 
     fn unknown(&self, units: &Units, key: &str, log: &Log) -> Fatal<Diagnostic> {
@@ -208,7 +221,7 @@ impl Catalogue {
         // One list of ids may serve many shaders, as in Vulkan.
         let report = if key.parse::<u32>().is_ok() { Diagnostic::warn } else { Diagnostic::refuse };
         let warning = report(Warning::UnknownSpec, message).about(key);
-        let known = self.declared(units)?.iter().filter_map(|own| own.name.clone());
+        let known = self.declared(units)?.by_name.keys().cloned();
         Ok(match log.wants_detail().then(|| names::nearest(key, known)).flatten() {
             Some(near) => warning.with_note(format!("did you mean {}?", names::quoted(&near))),
             None => warning,
