@@ -153,7 +153,7 @@ fn a_batch_gives_the_bytes_and_messages_of_single_links() {
 
     let job = |spec: &str, output: &str| format!("{LINK} -O --spec {spec} -o {output}\n");
     scratch.write("jobs", job("LIGHTS=x", "a") + &job("LIGHTS=1", "b") + &job("LIGHT=1", "c"));
-    let said = scratch.sh("spvld batch jobs").exits(1).says(&["jobs:1: error", "jobs:3: warning"]);
+    let said = scratch.sh("spvld batch jobs").exits(1).says(&["jobs:1: error", "jobs:3: error"]);
     assert!(!said.stderr.contains("jobs:2") && scratch.path("b").exists());
 }
 

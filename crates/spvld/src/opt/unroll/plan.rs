@@ -1,6 +1,6 @@
 //! Finds the loops to unroll, and counts their rounds.
 
-use spvld_grammar::{Id, enums::LoopControl};
+use spvld_grammar::{Id, Op, enums::LoopControl};
 
 use super::{
     super::{Facts, Goal, counting::Round, legalise},
@@ -8,11 +8,14 @@ use super::{
 };
 use crate::{
     graph::Graph,
-    ir::{BlockId, Construct, Function, Terminator},
+    ir::{BlockId, Construct, Effect, Form, Function, Terminator, View},
 };
 
 /// No longer loop is unrolled, whatever it asks for.
 const MOST_ROUNDS: usize = 4096;
+/// Nor one whose copies would have more words, unless legality needs it. A driver unrolls it in less time
+/// than it takes to read them.
+const MOST_WORDS: usize = 1 << 14;
 /// No longer loop can shrink, unless nearly all of it folds.
 const MOST_SHRINKING_ROUNDS: usize = 16;
 /// The words of a round's labels and branches, which the copies do without.
@@ -90,18 +93,18 @@ pub(super) fn all(
         let asks = has(LoopControl::Unroll) && !has(LoopControl::PartialCount);
         let next_illegal =
             illegal_positions.get(illegal_positions.partition_point(|&own| own < first));
-        let (most_rounds, may_grow) = match (purpose, facts.goal) {
+        let (most_rounds, most_words) = match (purpose, facts.goal) {
             // A loop that asks may compute what makes later code legal.
             (Purpose::Legality, _) if next_illegal.is_some_and(|&own| own < end || asks) => {
-                (MOST_ROUNDS, true)
+                (MOST_ROUNDS, Some(usize::MAX))
             }
             (Purpose::Legality, _) => continue,
-            (_, Goal::Speed) if asks => (MOST_ROUNDS, true),
-            _ if asks => (MOST_SHRINKING_ROUNDS, false),
-            _ => (1, false),
+            (_, Goal::Speed) if asks => (MOST_ROUNDS, Some(MOST_WORDS)),
+            _ if asks => (MOST_SHRINKING_ROUNDS, None),
+            _ => (1, None),
         };
         let mut planner = Planner { graph, facts, function, header, allowance };
-        plans.extend(planner.plan(most_rounds, may_grow));
+        plans.extend(planner.plan(most_rounds, most_words));
     }
     plans.reverse();
     plans
@@ -116,7 +119,8 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    fn plan(&mut self, most_rounds: usize, may_grow: bool) -> Option<Plan> {
+    /// Without `most_words`, the code must shrink.
+    fn plan(&mut self, most_rounds: usize, most_words: Option<usize>) -> Option<Plan> {
         let (function, header) = (self.function, self.header);
         let (Construct::Loop { merge, continue_target, .. }, &[_, latch]) =
             (function[header].construct, function.preds(header))
@@ -139,8 +143,11 @@ impl Planner<'_> {
         };
         let words =
             || plan.blocks(function).iter().map(|&block| function.words_of(block)).sum::<usize>();
-        let most_rounds =
-            if may_grow { most_rounds.min(*self.allowance / words()) } else { most_rounds };
+        let most_rounds = match most_words {
+            Some(MOST_WORDS) if self.is_for_driver(&plan) => 1,
+            Some(most) => most_rounds.min(most.min(*self.allowance) / words()),
+            None => most_rounds,
+        };
         let (rounds, test) = self.count(round, tests, most_rounds)?;
         let (words, boolean) = (words(), function.type_of(self.graph, test.condition));
         (plan.rounds, plan.test, plan.has_one_exit) =
@@ -150,12 +157,31 @@ impl Planner<'_> {
         if plan.blocks(function).iter().any(|&own| function[own].nesting.is_irregular) {
             return None;
         }
-        match may_grow {
-            true => *self.allowance -= rounds * words,
-            false if self.shrinks(&plan, test, words) => {}
-            false => return None,
+        match most_words {
+            Some(_) => *self.allowance = self.allowance.saturating_sub(rounds * words),
+            None if self.shrinks(&plan, test, words) => {}
+            None => return None,
         }
         Some(plan)
+    }
+
+    /// Whether the loop stores cooperative matrices, or 16-bit floats that it has computed, in local
+    /// variables. Once those arrays are split, NVIDIA's driver takes twice as long over the matrices, and
+    /// fuses other products of the floats, which at that width changes results by up to a percent.
+    fn is_for_driver(&self, plan: &Plan) -> bool {
+        let (graph, function) = (&*self.graph, self.function);
+        let is_delicate = |id: Id| {
+            let Form { op, ty, .. } = function[id].form;
+            graph.op(ty) == Op::TypeCooperativeMatrixKHR
+                || matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::VectorTimesScalar)
+                    && graph.width(graph.scalar_type(ty)) == Some(16)
+        };
+        let mut code =
+            plan.blocks(function).iter().flat_map(|&block| function.iter(function[block].code));
+        code.any(|id| {
+            function[id].form.effect == Effect::LocalStore
+                && matches!(function.view(id), View::Store { value, .. } if value.is_local() && is_delicate(value))
+        })
     }
 
     /// `None` if a `continue` stands in a switch, from where no break could take its place.
