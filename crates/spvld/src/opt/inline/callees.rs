@@ -29,9 +29,10 @@ use crate::{
 
 /// A function of at most so many words is no larger than its call, with what it takes to make one.
 const TINY: usize = 40;
-/// Copies may add so many words for each word of the functions, and so many in any case.
-const COPIES_FOR_EACH_WORD: usize = 3;
-const COPIES_AT_LEAST: usize = 40 << 10;
+/// Copies may add so many words to one function, and so many more for each word of the module's code.
+const COPIES_INTO_ONE: (usize, usize) = (1 << 15, 8);
+/// Likewise, to all functions together. Most of those are inlined in turn, and so are not written.
+const COPIES_INTO_ALL: (usize, usize) = (1 << 17, 24);
 /// The copies that legality needs have a limit of their own, in words.
 const MOST_NEEDED_COPIES: usize = 16 << 20;
 /// Each level of deferred functions takes stack.
@@ -75,6 +76,9 @@ pub(crate) struct Callees {
     /// How many more words may be copied of those, and of others.
     reserve: usize,
     pub allowance: usize,
+    most_into_one: usize,
+    /// How many words have been copied into the function under way.
+    copied: usize,
     /// A call has stayed for want of that.
     pub has_run_out: bool,
     /// The functions that should have been inlined, and could not be.
@@ -132,7 +136,7 @@ impl Callees {
                 false => (Role::Copied, 0),
             };
         }
-        let allowance = COPIES_AT_LEAST + words * COPIES_FOR_EACH_WORD;
+        let [most_into_one, allowance] = [COPIES_INTO_ONE, COPIES_INTO_ALL].map(|(least, each)| least + each * words);
         Self {
             roles,
             is_single,
@@ -140,6 +144,8 @@ impl Callees {
             is_needed,
             reserve: MOST_NEEDED_COPIES,
             allowance,
+most_into_one,
+copied: 0,
             has_run_out: false,
             refused: Vec::new(),
         }
@@ -179,7 +185,7 @@ impl Callees {
         // A kernel's driver inlines for speed, so here only size counts.
         let size = body.function.word_count();
         let is_worth = size <= TINY
-            || size <= self.allowance && (!facts.target.is_kernel() || self.is_single[node]);
+            || size <= self.allowance.min(self.most_into_one) && (!facts.target.is_kernel() || self.is_single[node]);
         if !(self.is_needed[node] || is_worth && body.inlined.len() <= MOST_INLINED) {
             return;
         }
@@ -192,6 +198,19 @@ impl Callees {
         if let Some(callee) = self.prepare(graph, facts, node, body) {
             self.ready.insert(node, Rc::new(callee));
         }
+    }
+
+    pub fn start_function(&mut self) {
+        self.copied = 0;
+    }
+
+    /// Takes `words` from both budgets, if they have so many.
+    pub fn pay(&mut self, words: usize) -> bool {
+        let is_affordable = words <= self.allowance && self.copied + words <= self.most_into_one;
+        if is_affordable {
+            (self.allowance, self.copied) = (self.allowance - words, self.copied + words);
+        }
+        is_affordable
     }
 
     /// What to copy for a call of `node`, if anything.
@@ -218,8 +237,9 @@ impl Callees {
         if role == Role::Copied && self.is_needed[node] {
             self.reserve = self.reserve.checked_sub(callee.size)?;
         } else if role == Role::Copied && callee.size > TINY {
-            self.has_run_out |= callee.size > self.allowance;
-            self.allowance = self.allowance.checked_sub(callee.size)?;
+            let is_paid = self.pay(callee.size);
+            self.has_run_out |= !is_paid;
+            return is_paid.then_some(callee);
         }
         Some(callee)
     }

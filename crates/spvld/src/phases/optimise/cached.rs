@@ -122,7 +122,10 @@ impl<'a> Cached<'a> {
             graph.start_journal();
             return None;
         };
-        callees.allowance = callees.allowance.checked_sub(entry.copied)?;
+        callees.start_function();
+if !callees.pay(entry.copied) {
+return None;
+}
         self.cache.count_reuse();
 
         let mut nodes = self.numbering.nodes.clone();
