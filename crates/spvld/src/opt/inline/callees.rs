@@ -136,7 +136,8 @@ impl Callees {
                 false => (Role::Copied, 0),
             };
         }
-        let [most_into_one, allowance] = [COPIES_INTO_ONE, COPIES_INTO_ALL].map(|(least, each)| least + each * words);
+        let [most_into_one, allowance] =
+            [COPIES_INTO_ONE, COPIES_INTO_ALL].map(|(least, each)| least + each * words);
         Self {
             roles,
             is_single,
@@ -144,8 +145,8 @@ impl Callees {
             is_needed,
             reserve: MOST_NEEDED_COPIES,
             allowance,
-most_into_one,
-copied: 0,
+            most_into_one,
+            copied: 0,
             has_run_out: false,
             refused: Vec::new(),
         }
@@ -185,7 +186,8 @@ copied: 0,
         // A kernel's driver inlines for speed, so here only size counts.
         let size = body.function.word_count();
         let is_worth = size <= TINY
-            || size <= self.allowance.min(self.most_into_one) && (!facts.target.is_kernel() || self.is_single[node]);
+            || size <= self.allowance.min(self.most_into_one)
+                && (!facts.target.is_kernel() || self.is_single[node]);
         if !(self.is_needed[node] || is_worth && body.inlined.len() <= MOST_INLINED) {
             return;
         }

@@ -47,7 +47,7 @@ pub(crate) fn run(
     caller: &Function,
 ) -> Result<Body, Unfit> {
     callees.start_function();
-let mut out = Function::with_capacity(2 * caller.bound(), 2 * caller.order.len());
+    let mut out = Function::with_capacity(2 * caller.bound(), 2 * caller.order.len());
     let current = out.add_block();
     out.order.push(current);
     let mut inliner = Inliner { graph, facts, callees, out, current, inlined: Vec::new() };

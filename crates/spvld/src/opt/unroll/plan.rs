@@ -7,8 +7,9 @@ use super::{
     Purpose,
 };
 use crate::{
-    graph::Graph,
-    ir::{BlockId, Construct, Effect, Form, Function, Terminator, View},
+    constants::specialisation::is_specializable,
+    graph::{Graph, NodeId},
+    ir::{BlockId, Construct, Function, Terminator},
 };
 
 /// No longer loop is unrolled, whatever it asks for.
@@ -16,6 +17,8 @@ const MOST_ROUNDS: usize = 4096;
 /// Nor one whose copies would have more words, unless legality needs it. A driver unrolls it in less time
 /// than it takes to read them.
 const MOST_WORDS: usize = 1 << 14;
+/// A loop that uses an open specialization constant may yet shrink or die, so only a small one is worth it.
+const MOST_OPEN_WORDS: usize = 1 << 11;
 /// No longer loop can shrink, unless nearly all of it folds.
 const MOST_SHRINKING_ROUNDS: usize = 16;
 /// The words of a round's labels and branches, which the copies do without.
@@ -144,7 +147,9 @@ impl Planner<'_> {
         let words =
             || plan.blocks(function).iter().map(|&block| function.words_of(block)).sum::<usize>();
         let most_rounds = match most_words {
-            Some(MOST_WORDS) if self.is_for_driver(&plan) => 1,
+            Some(MOST_WORDS) => {
+                most_rounds.min(self.worthwhile_words(&plan).min(*self.allowance) / words()).max(1)
+            }
             Some(most) => most_rounds.min(most.min(*self.allowance) / words()),
             None => most_rounds,
         };
@@ -165,23 +170,17 @@ impl Planner<'_> {
         Some(plan)
     }
 
-    /// Whether the loop stores cooperative matrices, or 16-bit floats that it has computed, in local
-    /// variables. Once those arrays are split, NVIDIA's driver takes twice as long over the matrices, and
-    /// fuses other products of the floats, which at that width changes results by up to a percent.
-    fn is_for_driver(&self, plan: &Plan) -> bool {
+    /// How many words the copies of a loop that asks for unrolling may have.
+    fn worthwhile_words(&self, plan: &Plan) -> usize {
         let (graph, function) = (&*self.graph, self.function);
-        let is_delicate = |id: Id| {
-            let Form { op, ty, .. } = function[id].form;
-            graph.op(ty) == Op::TypeCooperativeMatrixKHR
-                || matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::VectorTimesScalar)
-                    && graph.width(graph.scalar_type(ty)) == Some(16)
-        };
-        let mut code =
-            plan.blocks(function).iter().flat_map(|&block| function.iter(function[block].code));
-        code.any(|id| {
-            function[id].form.effect == Effect::LocalStore
-                && matches!(function.view(id), View::Store { value, .. } if value.is_local() && is_delicate(value))
-        })
+        let code =
+            || plan.blocks(function).iter().flat_map(|&block| function.iter(function[block].code));
+        let is_open = |input: Id| !input.is_local() && is_specializable(graph, NodeId(input.0));
+        // Once an array of these is split, NVIDIA's driver takes twice as long, and makes slower code.
+        if code().any(|id| graph.op(function[id].form.ty) == Op::TypeCooperativeMatrixKHR) {
+            return 0;
+        }
+        if code().any(|id| function.inputs(id).any(is_open)) { MOST_OPEN_WORDS } else { MOST_WORDS }
     }
 
     /// `None` if a `continue` stands in a switch, from where no break could take its place.

@@ -123,9 +123,9 @@ impl<'a> Cached<'a> {
             return None;
         };
         callees.start_function();
-if !callees.pay(entry.copied) {
-return None;
-}
+        if !callees.pay(entry.copied) {
+            return None;
+        }
         self.cache.count_reuse();
 
         let mut nodes = self.numbering.nodes.clone();
