@@ -23,6 +23,8 @@ pub(crate) enum Fault {
     ChosenResource,
     /// A global variable is a struct of images and samplers.
     StructOfResources,
+    /// A load or an access chain has another type than its pointer gives, as an image of another format.
+    WrongType,
     /// The offset of a sample or a fetch is no constant.
     VariableOffset,
     /// An interpolation names something other than an input.
@@ -160,15 +162,27 @@ impl<'a> Inspector<'a> {
                     None
                 }
                 Op::Load | Op::Store | Op::AccessChain | Op::InBoundsAccessChain => {
-                    let pointer = inst.first_input();
+                    let (pointer, pointer_type) =
+                        (inst.first_input(), types.of(graph, inst.first_input()));
                     match !pointer.is_local()
                         && is_struct_of_resources(graph, graph.resolve(pointer))
                     {
                         true => Some(Fault::StructOfResources),
-                        false => self
-                            .is_restricted_variable(types.of(graph, pointer))
-                            .then_some(Fault::ResourceInVariable),
+                        false if self.is_restricted_variable(pointer_type) => {
+                            Some(Fault::ResourceInVariable)
+                        }
+                        false => match inst.op() {
+                            Op::Store => false,
+                            Op::Load => graph.pointee(pointer_type).is_some_and(|own| own != ty()),
+                            _ => graph.pointer_class(pointer_type) != graph.pointer_class(ty()),
+                        }
+                        .then_some(Fault::WrongType),
                     }
+                }
+                Op::CompositeExtract
+                    if !self.allows_pointers && self.contents.of(graph, ty()).has_pointer =>
+                {
+                    Some(Fault::ChosenResource)
                 }
                 Op::Phi | Op::Select => self.is_restricted(ty()).then_some(Fault::ChosenResource),
                 Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => {
@@ -246,7 +260,7 @@ impl Survey {
                     (Fault::ResourceInVariable, _) => {
                         need.reaches_entry |= !inst.first_input().is_local()
                     }
-                    (Fault::ChosenResource | Fault::StructOfResources, _) => {}
+                    (Fault::ChosenResource | Fault::StructOfResources | Fault::WrongType, _) => {}
                     _ => need.reaches_entry = true,
                 }
             }

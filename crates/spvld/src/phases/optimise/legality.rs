@@ -63,7 +63,7 @@ impl Optimised {
         let Some((fault, function, at)) = first_fault(graph, program, &self.facts) else { return };
         let (what, help) = match fault {
             Fault::ResourceInVariable | Fault::ChosenResource => (
-                "a resource is chosen at run time",
+                "a resource is chosen at run time, or never set",
                 "use each resource in a branch of its own, or index a global array of them",
             ),
             Fault::StructOfResources => (
@@ -81,7 +81,8 @@ impl Optimised {
                 "a call that cannot be inlined passes a pointer into other memory",
                 "pass a local variable",
             ),
-            Fault::Interlock => return,
+            // No front end writes what `retype` cannot mend, so the validator names that.
+            Fault::WrongType | Fault::Interlock => return,
         };
         let line = graph.source_line_where(function, |inst| inst.at == at);
         let has_line = line.is_some();
