@@ -24,5 +24,5 @@ pub use assemble::{
     module::assemble,
     snippet::{Bound, Snippet, SnippetInstruction, assemble_snippet},
 };
-pub use disassemble::{DisassemblyError, disassemble};
+pub use disassemble::{DisassemblyError, Excerpts, disassemble};
 pub use number::NumericType;

@@ -318,6 +318,16 @@ inline Blob disassemble(Span<uint32_t> words, const std::string &name = "the mod
   return text;
 }
 
+// Whether a file is valid, as `spvld validate` finds.
+class Validation : public Outcome {
+public:
+  explicit Validation(Span<uint32_t> words, const Options &options = Options(),
+                      const std::string &name = "the module") {
+    needs(options);
+    call(spvld_validate, name.c_str(), words.data(), words.size_bytes(), options.get());
+  }
+};
+
 } // namespace spvld
 
 #endif

@@ -19,6 +19,7 @@ mod prepared;
 mod reflection;
 mod specs;
 mod store;
+mod validate;
 
 use std::ffi::c_char;
 

@@ -47,6 +47,8 @@ impl CommandLine {
         if Path::new(&program).file_stem().is_some_and(|name| name == "spirv-link") {
             // Subcommands are not looked for once a flag has been seen.
             words.insert(0, format!("{FORMAT_FLAG}=human").into());
+        } else if Path::new(&program).file_stem().is_some_and(|name| name == "spirv-val") {
+            words.insert(0, "validate".into());
         } else {
             put_subcommand_first(&mut words, &parser);
         }

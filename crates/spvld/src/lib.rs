@@ -33,6 +33,7 @@ mod quirks;
 pub mod reflect;
 mod rewrite;
 mod support;
+mod validation;
 
 pub use self::{
     analysis::interface::data::ScalarType,
@@ -58,6 +59,7 @@ pub use self::{
     },
     pack::{CheckedPack, Pack},
     support::cache::Cache,
+    validation::{validate, validate_words},
 };
 
 /// The specification's opcodes, enumerations and versions.

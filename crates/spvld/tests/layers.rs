@@ -14,7 +14,7 @@ const LAYERS: &[&[&str]] = &[
     &["format"],
     &["graph"],
     &["job"],
-    &["constants"],
+    &["constants", "validation"],
     &["analysis"],
     &["rewrite", "ir"],
     &["opt"],

@@ -12,10 +12,7 @@ use spvld_grammar::{
     string,
 };
 
-use super::{
-    DisassemblyError,
-    reader::{self, Instruction},
-};
+use super::reader::{self, Instruction};
 
 /// A type's name holds the names of its parts, and so could double with each level. A long name
 /// would also be repeated at each use. Past this length, an id goes by its number.
@@ -29,9 +26,10 @@ pub(super) struct Names {
 }
 
 impl Names {
-    pub fn of(module: &[u32]) -> Result<Self, DisassemblyError> {
+    /// The names up to the first instruction that cannot be read.
+    pub fn of(module: &[u32]) -> Self {
         let mut names = Self::default();
-        reader::read(module, |instruction| {
+        let _ = reader::read(module, |instruction| {
             match (names.suggestion(instruction), instruction.result()) {
                 (Some(name), result) if name.len() <= LONGEST_NAME => {
                     names.assign(result.unwrap_or(instruction.words[1]), || sanitize(&name));
@@ -39,8 +37,8 @@ impl Names {
                 (_, Some(id)) => names.assign(id, || id.to_string()),
                 (_, None) => {}
             }
-        })?;
-        Ok(names)
+        });
+        names
     }
 
     pub fn get(&mut self, id: u32) -> &str {

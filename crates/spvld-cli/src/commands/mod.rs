@@ -11,6 +11,7 @@ pub mod link;
 mod manual;
 mod pack;
 mod test;
+mod validate;
 
 use std::path::PathBuf;
 
@@ -29,6 +30,8 @@ pub enum Command {
     Test(Box<test::Args>),
     /// Show what a file exports, imports and needs
     Inspect(Box<inspect::Args>),
+    /// Check modules against the specification, with the command line of spirv-val
+    Validate(Box<validate::Args>),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -49,6 +52,7 @@ impl Command {
             Self::Bundle(args) => bundle::run(args, response_files),
             Self::Test(args) => test::run(*args, response_files, report),
             Self::Inspect(args) => inspect::run(*args, report),
+            Self::Validate(args) => validate::run(*args),
             Self::Completions { shell } => manual::completions(parser(), shell),
             Self::Man => manual::man_page(parser()),
         }

@@ -2,7 +2,7 @@
 
 pub mod bundle;
 pub mod c_array;
-mod contents;
+pub mod contents;
 pub mod depfile;
 pub mod inputs;
 pub mod names;

@@ -31,6 +31,11 @@ pub struct Message {
     /// The name by which a warning is turned off.
     #[serde(skip_serializing_if = "Option::is_none")]
     warning: Option<&'static str>,
+    /// The rule that an invalid module breaks, and its id in the Vulkan specification.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vuid: Option<String>,
     /// The batch job that it is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub job: Option<JobLine>,
@@ -55,6 +60,8 @@ impl Message {
             files,
             symbol: None,
             warning: None,
+            rule: None,
+            vuid: None,
             job: None,
         }
     }
@@ -134,6 +141,8 @@ impl From<&Diagnostic> for Message {
             files: diagnostic.files().to_vec(),
             symbol: diagnostic.symbol().map(Into::into),
             warning: diagnostic.warning().map(Warning::name),
+            rule: diagnostic.rule(),
+            vuid: diagnostic.vuid().map(Into::into),
             ..Self::new(severity, diagnostic.problem().code(), diagnostic.message())
         }
     }

@@ -17,7 +17,6 @@ pub fn tests() -> Vec<Test> {
         colour_only_on_a_terminal: Script,
         fatal_warnings_write_nothing,
         split_names_are_safe_and_distinct: SpirvTools Lavapipe,
-        validate_guards_the_output: SpirvTools,
         help_is_a_command_too,
         completions_offer_flags,
         man_page_has_every_command: Groff,
@@ -186,23 +185,6 @@ fn split_names_are_safe_and_distinct() {
         assert_eq!(text.matches("OpEntryPoint").count(), 1);
     }
     assert_eq!(scratch.dispatch("a/b/main.spv", &[2]), [6]);
-}
-
-fn validate_guards_the_output() {
-    let scratch = Scratch::hello();
-    scratch.edit("wrong", "scale.spvasm", &[("OpIMul", "OpFMul")]);
-    scratch.sh("spvld -r scale.spvasm --validate --target-env vulkan1.3").ok();
-    scratch.sh("spvld main.spvasm scale.spvasm --validate --target-env vulkan1.3").ok();
-    let good = scratch.read("out.spv");
-    scratch.sh("spvld main.spvasm wrong --validate").exits(1).says(&["spirv-val", "FMul"]);
-    let missing = scratch.sh("spvld main.spvasm wrong --validate --spirv-val ./absent");
-    missing.exits(1).says(&["cannot run ./absent", "--spirv-val"]);
-    assert_eq!(scratch.read("out.spv"), good);
-
-    scratch.edit("unbound", "main.spvasm", &[("OpDecorate %data Binding 0", "")]);
-    scratch.sh("spvld unbound scale.spvasm --validate").ok();
-    let for_vulkan = scratch.sh("spvld unbound scale.spvasm --validate --target-env vulkan1.3");
-    for_vulkan.exits(1).says(&["Binding"]);
 }
 
 fn help_is_a_command_too() {

@@ -30,6 +30,7 @@ const PAGES: &[(&str, &[Tool])] = &[
     ("docs/optimising.md", &[SpirvTools, Glslang]),
     ("docs/pipelines.md", &[SpirvTools, Glslang]),
     ("docs/shaders.md", &[SpirvTools, Glslang]),
+    ("docs/validating.md", &[SpirvTools]),
     ("docs/testing.md", &[SpirvTools, Glslang, Tool::Lavapipe]),
 ];
 

@@ -46,6 +46,7 @@ mod stored_libraries;
 mod template_kernels;
 mod threads;
 mod unit_tests;
+mod validation;
 mod variants;
 mod warnings;
 mod web_assembly;
@@ -94,6 +95,7 @@ fn main() -> std::process::ExitCode {
         template_kernels::tests,
         threads::tests,
         unit_tests::tests,
+        validation::tests,
         variants::tests,
         warnings::tests,
         web_assembly::tests,

@@ -56,6 +56,8 @@ pub enum Problem {
     Interface,
     /// What an HLSL front end has written cannot be made legal.
     Illegal,
+    /// A module breaks a rule of SPIR-V or of its environment.
+    Invalid,
 }
 
 impl Problem {
@@ -78,6 +80,7 @@ impl Problem {
             Self::Specialization => "specialization",
             Self::Interface => "interface",
             Self::Illegal => "illegal",
+            Self::Invalid => "invalid",
         }
     }
 }
@@ -100,13 +103,26 @@ struct Details {
     help: Option<(Help, String)>,
     files: Vec<String>,
     symbol: Option<String>,
+    rule: Option<&'static str>,
+    vuid: Option<String>,
 }
 
 impl Diagnostic {
     pub(crate) fn error(problem: Problem, message: impl Into<String>) -> Self {
         let (message, notes, files) = (message.into(), Vec::new(), Vec::new());
-        let (is_error, warning, help, symbol) = (true, None, None, None);
-        Self(Box::new(Details { problem, is_error, warning, message, notes, help, files, symbol }))
+        let (is_error, warning, help, symbol, rule, vuid) = (true, None, None, None, None, None);
+        Self(Box::new(Details {
+            problem,
+            is_error,
+            warning,
+            message,
+            notes,
+            help,
+            files,
+            symbol,
+            rule,
+            vuid,
+        }))
     }
 
     pub(crate) fn warn(kind: Warning, message: impl Into<String>) -> Self {
@@ -148,6 +164,21 @@ impl Diagnostic {
     pub(crate) fn about(mut self, symbol: impl Into<String>) -> Self {
         self.0.symbol = Some(symbol.into());
         self
+    }
+
+    pub(crate) fn under_rule(mut self, rule: &'static str, vuid: Option<&str>) -> Self {
+        (self.0.rule, self.0.vuid) = (Some(rule), vuid.map(str::to_owned));
+        self
+    }
+
+    /// The validator's stable name for the rule that a module breaks, such as `operand-type`.
+    pub fn rule(&self) -> Option<&'static str> {
+        self.0.rule
+    }
+
+    /// That rule's id in the Vulkan specification.
+    pub fn vuid(&self) -> Option<&str> {
+        self.0.vuid.as_deref()
     }
 
     /// What it is about.

@@ -23,6 +23,7 @@ pub struct LinkOption {
     pub(super) is_list: bool,
     pub(super) choices: fn() -> Vec<&'static str>,
     pub(super) set: fn(&mut Options, &str) -> Result<(), Refusal>,
+    pub(super) given: fn(&Options) -> Option<String>,
 }
 
 impl LinkOption {
@@ -86,6 +87,13 @@ impl FromStr for LinkOption {
 }
 
 impl Options {
+    /// The options for the validator that are set, as words for the command line of `spirv-val`.
+    pub fn validator_flags(&self) -> Vec<String> {
+        let own = LinkOption::all().filter(|option| option.is_for_validator());
+        let given = own.filter_map(|option| Some([option.to_string(), (option.given)(self)?]));
+        given.flatten().filter(|word| !word.is_empty()).collect()
+    }
+
     /// Turns a switch on, which takes `None`, or gives an option a value as the command's flag does.
     pub fn set(&mut self, option: LinkOption, value: Option<&str>) -> Result<(), Error> {
         let name = option.name;
@@ -122,6 +130,11 @@ pub(super) trait Value {
     /// A switch gets an empty text.
     fn set(&mut self, text: &str) -> Result<(), Refusal>;
 
+    /// The text that it was set to. Only the types of the validator's options tell.
+    fn given(&self) -> Option<String> {
+        None
+    }
+
     fn choices() -> Vec<&'static str> {
         Vec::new()
     }
@@ -132,11 +145,26 @@ impl Value for bool {
         *self = true;
         Ok(())
     }
+
+    fn given(&self) -> Option<String> {
+        self.then(String::new)
+    }
 }
 
 impl Value for usize {
     fn set(&mut self, text: &str) -> Result<(), Refusal> {
         *self = text.parse().map_err(|_| Refusal::Expected(Some("a number")))?;
+        Ok(())
+    }
+}
+
+impl Value for Option<u32> {
+    fn given(&self) -> Option<String> {
+        self.map(|number| number.to_string())
+    }
+
+    fn set(&mut self, text: &str) -> Result<(), Refusal> {
+        *self = Some(text.parse().map_err(|_| Refusal::Expected(Some("a number")))?);
         Ok(())
     }
 }
@@ -254,6 +282,7 @@ macro_rules! options {
                     is_list: <$ty as Value>::IS_LIST,
                     choices: <$ty as Value>::choices,
                     set: |options, text| Value::set(&mut options.$field, text),
+                    given: |options| Value::given(&options.$field),
                 };
             )+)+
 

@@ -72,6 +72,54 @@ options! {
         /// Give a free binding to each resource that lacks one or clashes with another.
         ASSIGN_BINDINGS("assign-bindings") => assign_bindings: bool,
     }
+    "Validation" {
+        /// Do not validate the output.
+        SKIP_VALIDATION("skip-validation") => skip_validation: bool,
+        /// Validate the output strictly, without allowing for device features and compilers' habits.
+        VALIDATE("validate") => validate: bool,
+        /// Allow a vector in a block to be aligned only to its component, as Vulkan 1.1 does.
+        RELAX_BLOCK_LAYOUT("relax-block-layout") => relax_block_layout: bool,
+        /// Allow a uniform buffer the layout of a storage buffer.
+        UNIFORM_BUFFER_STANDARD_LAYOUT("uniform-buffer-standard-layout") => uniform_buffer_standard_layout: bool,
+        /// Allow scalar layout in buffers and push constants.
+        SCALAR_BLOCK_LAYOUT("scalar-block-layout") => scalar_block_layout: bool,
+        /// Allow scalar layout in workgroup blocks.
+        WORKGROUP_SCALAR_BLOCK_LAYOUT("workgroup-scalar-block-layout") => workgroup_scalar_block_layout: bool,
+        /// Allow any offsets and strides.
+        SKIP_BLOCK_LAYOUT("skip-block-layout") => skip_block_layout: bool,
+        /// Allow logical pointers in variables and results.
+        RELAX_LOGICAL_POINTER("relax-logical-pointer") => relax_logical_pointer: bool,
+        /// Allow a struct to be stored as another with the same members.
+        RELAX_STRUCT_STORE("relax-struct-store") => relax_struct_store: bool,
+        /// Allow LocalSizeId before Vulkan 1.3, as maintenance4 does.
+        ALLOW_LOCAL_SIZE_ID("allow-localsizeid") => allow_local_size_id: bool,
+        /// Allow any image instruction an offset that is not constant, as maintenance8 does.
+        ALLOW_OFFSET_TEXTURE_OPERAND("allow-offset-texture-operand") => allow_offset_texture_operand: bool,
+        /// Allow bit-field instructions of any width, as maintenance9 does.
+        ALLOW_ANY_BITWISE_WIDTH("allow-vulkan-32-bit-bitwise") => allow_any_bitwise_width: bool,
+        /// Allow what an HLSL front end writes before it is made legal.
+        BEFORE_HLSL_LEGALIZATION("before-hlsl-legalization") => before_hlsl_legalization: bool,
+    }
+    "Validation limits" {
+        /// The most members of a struct.
+        MAX_STRUCT_MEMBERS("max-struct-members", "N") => max_struct_members: Option<u32>,
+        /// The most structs within each other.
+        MAX_STRUCT_DEPTH("max-struct-depth", "N") => max_struct_depth: Option<u32>,
+        /// The most variables of a function.
+        MAX_LOCAL_VARIABLES("max-local-variables", "N") => max_local_variables: Option<u32>,
+        /// The most variables outside functions.
+        MAX_GLOBAL_VARIABLES("max-global-variables", "N") => max_global_variables: Option<u32>,
+        /// The most cases of a switch.
+        MAX_SWITCH_BRANCHES("max-switch-branches", "N") => max_switch_branches: Option<u32>,
+        /// The most parameters of a function.
+        MAX_FUNCTION_ARGS("max-function-args", "N") => max_function_args: Option<u32>,
+        /// The most selections and loops within each other.
+        MAX_CONTROL_FLOW_NESTING_DEPTH("max-control-flow-nesting-depth", "N") => max_control_flow_nesting_depth: Option<u32>,
+        /// The most indices of an access chain.
+        MAX_ACCESS_CHAIN_INDEXES("max-access-chain-indexes", "N") => max_access_chain_indexes: Option<u32>,
+        /// The highest bound of ids.
+        MAX_ID_BOUND("max-id-bound", "N") => max_id_bound: Option<u32>,
+    }
     "Checks" {
         /// Check that each id of the output is defined once.
         VERIFY_IDS("verify-ids") => verify_ids: bool,
@@ -97,6 +145,12 @@ impl LinkOption {
         },
         ..Self::CREATE_LIBRARY
     };
+
+    /// Whether it says what [`validate`](crate::validate) allows, and so is a flag of `spirv-val` too.
+    pub fn is_for_validator(self) -> bool {
+        self.topic.starts_with("Validation")
+            && ![Self::SKIP_VALIDATION, Self::VALIDATE].contains(&self)
+    }
 
     /// Every option.
     pub fn all() -> impl Iterator<Item = Self> {

@@ -76,6 +76,16 @@ impl Unit {
         }
     }
 
+    /// Its module as it was given, unless a damaged library has lost that.
+    pub fn original(&self) -> Option<&[u32]> {
+        match self.input.content() {
+            Content::Library(library) => {
+                library.original(&library.code[self.set].modules[self.member]).ok()
+            }
+            _ => self.module().map(Module::words),
+        }
+    }
+
     /// What it exports, with any linkage.
     pub fn exports(&self) -> Fatal<Vec<Symbol<'_>>> {
         let mut symbols = Vec::new();

@@ -16,8 +16,12 @@ impl Input {
         if !matches!(self.content(), Content::Module(module) if module.is_built) {
             return Ok(self.clone());
         }
-        let options =
-            Options { create_library: true, allow_partial_linkage: true, ..Options::default() };
+        let options = Options {
+            create_library: true,
+            allow_partial_linkage: true,
+            skip_validation: true,
+            ..Options::default()
+        };
         let linked =
             super::link(std::slice::from_ref(self), &options).map_err(Error::without_options)?;
         Self::from_words(self.name(), linked.to_words())

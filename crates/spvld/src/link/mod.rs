@@ -11,6 +11,7 @@ mod prepared;
 mod split;
 mod steps;
 mod strict;
+mod validate;
 mod verify;
 
 pub(crate) use self::prepared::describe as describe_constant;

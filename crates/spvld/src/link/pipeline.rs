@@ -50,6 +50,12 @@ pub(super) fn join(stages: Vec<Linked>, options: &Options) -> Result<Linked, Err
         no_gc: options.no_gc || options.keep_bindings,
         target_env: options.target_env,
         verify_ids: options.verify_ids,
+        // Each stage has been checked as the options ask, so this check is only of the joining.
+        skip_validation: options.skip_validation,
+        skip_block_layout: true,
+        relax_logical_pointer: options.relax_logical_pointer,
+        relax_struct_store: options.relax_struct_store,
+        before_hlsl_legalization: options.before_hlsl_legalization,
         fatal_warnings: options.fatal_warnings,
         no_warnings: options.no_warnings.clone(),
         time: options.time,
@@ -115,7 +121,8 @@ impl Pipeline {
         }
         let complete = |Stage { unfinished, settled, consulted }| {
             let timer = std::mem::replace(&mut steps.timer, Timer::new(options.time));
-            Steps { options, log: steps.log, timer }.complete(unfinished, settled, consulted)
+            Steps { options, log: steps.log, timer }
+                .complete(unfinished, settled, consulted, more_specs)
         };
         stages.into_iter().map(complete).collect()
     }

@@ -4,7 +4,11 @@
 use foldhash::HashMap;
 use spvld_grammar::Version;
 
-use super::verify::{self, After};
+use super::{
+    output,
+    validate::Output,
+    verify::{self, After},
+};
 use crate::{
     Linked, Options,
     constants::{fold::Folder, specialisation::Specialisation},
@@ -111,7 +115,7 @@ impl Steps<'_> {
         more_specs: &[(String, String)],
     ) -> Fatal<Linked> {
         let consulted = self.specialise(&mut unfinished, settled, more_specs)?;
-        self.complete(unfinished, settled, consulted)
+        self.complete(unfinished, settled, consulted, more_specs)
     }
 
     /// What follows [`specialise`](Self::specialise), which gives `consulted`.
@@ -120,6 +124,7 @@ impl Steps<'_> {
         Unfinished { mut graph, mut program }: Unfinished,
         settled: &Settled,
         consulted: Option<Vec<u32>>,
+        more_specs: &[(String, String)],
     ) -> Fatal<Linked> {
         let (units, job) = (&settled.units, settled.job(self.options));
         let Self { options, log, mut timer } = self;
@@ -145,7 +150,16 @@ impl Steps<'_> {
         let layout = timer.time("layout", || layout::lay_out(&mut graph, &program, job, log))?;
         verify::check(After::Layout, &graph, &program, units, log);
         verify::check_layout(&graph, &layout, log);
+        let mut words = None;
+        if !options.skip_validation && !log.has_errors() {
+            let words =
+                words.insert(timer.time("emit", || output::emit(&graph, &layout, options.threads)));
+            let (capabilities, wants_detail) = (&layout.capabilities, log.wants_detail());
+            let output = Output { words, capabilities, job, more_specs, wants_detail };
+            timer.time("validate", || output.check()).unwrap_or_else(|error| log.report(error));
+        }
         let linked = Linked::new(units.clone(), graph, layout, consulted, timer, options.threads)
+            .with_words(words)
             .with_unfit(program.unfit);
         if options.verify_ids && !log.has_errors() {
             linked.verify_ids()?;

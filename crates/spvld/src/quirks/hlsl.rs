@@ -56,3 +56,14 @@ pub(crate) fn source_struct_name(name: &str) -> &str {
         .chain(suffixes.map(|own| name.strip_suffix(own)));
     plain.find_map(|found| found).unwrap_or(name)
 }
+
+/// Whether a module says that it was compiled from HLSL.
+pub(crate) fn is_source_of(module: &[u32]) -> bool {
+    use spvld_grammar::{Instructions, Op, enums::SourceLanguage};
+    const DXC: u32 = 14;
+    let mut globals = Instructions::of_module(module).take_while(|inst| inst.op() != Op::Function);
+    module.get(2).is_some_and(|generator| generator >> 16 == DXC)
+        || globals.any(|inst| {
+            inst.op() == Op::Source && inst.inputs().first() == Some(&SourceLanguage::HLSL.0)
+        })
+}

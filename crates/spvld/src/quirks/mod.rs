@@ -2,6 +2,7 @@
 //! for each of them. The rules that allow for a convention ask here what it is.
 
 pub(crate) mod clspv;
+pub(crate) mod departures;
 pub(crate) mod glslang;
 pub(crate) mod hlsl;
 pub(crate) mod llvm;

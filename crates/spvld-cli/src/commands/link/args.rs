@@ -65,6 +65,12 @@ impl Selection for Args {
         if !ALSO_FOR_DXIL.contains(&option) {
             flag = flag.conflicts_with("dxil");
         }
+        if option == LinkOption::VALIDATE {
+            flag = flag.conflicts_with(LinkOption::SKIP_VALIDATION.name());
+        }
+        if option.is_for_validator() {
+            flag = flag.hide_short_help(true);
+        }
         if FOR_LIBRARIES.contains(&option) {
             flag = flag.conflicts_with(LinkOption::PIPELINE.name());
         }
@@ -77,7 +83,7 @@ impl Selection for Args {
 #[command(next_help_heading = "Direct3D")]
 pub struct Direct3d {
     /// Link the inputs' DXIL with DXC, for a profile such as cs_6_6
-    #[arg(long, value_name = "PROFILE", conflicts_with_all = ["split", "validate", "why_live", "map", "graph"])]
+    #[arg(long, value_name = "PROFILE", conflicts_with_all = ["split", "spirv_val", "why_live", "map", "graph"])]
     pub dxil: Option<String>,
     /// DXC's libdxcompiler, instead of that in SPVLD_DXC or on the system's search path
     #[arg(long, value_name = "PATH")]
@@ -88,10 +94,7 @@ pub struct Direct3d {
 #[group(skip)]
 #[command(next_help_heading = "Checks")]
 pub struct Checks {
-    /// Run spirv-val on the result before it is written
-    #[arg(long)]
-    pub validate: bool,
-    /// The spirv-val to run, instead of the one on PATH
+    /// Also run this spirv-val on the result before it is written
     #[arg(long, value_name = "PATH")]
     pub spirv_val: Option<PathBuf>,
 }

@@ -6,9 +6,9 @@ mod explain;
 mod forwarded;
 mod host;
 mod shared;
+mod spirv_val;
 mod split;
 mod times;
-mod validate;
 
 use std::path::{Path, PathBuf};
 
@@ -109,9 +109,9 @@ impl Job {
             let module = result.insert(Module { path: self.args.output().to_owned(), linked });
             let explanation = [Explanation::of(module, &self.args.explain)];
             explain::report(&explanation, module.linked.warnings(), report);
-            if self.args.checks.validate {
-                self.validate(module)?;
-                times.lap("validate");
+            if self.args.checks.spirv_val.is_some() {
+                self.ask_spirv_val(module)?;
+                times.lap("spirv-val");
             }
             let mut outputs = Outputs::default();
             self.add_depfile(&mut outputs, [&*module.path])?;
@@ -143,8 +143,9 @@ impl Job {
         })
     }
 
-    fn validate(&self, module: &Module) -> Outcome {
-        validate::check(module, self.args.given().target_env, self.args.checks.spirv_val.as_deref())
+    fn ask_spirv_val(&self, module: &Module) -> Outcome {
+        let program = self.args.checks.spirv_val.as_deref();
+        program.map_or(Ok(()), |program| spirv_val::check(module, self.args.given(), program))
     }
 
     fn add_depfile<'a>(

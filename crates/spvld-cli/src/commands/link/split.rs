@@ -61,9 +61,7 @@ pub fn write(
 }
 
 fn add(job: &Job, module: &Module) -> Outcome<(Outputs, Option<Reflection>)> {
-    if job.args.checks.validate {
-        job.validate(module)?;
-    }
+    job.ask_spirv_val(module)?;
     let (host, mut file) = (&job.args.host, Outputs::default());
     let reflection = host.reflection_of(&module.linked)?;
     let path = &*module.path;

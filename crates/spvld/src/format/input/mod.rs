@@ -122,30 +122,43 @@ impl fmt::Debug for Input {
     }
 }
 
+/// Whether a file holds other files, or code that is no SPIR-V.
+pub(crate) fn is_container(bytes: &[u8]) -> bool {
+    bytes.starts_with(&library::MAGIC) || archive::is_archive(bytes) || dxil::is_container(bytes)
+}
+
 fn open(name: &str, data: Bytes, assembly_version: Version) -> Fatal<Content> {
     let bad = |what: Malformed| Diagnostic::bad_input(name, what);
     let bytes = data.get();
-    if is_module(bytes) {
-        open_module(data).map(Content::Module).map_err(bad)
-    } else if bytes.starts_with(&library::MAGIC) {
+    if bytes.starts_with(&library::MAGIC) {
         Library::open(data).map(Content::Library).map_err(bad)
     } else if archive::is_archive(bytes) {
         archive::members(name, &data).map(Content::Archive)
-    } else if slang::is_slang_module(bytes) {
-        let embedded = slang::embedded_spirv(bytes).map_err(bad)?;
-        open_module(data.slice(embedded)).map(Content::Module).map_err(bad)
     } else if dxil::is_container(bytes) {
         let container = dxil::read(bytes).map_err(bad)?;
         Ok(Content::Dxil(data, container))
+    } else {
+        Module::new(lone_module(name, data, assembly_version)?).map(Content::Module).map_err(bad)
+    }
+}
+
+/// The words of a file that is one module, in any form.
+pub(crate) fn lone_module(name: &str, data: Bytes, assembly_version: Version) -> Fatal<Bytes> {
+    let bad = |what: Malformed| Diagnostic::bad_input(name, what);
+    let bytes = data.get();
+    if is_module(bytes) {
+        module_words(data).map_err(bad)
+    } else if slang::is_slang_module(bytes) {
+        let embedded = slang::embedded_spirv(bytes).map_err(bad)?;
+        module_words(data.slice(embedded)).map_err(bad)
     } else if let Some(decoded) = str::from_utf8(bytes).ok().and_then(hex::decode) {
-        open_module(Bytes::new(decoded.map_err(bad)?)).map(Content::Module).map_err(bad)
+        module_words(Bytes::new(decoded.map_err(bad)?)).map_err(bad)
     } else {
         let text =
             std::str::from_utf8(bytes).ok().filter(|text| spvld_asm::looks_like_assembly(text));
         let text = text.ok_or_else(|| bad(foreign::describe(bytes)))?;
         let words = spvld_asm::assemble(text, assembly_version);
-        let words = words.map_err(|error| assembly_error(name, &error))?;
-        open_module(Bytes::from_words(words)).map(Content::Module).map_err(bad)
+        words.map(Bytes::from_words).map_err(|error| assembly_error(name, &error))
     }
 }
 
@@ -154,6 +167,10 @@ fn is_module(bytes: &[u8]) -> bool {
 }
 
 fn open_module(data: Bytes) -> Result<Module, Malformed> {
+    Module::new(module_words(data)?)
+}
+
+fn module_words(data: Bytes) -> Result<Bytes, Malformed> {
     let bytes = data.get();
     if !is_module(bytes) {
         return Err(foreign::describe(bytes));
@@ -162,7 +179,7 @@ fn open_module(data: Bytes) -> Result<Module, Malformed> {
         return Err(format!("truncated: its {} bytes are no whole number of words", bytes.len()));
     }
     let big_endian = bytes.starts_with(&MAGIC.to_be_bytes());
-    Module::new(data.into_words(big_endian))
+    Ok(data.into_words(big_endian))
 }
 
 /// `file:line:column: message`, then the line with a mark under the column.

@@ -32,13 +32,14 @@ use crate::{
     support::{bytes::Bytes, threads, timer::Timer},
 };
 
-/// A linked module. Its words are written when they are asked for.
+/// A linked module.
 pub struct Linked(Box<Parts>);
 
 struct Parts {
     units: Units,
     graph: Graph,
     layout: Layout,
+    words: Option<Vec<u32>>,
     /// The `SpecId`s that specialising asked for, if there was any of that.
     consulted: Option<Vec<u32>>,
     /// For a pipeline in one module, those that it was joined from.
@@ -48,6 +49,33 @@ struct Parts {
     warnings: Vec<Diagnostic>,
     unfit: Vec<(NodeId, Unfit)>,
     reasons: OnceLock<explain::Reasons>,
+}
+
+/// A small graph is measured, since after `-O` most of its code is dead.
+fn likely_words(Source { graph, layout }: Source<'_>) -> usize {
+    const FOR_THE_PREAMBLE: usize = 256;
+    if graph.code.len() > 2 * PIECE_WORDS {
+        return graph.code.len() + FOR_THE_PREAMBLE;
+    }
+    let size = |&node: &NodeId| graph.words_range(node).len();
+    let nodes = layout.sections().into_iter().flatten().chain(&layout.entries);
+    nodes.map(size).sum::<usize>() + FOR_THE_PREAMBLE
+}
+
+/// The whole module.
+pub(super) fn emit(graph: &Graph, layout: &Layout, threads: usize) -> Vec<u32> {
+    let source = Source { graph, layout };
+    let mut words = Vec::with_capacity(likely_words(source));
+    match threads::worthwhile(threads, graph.code.len()) {
+        1 => source.append(&mut words),
+        threads => {
+            let Ok(()) = source.stream(threads, |run| {
+                words.extend(run);
+                Ok::<(), Infallible>(())
+            });
+        }
+    }
+    words
 }
 
 impl Linked {
@@ -60,11 +88,12 @@ impl Linked {
         threads: usize,
     ) -> Self {
         let phases = timer.finish().into_iter().map(|(name, time)| Phase { name, time }).collect();
-        let (stages, warnings, unfit, reasons) = Default::default();
+        let (words, stages, warnings, unfit, reasons) = Default::default();
         Self(Box::new(Parts {
             units,
             graph,
             layout,
+            words,
             consulted,
             stages,
             phases,
@@ -85,30 +114,20 @@ impl Linked {
         self
     }
 
-    /// A small graph is measured, since after `-O` most of its code is dead.
+    /// Keeps the words that were written for the validator.
+    pub(crate) fn with_words(mut self, words: Option<Vec<u32>>) -> Self {
+        self.0.words = words;
+        self
+    }
+
     fn likely_words(&self) -> usize {
-        const FOR_THE_PREAMBLE: usize = 256;
-        let Parts { graph, layout, .. } = &*self.0;
-        if graph.code.len() > 2 * PIECE_WORDS {
-            return graph.code.len() + FOR_THE_PREAMBLE;
-        }
-        let size = |&node: &NodeId| graph.words_range(node).len();
-        let nodes = layout.sections().into_iter().flatten().chain(&layout.entries);
-        nodes.map(size).sum::<usize>() + FOR_THE_PREAMBLE
+        self.0.words.as_ref().map_or_else(|| likely_words(self.source()), Vec::len)
     }
 
     /// The module.
     pub fn to_words(&self) -> Vec<u32> {
-        let mut words = Vec::with_capacity(self.likely_words());
-        match self.threads() {
-            1 => self.source().append(&mut words),
-            threads => {
-                let Ok(()) = self.source().stream(threads, |run| {
-                    words.extend(run);
-                    Ok::<(), Infallible>(())
-                });
-            }
-        }
+        let Parts { graph, layout, threads, words, .. } = &*self.0;
+        let mut words = words.clone().unwrap_or_else(|| emit(graph, layout, *threads));
         words.shrink_to_fit();
         words
     }
@@ -123,12 +142,15 @@ impl Linked {
         bytes
     }
 
-    /// Writes the module, little-endian, in large pieces and without holding all of it.
+    /// Writes the module, little-endian, in large pieces.
     pub fn write_to(&self, mut out: impl io::Write) -> io::Result<()> {
         self.write_pieces(&mut out, self.likely_words())
     }
 
     fn write_pieces(&self, out: &mut dyn io::Write, likely_words: usize) -> io::Result<()> {
+        if let Some(words) = self.0.words.as_ref().filter(|_| cfg!(target_endian = "little")) {
+            return out.write_all(bytemuck::cast_slice(words));
+        }
         let mut pieces = Pieces::new(out);
         if likely_words <= PIECE_WORDS {
             let mut words = Vec::with_capacity(likely_words);

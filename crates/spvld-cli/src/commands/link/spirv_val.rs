@@ -1,8 +1,8 @@
-//! `--validate`
+//! `--spirv-val`
 
 use std::path::Path;
 
-use spvld::TargetEnv;
+use spvld::Options;
 use spvld::spirv::Capability;
 use spvld_grammar::{Instructions, view};
 
@@ -10,16 +10,19 @@ use super::Module;
 use crate::report::Outcome;
 use crate::tools::process::Tool;
 
-pub fn check(module: &Module, target: Option<TargetEnv>, program: Option<&Path>) -> Outcome {
+pub fn check(module: &Module, options: &Options, program: &Path) -> Outcome {
     let bytes = module.linked.to_bytes();
     // Vulkan and OpenGL take no module with linkage, so a library is held to SPIR-V's own rules.
-    let target = target.filter(|target| {
+    let target = options.target_env.filter(|target| {
         target.name().starts_with("opencl") || !is_library(&module.linked.to_words())
     });
     let own_version = format!("spv{}", module.linked.version());
-    let arguments = ["--target-env", target.map_or(&own_version, |target| target.name())];
+    let mut words =
+        vec!["--target-env".to_owned(), target.map_or(own_version, |target| target.name().into())];
+    words.extend(options.validator_flags());
+    let arguments: Vec<&str> = words.iter().map(String::as_str).collect();
     let refusal = format!("refuses the result, so {} is not written", module.path.display());
-    Tool { name: "spirv-val", path: program }.run(&arguments, &bytes, &refusal).map(drop)
+    Tool { name: "spirv-val", path: Some(program) }.run(&arguments, &bytes, &refusal).map(drop)
 }
 
 fn is_library(module: &[u32]) -> bool {

@@ -1,0 +1,148 @@
+//! The check of every output: what it refuses, whom it blames, and what it lets through.
+
+use std::fs;
+
+use super::SCALAR_LAYOUT;
+use crate::support::{Scratch, Test};
+
+pub fn tests() -> Vec<Test> {
+    tests![
+        no_way_of_linking_writes_an_invalid_module,
+        an_unused_fault_does_no_harm,
+        names_the_constant_that_breaks_a_rule: Glslang,
+        allows_what_a_device_feature_allows: Glslang SpirvTools,
+        passes_what_is_newer_than_the_grammar,
+        holds_a_shader_to_vulkan_only_if_it_is_for_vulkan: Glslang,
+        says_when_hlsl_is_not_legal,
+    ]
+}
+
+fn no_way_of_linking_writes_an_invalid_module() {
+    let scratch = Scratch::hello();
+    scratch.edit("wrong", "scale.spvasm", &[("OpIMul", "OpFMul")]);
+    scratch.write("jobs", "main.spvasm wrong -o made\n");
+    for command in [
+        "main.spvasm wrong -o made",
+        "main.spvasm wrong -O --validate -o made",
+        "wrong -r -o made",
+        "main.spvasm wrong --split made",
+        "batch jobs",
+        "pack main.spvasm wrong --prepare -o made",
+        "pack wrong --embed-spirv vulkan1.2 -o made",
+    ] {
+        scratch.sh(&format!("spvld {command}")).exits(1).says(&["wrong is invalid", "OpFMul"]);
+        let made = scratch.path("made");
+        assert!(
+            !made.is_file() && fs::read_dir(made).into_iter().flatten().count() == 0,
+            "{command}"
+        );
+    }
+    scratch.sh("spvld main.spvasm wrong --skip-validation; ! spvld validate out.spv").ok();
+    scratch.sh("spvld main.spvasm wrong --skip-validation --validate").exits(2);
+}
+
+fn an_unused_fault_does_no_harm() {
+    let scratch = Scratch::hello();
+    scratch.edit("wrong", "scale.spvasm", &[("OpIMul", "OpFMul"), ("\"scale\"", "\"other\"")]);
+    scratch
+        .sh("spvld main.spvasm scale.spvasm wrong; spvld validate --target-env vulkan1.2 out.spv")
+        .ok();
+}
+
+fn names_the_constant_that_breaks_a_rule() {
+    let scratch = Scratch::new();
+    let source = "#version 460
+        layout(constant_id = 0) const int COUNT = 1;
+        layout(constant_id = 1) const float GAIN = 1;
+        layout(location = 0) out float many[COUNT];
+        layout(location = 2) out float last;
+        void main() { many[0] = last = GAIN; }";
+    scratch.glsl("a.vert", &[], source);
+    scratch.sh("spvld a.vert.spv --spec COUNT=2 --spec GAIN=2").ok();
+    // Two jobs that differ in their constants are variants of a prepared program.
+    scratch.write(
+        "jobs",
+        "a.vert.spv --spec COUNT=2 -o two\na.vert.spv --spec GAIN=2 --spec COUNT=3 -o three\n",
+    );
+    for command in ["a.vert.spv --spec GAIN=2 --spec COUNT=3 -O -o three", "batch jobs"] {
+        let words = ["specializing with COUNT=3 makes", "at location 2", "OpEntryPoint-08722"];
+        scratch.sh(&format!("spvld {command}")).exits(1).says(&words);
+        assert!(!scratch.path("three").exists());
+    }
+}
+
+fn allows_what_a_device_feature_allows() {
+    let scratch = Scratch::new();
+    scratch.glsl("a.comp", &[], SCALAR_LAYOUT);
+    let link = |flags| scratch.sh(&format!("spvld a.comp.spv --target-env vulkan1.2 {flags}"));
+    link("").ok();
+    link("--validate").exits(1).says(&["ArrayStride 12", "--scalar-block-layout"]);
+    link("--validate --scalar-block-layout").ok();
+    link("--spirv-val spirv-val").exits(1).says(&["spirv-val refuses"]);
+    link("--spirv-val spirv-val --scalar-block-layout --max-id-bound 900").ok();
+    link("--spirv-val ./absent").exits(1).says(&["cannot run ./absent", "--spirv-val"]);
+}
+
+fn passes_what_is_newer_than_the_grammar() {
+    let scratch = Scratch::hello();
+    let changes = [
+        ("OpCapability Shader", "OpCapability Shader  OpCapability !8000"),
+        ("OpDecorate", "OpDecorate %y !8001  OpDecorate"),
+    ];
+    scratch.edit("newer", "scale.spvasm", &changes);
+    scratch.sh("spvld main.spvasm newer --target-env vulkan1.2").ok();
+    scratch.sh("spvld validate out.spv").exits(1).says(&["8000"]);
+}
+
+fn holds_a_shader_to_vulkan_only_if_it_is_for_vulkan() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "gl.frag",
+        "#version 460
+        layout(location = 0) uniform vec4 tint;
+        layout(location = 0) out vec4 colour;
+        void main() { colour = tint; }",
+    );
+    scratch
+        .sh("glslang -G gl.frag -o gl.spv; spvld gl.spv -O; spvld gl.spv --target-env opengl4.5")
+        .ok();
+    scratch.sh("spvld gl.spv --target-env vulkan1.0").exits(1).says(&["gl.spv"]);
+}
+
+/// What DXC's front end writes for `Texture2D chosen = first ? one : other`.
+const CHOSEN_AT_RUN_TIME: &str = r#"; Version: 1.0
+    OpCapability Shader  OpMemoryModel Logical GLSL450
+    OpEntryPoint Fragment %main "main" %first %colour  OpExecutionMode %main OriginUpperLeft
+    %file = OpString "pick.hlsl"  OpSource HLSL 600
+    OpDecorate %first BuiltIn FrontFacing  OpDecorate %first Flat  OpDecorate %colour Location 0
+    OpDecorate %one DescriptorSet 0  OpDecorate %one Binding 0
+    OpDecorate %other DescriptorSet 0  OpDecorate %other Binding 1
+    %void = OpTypeVoid  %action = OpTypeFunction %void  %bool = OpTypeBool  %int = OpTypeInt 32 1
+    %float = OpTypeFloat 32  %int2 = OpTypeVector %int 2  %float4 = OpTypeVector %float 4
+    %origin = OpConstantNull %int2  %texture = OpTypeImage %float 2D 2 0 0 1 Unknown
+    %bound = OpTypePointer UniformConstant %texture  %local = OpTypePointer Function %texture
+    %in = OpTypePointer Input %bool  %out = OpTypePointer Output %float4
+    %first = OpVariable %in Input  %colour = OpVariable %out Output
+    %one = OpVariable %bound UniformConstant  %other = OpVariable %bound UniformConstant
+    %main = OpFunction %void None %action  %start = OpLabel  %chosen = OpVariable %local Function
+    OpLine %file 5 1  %a = OpLoad %texture %other  OpStore %chosen %a  %is = OpLoad %bool %first
+    OpSelectionMerge %join None  OpBranchConditional %is %then %join
+    %then = OpLabel  OpLine %file 5 1  %b = OpLoad %texture %one  OpStore %chosen %b  OpBranch %join
+    %join = OpLabel  OpLine %file 5 1  %c = OpLoad %texture %chosen
+    %texel = OpImageFetch %float4 %c %origin  OpStore %colour %texel  OpReturn  OpFunctionEnd"#;
+
+fn says_when_hlsl_is_not_legal() {
+    let scratch = Scratch::new();
+    scratch.write("pick", CHOSEN_AT_RUN_TIME);
+    scratch.sh("spvld validate --target-env vulkan1.2 --before-hlsl-legalization pick").ok();
+    scratch.sh("spvld pick").exits(1).says(&[
+        "HLSL of pick has not been made legal",
+        "pick.hlsl:5",
+        "-O",
+    ]);
+    scratch
+        .sh("spvld pick --strip-debug --target-env vulkan1.2")
+        .exits(1)
+        .says(&["pick.hlsl:5", "-O"]);
+    scratch.sh("spvld pick -O").exits(1).says(&["cannot be made legal", "pick.hlsl:5"]);
+}

@@ -1,0 +1,37 @@
+//! The rules that real compilers break and that drivers do not mind. The check of an output passes
+//! them, by the validator's codes, and `spvld validate` does not.
+//!
+//! That check also leaves debug information unread, since the Khronos translator's `-g` output and
+//! icpx's depart from its grammar.
+
+pub(crate) const IN_SHADERS: &[&str] = &[
+    // DXC 1.8 declares SPV_KHR_vulkan_memory_model in SPIR-V 1.0.
+    "extension-version",
+    // DXC 1.8 gives an array of structured buffers a stride.
+    "block-array-stride",
+    // DXC 1.8 defines a buffer's counter after the buffer.
+    "decoration-order",
+    // DXC 1.8 makes an OpConstantComposite of specialization constants.
+    "constituent-constant",
+    // DXC 1.8 makes SV_CullPrimitive an integer.
+    "cull-primitive-type",
+    // Vulkan added these three in 2025, so older compilers do not keep them: they use a buffer's
+    // types for locals, name storage in relaxed semantics, and leave `Patch` to the driver.
+    "layout-needless",
+    "memory-order",
+    "patch-missing",
+    // A decoration that is repeated with the same value says nothing new.
+    "decoration-repeated",
+];
+
+pub(crate) const IN_KERNELS: &[&str] = &[
+    // SYCL images repeat `NoUnsignedWrap`, and leave built-ins out of a kernel's interface.
+    "decoration-repeated",
+    "interface-unlisted",
+    // The Khronos translator makes an OpConstantComposite of the addresses of variables and functions.
+    "constituent-constant",
+    // Older Khronos translators give alias scopes by OpDecorate.
+    "decoration-form",
+    // A device's extensions add capabilities that no SPIR-V extension names, such as subgroups.
+    "capability-environment",
+];
