@@ -39,6 +39,7 @@ impl Row {
             Ratio::AsLong => format!("{}× as long", rounded(1.0 / faster)),
         };
         let peak = |side: &Side| side.measurement.peak_memory.map(size).unwrap_or_default();
+        let size_if_any = |bytes| if bytes == 0 { String::new() } else { size(bytes) };
         let cells = [
             job.to_owned(),
             time(ours.measurement.time),
@@ -46,11 +47,11 @@ impl Row {
             time(peer.measurement.time),
             ratio,
             self.copy.map(time).unwrap_or_default(),
-            if self.input_bytes == 0 { String::new() } else { size(self.input_bytes) },
+            size_if_any(self.input_bytes),
             peak(ours),
             peak(peer),
-            size(ours.output_bytes),
-            size(peer.output_bytes),
+            size_if_any(ours.output_bytes),
+            size_if_any(peer.output_bytes),
         ];
         format!("| {} |", cells.join(" | "))
     }

@@ -31,7 +31,7 @@ pub struct Options {
     pub allow_any_bitwise_width: bool,
     /// Allows what an HLSL front end writes before it is legalised.
     pub before_hlsl_legalization: bool,
-    /// Allows what a linker will mend: linkage, no entry point, and resources without a binding.
+    /// Allows what a linker will mend: linkage, and no entry point.
     pub before_linking: bool,
     /// Passes instructions, enumerants and extended sets that the grammar lacks. A module with an
     /// unknown opcode passes whole, since that might define any id or end any block.

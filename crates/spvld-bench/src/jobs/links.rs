@@ -14,9 +14,12 @@ pub const THEIRS: &str = "theirs.spv";
 
 pub fn jobs() -> Vec<Job> {
     vec![
-        Job { name: "two-small-modules", run: two_small_modules },
+        Job {
+            name: "two-small-modules",
+            run: |bench| two_small_modules().row(bench, Ratio::Faster),
+        },
         Job { name: "libclc-kernel", run: |bench| libclc_kernel().row(bench, Ratio::Faster) },
-        Job { name: "libclc-whole", run: whole_libclc },
+        Job { name: "libclc-whole", run: |bench| whole_libclc().row(bench, Ratio::Faster) },
         Job { name: "100-modules", run: |bench| program(bench, 100)?.row(bench, Ratio::Faster) },
         Job { name: "1000-modules", run: thousand_modules },
     ]
@@ -81,14 +84,14 @@ pub fn program(bench: &Bench, modules: u32) -> Result<Link> {
     Ok(Link { inputs: (0..modules).map(write).collect::<Result<_>>()?, flags: &[] })
 }
 
-fn two_small_modules(bench: &Bench) -> Result<Row> {
+pub fn two_small_modules() -> Link {
     let module = |name| repository(&format!("tests/cases/opencl/basic-translator/{name}.spv"));
-    Link { inputs: vec![module("main"), module("lib")], flags: &[] }.row(bench, Ratio::Faster)
+    Link { inputs: vec![module("main"), module("lib")], flags: &[] }
 }
 
-fn whole_libclc(bench: &Bench) -> Result<Row> {
+pub fn whole_libclc() -> Link {
     let flags = &["--create-library", "--allow-partial-linkage"];
-    Link { inputs: vec![LIBCLC.into()], flags }.row(bench, Ratio::Faster)
+    Link { inputs: vec![LIBCLC.into()], flags }
 }
 
 /// spirv-link would take many minutes, so this is held against a tenth of the program.

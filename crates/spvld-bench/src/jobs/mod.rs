@@ -6,6 +6,7 @@ pub mod bundles;
 mod libraries;
 mod links;
 pub mod sycl;
+mod validation;
 
 use anyhow::Result;
 
@@ -18,7 +19,7 @@ pub struct Job {
 }
 
 pub fn all() -> Vec<Job> {
-    [links::jobs(), libraries::jobs(), builder::jobs(), assembler::jobs()]
+    [links::jobs(), libraries::jobs(), builder::jobs(), assembler::jobs(), validation::jobs()]
         .into_iter()
         .flatten()
         .collect()

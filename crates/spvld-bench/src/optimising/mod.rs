@@ -122,7 +122,7 @@ impl Row {
 }
 
 /// The median of the CPU time that each side takes, in this process and in those that it starts.
-fn cpu_times<const N: usize>(sides: [&dyn Fn() -> Result<()>; N]) -> Result<[Duration; N]> {
+pub fn cpu_times<const N: usize>(sides: [&dyn Fn() -> Result<()>; N]) -> Result<[Duration; N]> {
     let used = || -> Result<Duration> {
         let all = [getrusage(UsageWho::RUSAGE_SELF)?, getrusage(UsageWho::RUSAGE_CHILDREN)?];
         let each = all.iter().map(|own| (own.user_time() + own.system_time()).num_microseconds());

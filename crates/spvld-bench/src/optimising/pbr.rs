@@ -60,6 +60,17 @@ impl<'a> Workload<'a> {
         })
     }
 
+    /// As [`beside_spirv_opt`](Self::beside_spirv_opt), and beside the same work without validation.
+    fn beside_unvalidated(&self, rounds: u32, ours: &dyn Fn(bool) -> Result<()>) -> Result<Row> {
+        let [own, unvalidated, its] =
+            cpu_times([&|| ours(false), &|| ours(true), &|| self.by_spirv_opt()])?;
+        let side = |time| Side::judged(self.bench, time / rounds, &self.outputs("ours"));
+        let theirs = Side::unjudged(self.bench, its, &self.outputs("theirs"))?;
+        let peers =
+            vec![("spirv-opt".into(), theirs), ("--skip-validation".into(), side(unvalidated)?)];
+        Ok(Row { ours: side(own)?, peers })
+    }
+
     /// `ours` does the work of so many `rounds` of all variants.
     fn beside_spirv_opt(&self, rounds: u32, ours: &dyn Fn() -> Result<()>) -> Result<Row> {
         let [own, its] = cpu_times([ours, &|| self.by_spirv_opt()])?;
@@ -85,7 +96,8 @@ fn write_jobs(bench: &Bench, variants: &[Specs]) -> Result<()> {
 pub fn by_spec(bench: &Bench, folder: &Path) -> Result<Row> {
     let work = Workload::open(bench, folder)?;
     let link = bench.spvld().args([&work.file("uber.spv"), "-O"]);
-    work.beside_spirv_opt(1, &|| {
+    work.beside_unvalidated(1, &|skips| {
+        let link = link.clone().args(skips.then_some("--skip-validation"));
         work.run_each(|n, specs| link.clone().args(flags(specs)).args(["-o", &format!("{n}.ours")]))
     })
 }
@@ -104,17 +116,22 @@ pub fn by_functions(bench: &Bench, folder: &Path) -> Result<Row> {
 
 pub fn prepared(bench: &Bench, folder: &Path) -> Result<Row> {
     let work = Workload::open(bench, folder)?;
-    let mut options = spvld::Options::default();
-    options.optimise = true;
-    let uber = spvld::Input::new("uber.spv", fs::read(work.file("uber.spv"))?)?;
-    let prepared = spvld::prepare(&[uber], &options)?;
-    let variant = |specs: &Specs| prepared.specialise(specs.iter().map(|(id, value)| (id, value)));
+    let uber = [spvld::Input::new("uber.spv", fs::read(work.file("uber.spv"))?)?];
+    let prepare = |skips| {
+        let mut options = spvld::Options::default();
+        (options.optimise, options.skip_validation) = (true, skips);
+        spvld::prepare(&uber, &options)
+    };
+    let prepared = [prepare(false)?, prepare(true)?];
+    let variant = |skips: bool, specs: &Specs| {
+        prepared[usize::from(skips)].specialise(specs.iter().map(|(id, value)| (id, value)))
+    };
     for (specs, output) in work.variants.iter().zip(work.outputs("ours")) {
-        bench.write(&output, variant(specs)?.to_bytes())?;
+        bench.write(&output, variant(false, specs)?.to_bytes())?;
     }
-    work.beside_spirv_opt(REPEATS, &|| {
+    work.beside_unvalidated(REPEATS, &|skips| {
         for specs in (0..REPEATS).flat_map(|_| &work.variants) {
-            black_box(variant(specs)?.to_words());
+            black_box(variant(skips, specs)?.to_words());
         }
         Ok(())
     })

@@ -90,10 +90,7 @@ impl<'a> Reach<'a> {
                 let is_bound = notes.has(decorations!(DescriptorSet))
                     && notes.has(decorations!(Binding))
                     || notes.has(decorations!(BuiltIn));
-                if !is_bound
-                    && !module.options.before_linking
-                    && classes!(UniformConstant | Uniform | StorageBuffer).has(class)
-                {
+                if !is_bound && classes!(UniformConstant | Uniform | StorageBuffer).has(class) {
                     return located(module.def(id).at as usize, || {
                         fail!(
                             "binding-missing" / 6677,

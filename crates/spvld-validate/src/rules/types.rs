@@ -264,7 +264,7 @@ fn pointer(site: &Site<'_>, ty: &Type) -> Verdict {
         let pointee = site.expect_type_name(3)?;
         ensure!(
             pointee.op != Op::TypeFunction || site.enables(&[C::FunctionPointersINTEL]),
-            "type-part",
+            "function-pointer",
             "a pointer cannot point to a function"
         );
     }

@@ -15,6 +15,19 @@ use crate::{
 /// How many of the given constants are tried, one at a time, as the cause.
 const MOST_SUSPECTS: usize = 32;
 
+const UNBOUND: &str = "binding-missing";
+/// The rules that depend on an entry point, and so can be broken by a library that is valid alone.
+const OF_ENTRY_POINTS: &[&str] = &[
+    "stage",
+    "missing-mode",
+    "location-overlap",
+    "location-missing",
+    "interpolation",
+    "built-in-repeated",
+    "built-in-type",
+    "storage-access",
+];
+
 pub(super) struct Output<'a> {
     pub words: &'a [u32],
     pub capabilities: &'a [Capability],
@@ -48,14 +61,15 @@ impl Output<'_> {
             Rules::lenient(options, TargetEnv::all().filter(|one| one.is_vulkan()).last(), false);
         match vulkan.check(self.words) {
             Ok(()) if !options.validate => Ok(()),
-            Err(error)
-                if self.inputs().any(|(_, words)| quirks::hlsl::is_source_of(words))
-                    || self.invalid_inputs(&vulkan).next().is_none() =>
-            {
-                Err(self.blame(&vulkan, &error))
-            }
+            Err(error) if self.is_for_vulkan(&vulkan, &error) => Err(self.blame(&vulkan, &error)),
             _ => self.against(&rules),
         }
+    }
+
+    /// Whether an output that breaks one of Vulkan's rules should have kept them.
+    fn is_for_vulkan(&self, vulkan: &Rules, error: &Broken) -> bool {
+        let is_hlsl = || self.inputs().any(|(_, words)| quirks::hlsl::is_source_of(words));
+        error.code() != UNBOUND && (is_hlsl() || self.invalid_inputs(vulkan).next().is_none())
     }
 
     fn against(&self, rules: &Rules) -> Fatal<()> {
@@ -79,6 +93,11 @@ impl Output<'_> {
         let in_output = |problem, opening: &str| describe(problem, opening, self.words, error);
         if !self.wants_detail {
             return in_output(Problem::Invalid, "the output would be invalid");
+        }
+        if error.code() == UNBOUND {
+            let help = LinkOption::ASSIGN_BINDINGS.help("let {} choose one");
+            return in_output(Problem::Invalid, "an input leaves a resource unbound")
+                .with_help(help);
         }
         let invalid: Vec<_> = self.invalid_inputs(rules).collect();
         let relaxed = rules.before_linking().before_legalising();
@@ -106,6 +125,9 @@ impl Output<'_> {
         }
         if self.job.units.totals().has_built {
             return in_output(Problem::Misuse, "the module that was built is invalid");
+        }
+        if self.job.units.len() > 1 && OF_ENTRY_POINTS.contains(&error.code()) {
+            return in_output(Problem::Invalid, "the inputs are valid apart, but not together");
         }
         let help = crate::Help::from("please report it, with the inputs and the options");
         in_output(

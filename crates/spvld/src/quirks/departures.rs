@@ -30,6 +30,8 @@ pub(crate) const IN_KERNELS: &[&str] = &[
     "interface-unlisted",
     // The Khronos translator makes an OpConstantComposite of the addresses of variables and functions.
     "constituent-constant",
+    // clang 22 points to a constructor without the capability for that.
+    "function-pointer",
     // Older Khronos translators give alias scopes by OpDecorate.
     "decoration-form",
     // A device's extensions add capabilities that no SPIR-V extension names, such as subgroups.
