@@ -559,6 +559,50 @@ struct spvld_options *spvld_options_new(void);
 //     Move a resource; NAME may be FILE:NAME.
 //   assign-bindings
 //     Give a free binding to each resource that lacks one or clashes with another.
+//   skip-validation
+//     Do not validate the output.
+//   validate
+//     Validate the output strictly, without allowing for device features and compilers' habits.
+//   relax-block-layout
+//     Allow a vector in a block to be aligned only to its component, as Vulkan 1.1 does.
+//   uniform-buffer-standard-layout
+//     Allow a uniform buffer the layout of a storage buffer.
+//   scalar-block-layout
+//     Allow scalar layout in buffers and push constants.
+//   workgroup-scalar-block-layout
+//     Allow scalar layout in workgroup blocks.
+//   skip-block-layout
+//     Allow any offsets and strides.
+//   relax-logical-pointer
+//     Allow logical pointers in variables and results.
+//   relax-struct-store
+//     Allow a struct to be stored as another with the same members.
+//   allow-localsizeid
+//     Allow LocalSizeId before Vulkan 1.3, as maintenance4 does.
+//   allow-offset-texture-operand
+//     Allow any image instruction an offset that is not constant, as maintenance8 does.
+//   allow-vulkan-32-bit-bitwise
+//     Allow bit-field instructions of any width, as maintenance9 does.
+//   before-hlsl-legalization
+//     Allow what an HLSL front end writes before it is made legal.
+//   max-struct-members N
+//     The most members of a struct.
+//   max-struct-depth N
+//     The most structs within each other.
+//   max-local-variables N
+//     The most variables of a function.
+//   max-global-variables N
+//     The most variables outside functions.
+//   max-switch-branches N
+//     The most cases of a switch.
+//   max-function-args N
+//     The most parameters of a function.
+//   max-control-flow-nesting-depth N
+//     The most selections and loops within each other.
+//   max-access-chain-indexes N
+//     The most indices of an access chain.
+//   max-id-bound N
+//     The highest bound of ids.
 //   verify-ids
 //     Check that each id of the output is defined once.
 //   no-warn NAME ...
@@ -703,6 +747,17 @@ void spvld_prepared_free(struct spvld_prepared *prepared);
 spvld_status spvld_options_add_spec_info(struct spvld_options *options,
                                          const struct spvld_spec_info *info,
                                          struct spvld_diagnostics **diagnostics);
+
+// Checks a file against the specification, as `spvld validate` does. It may be anything that
+// `spvld_input_open` takes but DXIL, and `name` is only for messages. Of the `options`, which may be
+// NULL, it reads target-env and those that spirv-val has too.
+//
+// Safety: `name` is a string, and `bytes` points to `size` bytes of any alignment.
+spvld_status spvld_validate(const char *name,
+                            const void *bytes,
+                            size_t size,
+                            const struct spvld_options *options,
+                            struct spvld_diagnostics **diagnostics);
 
 #ifdef __cplusplus
 }  // extern "C"

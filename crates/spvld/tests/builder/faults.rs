@@ -45,6 +45,9 @@ fn a_use_is_refused_just_when_a_path_avoids_its_definition() {
             body.branch_conditional(yes, blocks[successors[at][0]], blocks[successors[at][1]], &[]);
         }
         let error = builder.finish().err().map(|error| error.to_string());
+        // Blocks that nothing reaches keep their order, in which a use may come before its definition.
+        let is_dead = !reaches(&successors, user, None);
+        let error = error.filter(|error| !(is_dead && error.contains("forward-reference")));
         assert_eq!(error.is_some(), reaches(&successors, user, Some(home)), "{seed}: {error:?}");
         refused += usize::from(error.is_some_and(|error| error.contains("does not dominate")));
     }

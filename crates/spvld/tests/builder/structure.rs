@@ -72,6 +72,7 @@ fn constants_are_encoded_as_their_types_ask() {
         body.copy_object(ty, value);
     }
     let (selector, end) = (body.constant(long, 1), body.new_block());
+    body.selection_merge(end, SelectionControl::None);
     body.switch(selector, end, &[(-5, end), (1 << 40, end)]);
     body.select_block(end);
     body.return_void();
@@ -88,16 +89,21 @@ fn flags_are_sorted_and_a_skipped_mask_is_filled_in() {
     let (mut builder, main) = with_main("vulkan1.2");
     let mut body = builder.body(main);
     let uint = body.type_int(32, false);
-    let (a, scope) = (body.local_variable(uint), body.constant(uint, Scope::Workgroup.0));
+    let a = body.global_variable(uint, StorageClass::Workgroup);
+    let scope = body.constant(uint, Scope::Workgroup.0);
     body.name(a, "a");
-    let flags =
-        [MemoryAccess::MakePointerVisible(scope), MemoryAccess::Aligned(4), MemoryAccess::Volatile];
+    let flags = [
+        MemoryAccess::MakePointerVisible(scope),
+        MemoryAccess::NonPrivatePointer,
+        MemoryAccess::Aligned(4),
+        MemoryAccess::Volatile,
+    ];
     body.load(uint, a, &flags);
     body.copy_memory(a, a, &[], &[MemoryAccess::Volatile]);
     body.copy_memory(a, a, &[], &[]);
     body.return_void();
     Text::of(builder)
-        .has(1, "%a Volatile|Aligned|MakePointerVisible 4 %uint_2\n")
+        .has(1, "%a Volatile|Aligned|MakePointerVisible|NonPrivatePointer 4 %uint_2\n")
         .has(1, "OpCopyMemory %a %a None Volatile\nOpCopyMemory %a %a\n")
         .has(1, "OpMemoryModel Logical Vulkan");
 }
@@ -138,7 +144,8 @@ fn the_operands_of_a_decoration_or_mode_choose_its_opcode() {
     body.decorate(size, Decoration::SpecId(3));
     body.decorate(size, Decoration::SpecId(3));
     body.decorate(variable, Decoration::UserSemantic("x"));
-    body.decorate(variable, Decoration::UniformId(size));
+    let scope = body.constant(uint, Scope::Subgroup.0);
+    body.decorate(variable, Decoration::UniformId(scope));
     body.require_execution_mode(ExecutionMode::LocalSizeId(size, size, size));
     body.return_void();
     Text::of(builder)
