@@ -2,32 +2,37 @@
 #![no_main]
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
-use spvld::{Options, TargetEnv};
+use spvld_validate::{Environment, Options, Place, validate};
+
+/// A link's check goes on past rules such as these.
+const WAIVED: &[&str] = &[
+    "decoration-repeated",
+    "block-array-stride",
+    "constituent-constant",
+    "layout-needless",
+    "function-pointer",
+];
 
 fuzz_target!(|data: &[u8]| {
     let words: Vec<u32> = data.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-    let (choice, mut options) = (words.get(2).copied().unwrap_or(0), Options::default());
-    let environments = ["spv1.6", "vulkan1.4", "vulkan1.0", "opencl2.2"];
-    options.target_env = environments[choice as usize % 4].parse::<TargetEnv>().ok();
-    options.before_hlsl_legalization = choice & 4 != 0;
-    options.scalar_block_layout = choice & 8 != 0;
-    if let Err(error) = spvld::validate_words("module", &words, &options) {
-        assert!(error.diagnostics()[0].rule().is_some());
-    }
-    // A link's check goes on past the rules that it waives.
-    let environment = spvld_validate::Environment::named("vulkan1.4").unwrap();
-    let waived = &[
-        "decoration-repeated",
-        "block-array-stride",
-        "constituent-constant",
-        "layout-needless",
-    ];
-    let lenient = spvld_validate::Options {
-        waived,
+    let choice = words.get(2).copied().unwrap_or(0);
+    let name = ["spv1.6", "vulkan1.4", "vulkan1.1", "opencl2.2"][choice as usize % 4];
+    let environment = Environment::named(name).unwrap();
+    let strict =
+        Options { environment, before_hlsl_legalization: choice & 4 != 0, ..Options::default() };
+    let vulkan = Environment::named("vulkan1.4").unwrap();
+    let lenient = Options {
+        waived: WAIVED,
         skip_debug_info: true,
-        ..spvld_validate::Options::lenient(environment)
+        before_linking: true,
+        ..Options::lenient(vulkan)
     };
-    let _ = spvld_validate::validate(&words, &lenient);
+    for options in [strict, lenient] {
+        if let Some(offset) = validate(&words, &options).err().and_then(|error| error.offset()) {
+            assert!(offset < words.len());
+            Place::of(&words, offset);
+        }
+    }
 });
 
 // Changes that keep the instructions apart get past the first walk.
