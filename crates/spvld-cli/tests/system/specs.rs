@@ -191,8 +191,9 @@ fn types_that_become_equal_are_one() {
 
 fn an_unknown_name_gets_a_near_one() {
     let scratch = with_shader("vulkan1.2", SIZED);
-    let said = scratch.sh("spvld main.comp.spv --spec TAP=3 --spec 17=1").ok();
-    said.says(&["`TAP`", "did you mean `TAPS`?", "`17`", "[unknown-spec]"]);
+    let said = scratch.sh("spvld main.comp.spv --spec TAP=3 --spec 17=1").exits(1);
+    said.says(&["`TAP`", "did you mean `TAPS`?", "[unknown-spec]"]);
+    scratch.sh("spvld main.comp.spv --spec 17=1").ok().says(&["warning", "`17`"]);
     scratch.sh("spvld main.comp.spv -O --strip-debug --spec TAPS=3 --fatal-warnings").ok();
 }
 
@@ -209,7 +210,7 @@ fn a_library_test_takes_values() {
 
 fn a_value_may_be_spelled_as_in_source() {
     let scratch = with_shader("vulkan1.2", SCALARS);
-    let link = |spec: &str| scratch.sh(&format!("spvld main.spv --spec '{spec}' -o out.spv"));
+    let link = |spec: &str| scratch.sh(&format!("spvld main.comp.spv --spec '{spec}' -o out.spv"));
     let pairs = [
         ("B=True", "B=1"),
         ("B=FALSE", "B=0"),

@@ -57,6 +57,8 @@ fn each_links_as_its_modules_do() {
             options.create_library = true;
             options.allow_partial_linkage = true;
             options.allow_multiple_definition = true;
+            // Some hold a placeholder beside its definition, for a link with `--import`.
+            options.no_warnings.push(spvld::Warning::ForgottenImport);
             for no_gc in [false, true] {
                 options.no_gc = no_gc;
                 let text = |inputs: &[Input]| {

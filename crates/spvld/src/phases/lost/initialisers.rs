@@ -7,7 +7,7 @@
 //! draw(); start(7);           on no path                          an error
 //! ```
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
     Id, Op, View,
     enums::{Decoration, StorageClass},
@@ -35,6 +35,10 @@ struct Summary {
     writes: Set,
     /// On every path to a return.
     sure_writes: Set,
+    /// Likewise.
+    sure_reads: Set,
+    /// On some path that has not read it before.
+    blind_writes: Set,
     read_before_any_write: Set,
     read_before_sure_write: Set,
 }
@@ -47,12 +51,18 @@ pub(super) fn check(graph: &Graph, program: &mut Program, job: Job<'_>, log: &mu
     let entries: Vec<NodeId> =
         program.entries.iter().map(|&own| graph.entry_function(own)).collect();
     let order = calls::call_order_from(graph, entries.iter().copied());
+    let is_entry: HashSet<NodeId> = entries.iter().copied().collect();
     for variables in suspects.chunks(Set::BITS as usize) {
         let bits: HashMap<NodeId, Set> =
             (0..).zip(variables).map(|(at, &own)| (own, 1 << at)).collect();
         let mut summaries = HashMap::<NodeId, Summary>::default();
         for &node in order.nodes().iter().filter(|&&own| graph.kind(own) == AtomKind::Function) {
-            summaries.insert(node, summarise(graph, node, &bits, &summaries));
+            let mut summary = summarise(graph, node, &bits, &summaries);
+            // A function that either reads a variable or sets it may do as its arguments say.
+            if !is_entry.contains(&node) {
+                summary.read_before_any_write &= !summary.blind_writes;
+            }
+            summaries.insert(node, summary);
         }
         for &variable in variables {
             let all = || entries.iter().filter_map(|entry| summaries.get(entry));
@@ -108,16 +118,17 @@ fn summarise(
             }
         });
     }
-    let (mut summary, mut at_return) = (Summary::default(), Set::MAX);
-    // The sure writes on the way to each label that has been named.
-    let mut at_labels = HashMap::<Id, Set>::default();
+    let (mut summary, mut at_return) = (Summary::default(), [Set::MAX; 2]);
+    // The sure writes and reads on the way to each label that has been named.
+    let mut at_labels = HashMap::<Id, [Set; 2]>::default();
     for inst in graph.instructions(function) {
         for &(bit, access) in accesses.get(&inst.at).into_iter().flatten() {
             summary.add(Summary::of_access(bit, access));
         }
         match inst.view() {
             View::Label(label) => {
-                summary.sure_writes = at_labels.remove(&label.result).unwrap_or(summary.writes);
+                [summary.sure_writes, summary.sure_reads] =
+                    at_labels.remove(&label.result).unwrap_or([summary.writes, 0]);
             }
             View::FunctionCall(call) => {
                 summary.add(callees.get(&graph.resolve(call.callee)).copied().unwrap_or_default());
@@ -125,16 +136,16 @@ fn summarise(
             View::Branch(_) | View::BranchConditional(_) | View::Switch(_) => {
                 let ids = (inst.at..inst.end()).filter(|&at| graph.code.is_id(at));
                 for target in ids.map(|at| Id(graph.code.words[at])) {
-                    *at_labels.entry(target).or_insert(Set::MAX) &= summary.sure_writes;
+                    summary.narrow(at_labels.entry(target).or_insert([Set::MAX; 2]));
                 }
             }
             _ if matches!(inst.op(), Op::Return | Op::ReturnValue) => {
-                at_return &= summary.sure_writes
+                summary.narrow(&mut at_return)
             }
             _ => {}
         }
     }
-    Summary { sure_writes: at_return & summary.writes, ..summary }
+    Summary { sure_writes: at_return[0] & summary.writes, sure_reads: at_return[1], ..summary }
 }
 
 impl Summary {
@@ -143,15 +154,24 @@ impl Summary {
         Self {
             writes,
             sure_writes: writes,
+            sure_reads: read,
+            blind_writes: writes,
             read_before_any_write: read,
             read_before_sure_write: read,
         }
+    }
+
+    /// Keeps of the sure writes and reads at a join only those that this way there has too.
+    fn narrow(&self, [writes, reads]: &mut [Set; 2]) {
+        (*writes, *reads) = (*writes & self.sure_writes, *reads & self.sure_reads);
     }
 
     /// Lets `next` run after the code so far.
     fn add(&mut self, next: Self) {
         self.read_before_any_write |= next.read_before_any_write & !self.writes;
         self.read_before_sure_write |= next.read_before_sure_write & !self.sure_writes;
+        self.blind_writes |= next.blind_writes & !self.sure_reads;
+        self.sure_reads |= next.sure_reads;
         self.writes |= next.writes;
         self.sure_writes |= next.sure_writes;
     }

@@ -11,6 +11,7 @@ use crate::{
         interface::{moved, reader::Reader},
         marked,
         parameters::{Usage, Usages, note_calls},
+        pointers::Origins,
         signature,
         source::{self, Definitions},
     },
@@ -168,8 +169,17 @@ impl Checker<'_> {
                 }
                 _ => continue,
             };
-            let (place, caller) =
-                (self.units.place(graph, definition), self.units[graph.unit(reference)].name());
+            let (origins, parameter) =
+                (Origins::new(graph, definition), graph.parameters(definition).nth(position));
+            let line = graph.source_line_where(definition, |inst| {
+                view::Store::of(inst)
+                    .zip(parameter)
+                    .is_some_and(|(store, own)| origins.of(store.pointer) == own.result)
+            });
+            let (place, caller) = (
+                self.units.place_at(graph, definition, line),
+                self.units[graph.unit(reference)].name(),
+            );
             let message =
                 format!("{place} writes parameter {}, which {caller} {what}", position + 1);
             return Ok(Some(
