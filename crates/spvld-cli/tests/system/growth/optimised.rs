@@ -35,7 +35,8 @@ fn output_is_linear(size: usize, shape: Shape) {
         scratch.write("arguments", shape(&scratch, times * size));
         let said = scratch.sh("spvld @arguments -v").ok();
         assert!(!said.stderr.contains("not fully optimised"), "{}", said.stderr);
-        scratch.read("out.spv").len()
+        // A small input may shrink to nothing, where a large one runs out of a budget.
+        scratch.read("out.spv").len().max(scratch.read("main").len())
     });
     assert!(large <= MOST_OUTPUT * small, "{small} bytes have grown to {large}");
 }
