@@ -3,6 +3,7 @@
 pub(crate) mod calls;
 pub(crate) mod changing;
 pub(crate) mod contents;
+mod influence;
 pub(crate) mod interface;
 pub(crate) mod legality;
 pub(crate) mod liveness;

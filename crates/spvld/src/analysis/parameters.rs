@@ -15,7 +15,7 @@ use spvld_grammar::{Id, Inst, Op, View, enums::StorageClass, string, view};
 
 use crate::{
     analysis::{
-        calls,
+        influence,
         pointers::{self, Access, Derivation},
     },
     diagnostic::{Budget, Fatal},
@@ -36,8 +36,6 @@ pub(crate) struct Usage {
     pub is_replaced: bool,
     /// Only the caller could read what some write has written.
     pub has_unread_write: bool,
-    /// The function may read what it has written.
-    pub has_read_write: bool,
     /// It is handed to unknown code, which counts as reading and writing it.
     pub escapes: bool,
 }
@@ -48,7 +46,6 @@ impl Usage {
         is_written: true,
         is_replaced: false,
         has_unread_write: true,
-        has_read_write: false,
         escapes: true,
     };
 
@@ -117,27 +114,26 @@ impl<'a> Usages<'a> {
     }
 
     /// Whether the code proves that a parameter is `out` or `inout`: it has a write that only the
-    /// caller can read, and either ignores the old value or is all that the function does.
+    /// caller can read, and as an `in` it would be of no use. So `sum += x;` passes in a function
+    /// that only updates its parameters, and `v[at++] = x;` does not.
     pub fn is_for_caller(&mut self, function: NodeId, position: usize) -> Fatal<bool> {
         let (graph, usage) = (self.graph, self.of(function, position)?);
         if usage.escapes || !usage.has_unread_write || !usage.reads_old_value {
             return Ok(!usage.escapes && usage.has_unread_write);
         }
-        let returns_value = graph.instructions(function).any(|inst| inst.op() == Op::ReturnValue);
-        let order = calls::call_order_from(graph, [function].into_iter());
-        let is_writable = |&node: &NodeId| {
-            graph.kind(node) == AtomKind::Variable
-                && !matches!(
-                    graph.storage_class(node),
-                    StorageClass::Input | StorageClass::PushConstant
-                )
-        };
-        self.budget.spend(order.nodes().len())?;
-        let mut has_effect = returns_value || order.nodes().iter().any(is_writable);
-        for other in (0..graph.parameters(function).count()).filter(|&other| other != position) {
-            has_effect |= self.of(function, other)?.has_unread_write;
+        if influence::has_other_effect(graph, function, &mut self.budget)? {
+            return Ok(false);
         }
-        Ok(!has_effect)
+        let ids: Vec<Id> = graph.parameters(function).map(|own| own.result).collect();
+        let reached = influence::reached_from(graph, function, ids[position], &mut self.budget)?;
+        for (other, id) in ids.iter().enumerate().filter(|&(other, _)| other != position) {
+            if self.of(function, other)?.is_written
+                && reached.as_ref().is_none_or(|all| all.contains(id))
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn at_depth(&mut self, function: NodeId, position: usize, depth: usize) -> Fatal<Usage> {
@@ -258,7 +254,6 @@ impl Future {
         if event.is_written {
             usage.is_written = true;
             let may_be_read = place.parts & self.read != 0;
-            usage.has_read_write |= may_be_read;
             usage.has_unread_write |= !may_be_read && place.parts & self.returned != 0;
         }
         if event.is_replaced && place.exactly.is_some() {

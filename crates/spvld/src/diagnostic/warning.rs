@@ -81,7 +81,7 @@ warnings! {
     WorkgroupSize = "workgroup-size", ExecutionMode;
     /// Two modules of a library export one name, which fails every link of it.
     PackedDuplicate = "packed-duplicate", DuplicateSymbol;
-    /// A header cannot tell whether a parameter is `in` or `inout`.
+    /// A header leaves a function out, since it would have to guess a parameter's direction.
     GuessedDirection = "guessed-direction", TypeMismatch;
 }
 

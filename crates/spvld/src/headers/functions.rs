@@ -2,15 +2,15 @@
 
 use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
-    Op,
-    enums::{ImageFormat, StorageClass},
+    Id, Op,
+    enums::{Decoration, ImageFormat, StorageClass},
     string,
 };
 
 use super::{
     blocks::memory_qualifiers,
     catalogue::Function,
-    directions::Directions,
+    directions::{self, Directions},
     identifiers::comment,
     images,
     types::{Field, Spelling},
@@ -31,6 +31,7 @@ const LONGEST_MARK: usize = 1000;
 const MOST_OVERLOADS: usize = 256;
 
 /// A function's types, as the header has them.
+#[derive(Clone)]
 struct Signature {
     result: Spelling,
     parameters: Vec<Field>,
@@ -38,14 +39,18 @@ struct Signature {
     identifiers: Vec<String>,
     /// Which of them the library takes by value.
     is_by_value: Vec<bool>,
+    /// Which are images or samplers.
+    is_opaque: Vec<bool>,
 }
 
 impl<'a> Writer<'a> {
     pub fn functions(&mut self, log: &mut Log) -> Fatal<String> {
-        let (exports, mut directions) = (&self.catalogue.exports, Directions::new(self.catalogue));
+        let (exports, mut directions) =
+            (&self.catalogue.exports, Directions::new(self.catalogue, self.options));
+        directions.check_given(self.options, log);
         let mut overloads: HashMap<&[u32], Vec<NodeId>> = HashMap::default();
         exports.iter().for_each(|one| overloads.entry(&one.symbol).or_default().push(one.node));
-        let (mut text, mut declared, mut guesses) = (String::new(), HashSet::default(), Vec::new());
+        let (mut text, mut declared, mut doubts) = (String::new(), HashSet::default(), Vec::new());
         for (function, name) in exports.iter().zip(self.function_names()) {
             let overloads = &overloads[&function.symbol[..]];
             let signature =
@@ -58,37 +63,40 @@ impl<'a> Writer<'a> {
                     .then_some(own)
                     .ok_or_else(|| "another overload has the same parameter types".into())
             });
-            let declaration = match signature {
-                Ok(signature) => {
-                    let earlier = guesses.len();
-                    let mark = self.mark(function, overloads, &mut directions, &mut guesses)?;
-                    text.extend(
-                        guesses[earlier..]
+            let ty = self.graph.type_of(function.node);
+            text += &match signature {
+                Ok(signature) => match self.mark(function, overloads, &mut directions)? {
+                    Ok(mark) => self.declaration(&name, &signature, mark),
+                    Err(unknown) => {
+                        let flags = unknown
                             .iter()
-                            .map(|(_, guess)| comment(&format!("A guess: {guess}."))),
-                    );
-                    self.placeholder(&name, &signature, mark)
-                }
-                Err(reason) => {
-                    self.left_out(&function.name, self.graph.type_of(function.node), &reason)
-                }
+                            .map(|own| format!("--direction {}:{own}=in|inout", function.name));
+                        let remedy = flags.collect::<Vec<_>>().join(" ");
+                        let reason =
+                            format!("its code does not show each direction; give {remedy}");
+                        doubts.push((function.node, remedy));
+                        self.left_out(&function.name, ty, &reason)
+                    }
+                },
+                Err(reason) => self.left_out(&function.name, ty, &reason),
             };
-            text += &declaration;
         }
         self.close_references();
-        if !guesses.is_empty() {
-            log.report(self.guesses_warning(&guesses));
+        if !doubts.is_empty() {
+            log.report(self.doubts_warning(&doubts));
         }
         Ok(text)
     }
 
-    fn guesses_warning(&self, guesses: &[(NodeId, String)]) -> Diagnostic {
-        let message = "a parameter that is changed and then read may be `in` or `inout`, so the header guesses";
-        let warning = Diagnostic::warn(Warning::GuessedDirection, message)
-            .with_help("compile the library with its source (glslang -g, dxc -Zi), which says");
+    fn doubts_warning(&self, doubts: &[(NodeId, String)]) -> Diagnostic {
+        let message =
+            "the header leaves out each function with a parameter that may be `in` or `inout`";
+        let warning = Diagnostic::warn(Warning::GuessedDirection, message).with_help(
+            "compile the library with its source (glslang -g, dxc -Zi), or give these directions",
+        );
         let units = &self.catalogue.units;
-        guesses.iter().fold(warning, |warning, (function, guess)| {
-            let note = format!("{}: {guess}", units.place(self.graph, *function));
+        doubts.iter().fold(warning, |warning, (function, remedy)| {
+            let note = format!("{}: {remedy}", units.place(self.graph, *function));
             warning.with_note(note).in_file(&units[self.graph.unit(*function)].name())
         })
     }
@@ -143,15 +151,19 @@ impl<'a> Writer<'a> {
 
     fn signature(&mut self, function: &Function) -> Result<Signature, Reason> {
         let graph = self.graph;
-        let result = self
-            .spell(graph.resolve(graph.first(function.node).result_type().unwrap_or_default()))?;
-        let (mut parameters, mut is_by_value) = (Vec::new(), Vec::new());
-        let named =
-            graph.parameters(function.node).zip(marked::parameter_names(graph, function.node));
-        for (number, (parameter, name)) in named.enumerate() {
+        let is_relaxed = |id| {
+            graph
+                .annotations(function.node)
+                .any(|note| note.target == id && note.decoration == Decoration::RelaxedPrecision)
+        };
+        let result = graph.resolve(graph.first(function.node).result_type().unwrap_or_default());
+        let result = self.spell_with(result, is_relaxed(Id::OWN))?;
+        let (mut parameters, mut is_by_value, mut is_opaque) = (Vec::new(), Vec::new(), Vec::new());
+        let names = marked::parameter_names(graph, function.node);
+        for (number, parameter) in graph.parameters(function.node).enumerate() {
             let ty = graph.resolve(parameter.result_type);
             let value = signature::passed_value(graph, ty).unwrap_or(ty);
-            let name = if name.is_empty() { format!("p{number}") } else { name };
+            let name = directions::label(&names, number);
             parameters.push(if images::is_opaque(graph, value) {
                 let notes = || {
                     graph.annotations(function.node).filter(|note| note.target == parameter.result)
@@ -160,22 +172,30 @@ impl<'a> Writer<'a> {
                     memory_qualifiers(|wanted| notes().any(|note| note.decoration == wanted));
                 Field { qualifiers, ty: self.opaque_parameter(ty, value)?, name }
             } else {
-                Field { qualifiers: String::new(), ty: self.spell(value)?, name }
+                Field {
+                    qualifiers: String::new(),
+                    ty: self.spell_with(value, is_relaxed(parameter.result))?,
+                    name,
+                }
             });
+            is_opaque.push(images::is_opaque(graph, value));
             is_by_value.push(value == ty && !images::is_opaque(graph, value));
         }
         // No parameter may hide the result's type either, which the body names.
         let mut all = parameters.clone();
         all.push(Field { qualifiers: String::new(), ty: result.clone(), name: String::new() });
         let identifiers = self.local_names(&all);
-        Ok(Signature { result, parameters, identifiers, is_by_value })
+        Ok(Signature { result, parameters, identifiers, is_by_value, is_opaque })
     }
 
     /// An image or a sampler, which is taken as `ty`.
     fn opaque_parameter(&mut self, ty: NodeId, value: NodeId) -> Result<Spelling, Reason> {
         let (graph, element) = (self.graph, self.graph.element_type(value));
-        if !self.is_glsl() || graph.pointer_class(ty) == Some(StorageClass::Function) {
-            return Err("DXC passes images and samplers in a way that Vulkan does not allow".into());
+        // DXC's front end passes a local copy, and glslang the resource's own address.
+        match (self.is_glsl(), graph.pointer_class(ty) == Some(StorageClass::Function)) {
+            (false, true) => return self.spell_opaque(value),
+            (true, false) => {}
+            _ => return Err("GLSL and HLSL pass images and samplers in different ways".into()),
         }
         let is_shadow =
             |image| images::is_compared(image) && graph.op(element) == Op::TypeSampledImage;
@@ -194,14 +214,13 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// What it has to guess goes to `guesses`.
+    /// Or else the names of the parameters whose directions are unknown.
     fn mark(
         &self,
         function: &Function,
         overloads: &[NodeId],
         directions: &mut Directions<'_>,
-        guesses: &mut Vec<(NodeId, String)>,
-    ) -> Fatal<Mark> {
+    ) -> Fatal<Result<Mark, Vec<String>>> {
         let (graph, node) = (self.graph, function.node);
         let (names, mut mark) =
             (marked::parameter_names(graph, node), Mark::import(&function.symbol));
@@ -210,22 +229,49 @@ impl<'a> Writer<'a> {
             .first(node)
             .result_type()
             .and_then(|ty| marked::member_digests(graph, graph.resolve(ty)));
+        let mut unknown = Vec::new();
         for (position, (parameter, name)) in graph.parameters(node).zip(&names).enumerate() {
-            let found = directions.of(function, &names, position)?;
+            let Some(found) = directions.of(function, &names, position, overloads.len() > 1)?
+            else {
+                unknown.push(directions::label(&names, position));
+                continue;
+            };
             let members = marked::member_digests(graph, graph.resolve(parameter.result_type));
             let (direction, is_checked) = (found.direction, found.fits_code);
             mark.parameters.push(Parameter { direction, is_checked, name: name.clone(), members });
-            if found.is_guess {
-                let which =
-                    if name.is_empty() { (position + 1).to_string() } else { format!("`{name}`") };
-                let guess = format!("parameter {which} is declared `{}`", direction.keyword());
-                guesses.push((node, guess));
-            }
         }
-        Ok(mark)
+        Ok(if unknown.is_empty() { Ok(mark) } else { Err(unknown) })
     }
 
-    fn placeholder(&mut self, name: &str, signature: &Signature, mut mark: Mark) -> String {
+    /// SPIR-V does not tell `Texture2D<float>` from `Texture2D<float4>`, nor one kind of sampler from
+    /// the other. So in HLSL a template takes any, and the link checks them.
+    fn declaration(&mut self, name: &str, signature: &Signature, mark: Mark) -> String {
+        let plain = self.placeholder(name, "", signature, mark.clone());
+        let (mut open, mut types) = (signature.clone(), Vec::new());
+        for (field, _) in open
+            .parameters
+            .iter_mut()
+            .zip(&signature.is_opaque)
+            .filter(|(_, is_opaque)| **is_opaque)
+        {
+            field.ty.base = format!("spvld_type{}", types.len());
+            types.push(format!("typename {}", field.ty.base));
+        }
+        if self.is_glsl() || types.is_empty() {
+            return plain;
+        }
+        let template =
+            self.placeholder(name, &format!("template <{}> ", types.join(", ")), &open, mark);
+        format!("#if __HLSL_VERSION >= 2021\n{template}#else\n{plain}#endif\n")
+    }
+
+    fn placeholder(
+        &mut self,
+        name: &str,
+        prefix: &str,
+        signature: &Signature,
+        mut mark: Mark,
+    ) -> String {
         let directions: Vec<Direction> = mark.parameters.iter().map(|one| one.direction).collect();
         let (list, result) =
             (self.parameter_list(signature, &directions), self.result_type(&signature.result));
@@ -246,7 +292,9 @@ impl<'a> Writer<'a> {
         if !is_void {
             body += &format!(" {result} spvld_result; return spvld_result;");
         }
-        let mut text = format!("SPVLD_NOINLINE {result} {marked}({list})\n    {{ {body} }}\n");
+        // After `template`, DXC takes the attribute only in this form.
+        let attribute = if prefix.is_empty() { "SPVLD_NOINLINE" } else { "[[noinline]]" };
+        let mut text = format!("{prefix}{attribute} {result} {marked}({list})\n    {{ {body} }}\n");
         if needs_copies {
             let (mut before, mut after, mut arguments) = (String::new(), String::new(), Vec::new());
             for (number, ((field, name), &direction)) in own().enumerate() {
@@ -268,7 +316,7 @@ impl<'a> Writer<'a> {
                 after += "return spvld_result; ";
             }
             text += &format!(
-                "{result} {name}({list})\n    {{ {before}{marked}({}); {after}}}\n",
+                "{prefix}{result} {name}({list})\n    {{ {before}{marked}({}); {after}}}\n",
                 arguments.join(", ")
             );
         }

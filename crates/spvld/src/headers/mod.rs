@@ -23,7 +23,7 @@ mod types;
 mod writer;
 
 use self::{catalogue::Catalogue, writer::Writer};
-use crate::{Diagnostic, Error, Input, diagnostic::Log};
+use crate::{Diagnostic, Error, Input, diagnostic::Log, quirks::mark::Direction};
 
 /// A language that a [`Header`] is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,16 @@ pub enum Language {
     Glsl,
     /// HLSL, as DXC compiles it to SPIR-V.
     Hlsl,
+}
+
+/// What a [`Header`] cannot learn from its libraries.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct HeaderOptions {
+    /// A function's name, a parameter's, and its direction. A parameter without a name is `p0`, `p1` and so on.
+    pub directions: Vec<(String, String, Direction)>,
+    /// The structs that the including file has declared already. `*` stands for any text.
+    pub omitted_structs: Vec<String>,
 }
 
 /// An include file that declares what libraries export. A shader that includes it links with them,
@@ -59,10 +69,23 @@ impl Header {
     /// If an input is malformed or holds no SPIR-V. What the language cannot express is no error,
     /// but a comment in the text.
     pub fn new(libraries: &[Input], language: Language) -> Result<Self, Error> {
+        Self::with_options(libraries, language, &HeaderOptions::default())
+    }
+
+    /// As [`new`](Self::new).
+    ///
+    /// # Errors
+    ///
+    /// Also if a direction names no parameter, or contradicts the embedded source.
+    pub fn with_options(
+        libraries: &[Input],
+        language: Language,
+        options: &HeaderOptions,
+    ) -> Result<Self, Error> {
         let libraries = libraries.iter().map(Input::finished).collect::<Result<Vec<_>, _>>()?;
         let mut log = Log::default();
         let text = Catalogue::new(&libraries)
-            .and_then(|catalogue| Writer::new(&catalogue, language).write(&mut log));
+            .and_then(|catalogue| Writer::new(&catalogue, language, options).write(&mut log));
         let (text, warnings) = log.finish(text, false)?;
         Ok(Self { text, warnings })
     }
@@ -72,7 +95,7 @@ impl Header {
         &self.text
     }
 
-    /// What had to be guessed.
+    /// Which functions are left out for want of a direction.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }

@@ -1,6 +1,6 @@
 //! Spells types, and declares the structs among them as they are met.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use spvld_grammar::{
     Op,
     enums::{Decoration, StorageClass},
@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     analysis::marked,
+    format::names,
     graph::{NodeId, Type},
     quirks::{self, mark::digest},
 };
@@ -94,6 +95,18 @@ impl Writer<'_> {
         self.declared.depth -= 1;
         self.declared.by_node.insert(ty, spelled.clone());
         spelled
+    }
+
+    /// As [`spell`](Self::spell), for a value that may have `RelaxedPrecision`.
+    pub fn spell_with(&mut self, ty: NodeId, is_relaxed: bool) -> Result<Spelling, Reason> {
+        let (graph, mut spelled) = (self.graph, self.spell(ty)?);
+        let is_struct = graph.op(graph.element_type(ty)) == Op::TypeStruct;
+        let scalar = spelled.base.trim_end_matches(['2', '3', '4', 'x']);
+        if is_relaxed && !self.is_glsl() && !is_struct && ["float", "int", "uint"].contains(&scalar)
+        {
+            spelled.base.insert_str(0, "min16");
+        }
+        Ok(spelled)
     }
 
     /// Forgets what could not be spelled, once there are constants to spell it with.
@@ -190,10 +203,20 @@ impl Writer<'_> {
     /// The members of a struct, without qualifiers.
     pub fn fields(&mut self, ty: NodeId) -> Result<Vec<Field>, Reason> {
         let members = self.graph.members(ty).into_iter().zip(marked::member_names(self.graph, ty));
+        let relaxed = self
+            .graph
+            .annotations(ty)
+            .filter(|note| note.decoration == Decoration::RelaxedPrecision);
+        let relaxed: HashSet<usize> =
+            relaxed.filter_map(|note| Some(note.member? as usize)).collect();
         let mut fields = Vec::new();
         for (number, (member, name)) in members.enumerate() {
             let name = if name.is_empty() { format!("member{number}") } else { name };
-            fields.push(Field { qualifiers: String::new(), ty: self.spell(member)?, name });
+            fields.push(Field {
+                qualifiers: String::new(),
+                ty: self.spell_with(member, relaxed.contains(&number))?,
+                name,
+            });
         }
         match fields.is_empty() && self.is_glsl() {
             true => Err(self.lacks("struct without members")),
@@ -242,7 +265,9 @@ impl Writer<'_> {
             )
         };
         let text = guarded("TYPE", &format!("struct {} {{\n{lines}}};\n", spelled.base));
-        self.types_text += &if_16_bit(spelled.is_16_bit, text);
+        if !self.options.omitted_structs.iter().any(|pattern| names::matches(pattern, name)) {
+            self.types_text += &if_16_bit(spelled.is_16_bit, text);
+        }
         let stored = fields.iter().map(|own| Field { ty: own.ty.as_stored(), ..own.clone() });
         for key in [key(&fields, false), key(&stored.collect::<Vec<_>>(), true)] {
             self.declared.structs.entry(key).or_insert_with(|| spelled.clone());

@@ -6,7 +6,7 @@ use spvld_grammar::enums::SourceLanguage;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    Language,
+    HeaderOptions, Language,
     catalogue::Catalogue,
     identifiers::{Scope, comment},
     packing::Packer,
@@ -24,6 +24,7 @@ pub(super) struct Writer<'a> {
     pub catalogue: &'a Catalogue,
     pub graph: &'a Graph,
     pub language: Language,
+    pub options: &'a HeaderOptions,
     pub globals: Scope,
     pub packer: Packer<'a>,
     pub declared: Declarations,
@@ -33,11 +34,21 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(catalogue: &'a Catalogue, language: Language) -> Self {
+    pub fn new(catalogue: &'a Catalogue, language: Language, options: &'a HeaderOptions) -> Self {
         let graph = &catalogue.graph;
         let (globals, packer) = (Scope::new(language), Packer::new(graph));
         let (declared, extensions, types_text) = Default::default();
-        Self { catalogue, graph, language, globals, packer, declared, extensions, types_text }
+        Self {
+            catalogue,
+            graph,
+            language,
+            options,
+            globals,
+            packer,
+            declared,
+            extensions,
+            types_text,
+        }
     }
 
     pub fn write(mut self, log: &mut Log) -> Fatal<String> {
@@ -70,7 +81,9 @@ impl<'a> Writer<'a> {
         let extensions: String =
             extensions.map(|name| format!("#extension {name} : enable\n")).collect();
         let parts = [extensions, std::mem::take(&mut self.types_text), body];
-        parts.iter().filter(|part| !part.is_empty()).map(|part| format!("{part}\n")).collect()
+        let parts = parts.iter().filter(|part| !part.is_empty()).map(|part| format!("{part}\n"));
+        let text: String = parts.collect();
+        if self.is_glsl() { text } else { text.lines().map(with_either_precision).collect() }
     }
 
     pub fn is_glsl(&self) -> bool {
@@ -103,4 +116,18 @@ pub(super) fn guarded(kind: &str, text: &str) -> String {
 /// DXC has 16-bit types only under `-enable-16bit-types`.
 pub(super) fn if_16_bit(is_needed: bool, text: String) -> String {
     if is_needed { format!("#ifdef __HLSL_ENABLE_16_BIT\n{text}#endif\n") } else { text }
+}
+
+/// Under `-enable-16bit-types`, `min16float` is a type of 16 bits, and no longer the library's.
+fn with_either_precision(line: &str) -> String {
+    let is_between_words = |c: char| !c.is_ascii_alphanumeric() && c != '_';
+    let widened = line.split_inclusive(is_between_words).map(|word| {
+        let plain = word.strip_prefix("min16").unwrap_or(word);
+        let scalar = plain.trim_end_matches(|c| is_between_words(c) || "234x".contains(c));
+        if ["float", "int", "uint"].contains(&scalar) { plain } else { word }
+    });
+    match widened.collect::<String>() {
+        widened if widened == line || line.starts_with("//") => format!("{line}\n"),
+        widened => format!("#ifdef __HLSL_ENABLE_16_BIT\n{widened}\n#else\n{line}\n#endif\n"),
+    }
 }

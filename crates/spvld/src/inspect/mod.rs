@@ -7,8 +7,11 @@ mod module;
 mod survey;
 
 pub use self::facts::*;
-pub use crate::headers::{Header, Language};
 use crate::{Error, Input, format::input::Content};
+pub use crate::{
+    headers::{Header, HeaderOptions, Language},
+    quirks::mark::Direction,
+};
 
 #[doc(hidden)]
 pub use self::launch::{Launch, Resource, ResourceKind};

@@ -39,10 +39,14 @@ pub(crate) enum Role {
     Default,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Direction {
+/// Which way a parameter's value goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// `in`: the function works on a copy.
     In,
+    /// `out`: the caller gets a value, and gives none.
     Out,
+    /// `inout`: the caller gives a value, and gets the changed one.
     InOut,
 }
 
@@ -87,7 +91,7 @@ pub(crate) fn is_mark(text: &[u32]) -> bool {
 }
 
 impl Direction {
-    pub fn keyword(self) -> &'static str {
+    pub(crate) fn keyword(self) -> &'static str {
         match self {
             Self::In => "in",
             Self::Out => "out",
@@ -95,7 +99,7 @@ impl Direction {
         }
     }
 
-    pub fn from_keyword(word: &str) -> Option<Self> {
+    pub(crate) fn from_keyword(word: &str) -> Option<Self> {
         [Self::In, Self::Out, Self::InOut].into_iter().find(|one| one.keyword() == word)
     }
 }

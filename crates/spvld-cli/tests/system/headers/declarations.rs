@@ -1,4 +1,4 @@
-//! What a header declares, guesses and leaves out.
+//! What a header declares and leaves out.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,9 @@ pub fn tests() -> Vec<Test> {
         a_cbuffer_keeps_its_offsets_and_names: Glslang Dxc SpirvTools Lavapipe,
         resources_need_the_macro: Glslang,
         what_cannot_be_expressed_is_a_comment: Glslang,
-        embedded_source_settles_a_guess: Glslang Dxc SpirvTools Lavapipe,
+        the_caller_may_have_declared_a_struct: Glslang Dxc SpirvTools Lavapipe,
+        hlsl_keeps_minimum_precision: Dxc SpirvTools Lavapipe,
+        embedded_source_gives_directions: Glslang Dxc SpirvTools Lavapipe,
         a_stripped_library_has_a_header: Glslang SpirvTools Lavapipe,
         dxil_has_no_header,
     ]
@@ -102,7 +104,7 @@ fn what_cannot_be_expressed_is_a_comment() {
     };
     left_out(&glsl, "sum", "the length of an array in it is specialized");
     left_out(&hlsl, "tiny", "HLSL has no value of type i8");
-    left_out(&hlsl, "look", "DXC passes images and samplers");
+    left_out(&hlsl, "look", "pass images and samplers in different ways");
     left_out(&hlsl, "Counted", "HLSL has no storage buffer with anything but one array");
     scratch.copy("tests/cases/opencl/kernel-calls-kernel-mixed");
     let [kernels, _] = scratch.headers("lib.spv");
@@ -112,21 +114,12 @@ fn what_cannot_be_expressed_is_a_comment() {
     );
 }
 
-fn embedded_source_settles_a_guess() {
+fn embedded_source_gives_directions() {
     let functions = [
         "float next(inout float x) { x = 3.0 * x; return x + 1.0; }",
         "float squared(float seed) { seed += 1.0; return seed * seed; }",
     ];
     let scratch = Scratch::new();
-    scratch.glsl_exports("bare", "", &functions.join("\n"));
-    let said = scratch.sh("spvld inspect bare.spv --header glsl").ok();
-    said.says(&[
-        "[guessed-direction]",
-        "`next`",
-        "`squared`",
-        "// A guess: parameter `x` is declared `in`.",
-    ]);
-
     scratch.glsl_exports("glsl", "-g", &functions.join("\n"));
     scratch.glsl_exports("debug", "-gVS", &functions.join("\n"));
     let exported = functions.map(|function| format!("export {function}\n")).concat();
@@ -139,6 +132,45 @@ fn embedded_source_settles_a_guess() {
         scratch.glsl_shader("main", "", main);
         let values = scratch.computes(&format!("main.spv {library}"), &[2.0, 0.0, 4.0, 0.0]);
         assert_eq!(values, [6.0, 7.0, 4.0, 25.0], "{library}");
+    }
+}
+
+fn the_caller_may_have_declared_a_struct() {
+    let scratch = Scratch::new();
+    scratch.write("shared.h", "struct Light { float range; };");
+    let library = "#include \"shared.h\"\nstruct Hit { float t; };
+        export Hit reach(Light light) { Hit hit = { 2 * light.range }; return hit; }";
+    scratch.hlsl_exports("lib", "", library);
+    for (language, flag) in [("hlsl", "Light"), ("glsl", "'L*'")] {
+        scratch
+            .sh(&format!("spvld inspect lib.spv --header {language} --omit-struct {flag} -o lib.h"))
+            .ok();
+        let main = "#include \"shared.h\"\n#include \"lib.h\"\nvoid main() { Light one = { v[0] }; v[0] = reach(one).t; }";
+        if language == "hlsl" {
+            scratch.hlsl_shader("main", "", main)
+        } else {
+            scratch.glsl_shader("main", "", main)
+        }
+        assert_eq!(scratch.computes("main.spv lib.spv", &[4.0]), [8.0]);
+    }
+}
+
+fn hlsl_keeps_minimum_precision() {
+    let scratch = Scratch::new();
+    let library = "struct Tint { min16float3 colour; float alpha; };
+        export min16float dim(Tint tint, min16uint steps, out min16float2 rest) { rest = 1; return tint.colour.x * steps; }";
+    scratch.hlsl_exports("lib", "", library);
+    let [_, header] = scratch.headers("lib.spv");
+    for line in [
+        "min16float3 colour;",
+        "min16float dim(in Tint tint, in min16uint steps, out min16float2 rest)",
+    ] {
+        assert!(header.contains(line), "{header}");
+    }
+    let main = "#include \"lib.hlsli\"\nvoid main() { Tint tint = { v[0].xxx, 1 }; float2 rest; v[0] = dim(tint, 3, rest); }";
+    for flags in ["", "-enable-16bit-types"] {
+        scratch.hlsl_shader("main", flags, main);
+        assert_eq!(scratch.computes("main.spv lib.spv", &[2.0]), [6.0], "{flags}");
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod callers;
 mod declarations;
+mod directions;
 mod hooks;
 mod names;
 mod patterns;
@@ -15,6 +16,7 @@ pub fn tests() -> Vec<Test> {
     let files = [
         callers::tests,
         declarations::tests,
+        directions::tests,
         hooks::tests,
         names::tests,
         patterns::tests,
