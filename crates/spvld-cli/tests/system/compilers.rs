@@ -37,7 +37,9 @@ pub fn tests() -> Vec<Test> {
                     let needs = [compiler.needs(), &[Tool::SpirvTools, driver.tool()]].concat();
                     let build = Build { program: program.clone(), compiler, flags };
                     let name = format!("{name}::{driver:?}").to_lowercase();
-                    tests.push(Test::new(name, &needs, move || build.check(driver)));
+                    let test = Test::new(name, &needs, move || build.check(driver));
+                    // PoCL takes seconds for each, so the quick run has one set of flags.
+                    tests.push(if flags == ["-O2", "-g"] { test } else { test.for_full_run() });
                 }
             }
         }
