@@ -39,7 +39,7 @@ struct Args {
 }
 
 fn main() -> Result<()> {
-    if let Some(outcome) = measure::serve_if_asked() {
+    if let Some(outcome) = measure::serve_if_asked().or_else(optimising::hlsl::serve_if_asked) {
         return outcome;
     }
     let args = Args::parse();

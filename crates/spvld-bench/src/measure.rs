@@ -17,6 +17,10 @@ const PATIENCE: Duration = Duration::from_secs(6);
 /// In its turn a side runs once, and again until this has passed.
 const TURN: Duration = Duration::from_millis(200);
 
+/// In `/proc/PID/stat`, the user's time and then the system's stand so far after the name, in such units.
+const USER_TICKS: usize = 11;
+const TICK: Duration = Duration::from_millis(10);
+
 /// A program with its arguments.
 #[derive(Clone, Debug)]
 pub struct Process {
@@ -68,6 +72,28 @@ impl Process {
         let said = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "{}: {}\n{said}", self.program.display(), output.status);
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    /// Runs it once, and gives its CPU time without that of the processes that it starts.
+    pub fn own_cpu_time(&self, folder: &Path) -> Result<Duration> {
+        let mut command = Command::new(&self.program);
+        let mut child =
+            command.args(&self.arguments).current_dir(folder).stdout(Stdio::null()).spawn()?;
+        // Linux shows a process's times until it is waited for.
+        let is_over = |fields: &[String]| fields.first().is_some_and(|state| state == "Z");
+        let fields = loop {
+            let status = std::fs::read_to_string(format!("/proc/{}/stat", child.id()))?;
+            let after_name = status.rsplit(')').next().unwrap_or_default();
+            let fields: Vec<String> = after_name.split_whitespace().map(String::from).collect();
+            if is_over(&fields) {
+                break fields;
+            }
+            std::thread::sleep(Duration::from_millis(100));
+        };
+        ensure!(child.wait()?.success(), "{} failed", self.program.display());
+        let ticks: u32 =
+            fields[USER_TICKS].parse::<u32>()? + fields[USER_TICKS + 1].parse::<u32>()?;
+        Ok(TICK * ticks)
     }
 
     pub fn peak_memory(&self, folder: &Path) -> Result<u64> {

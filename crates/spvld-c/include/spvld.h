@@ -138,6 +138,8 @@ typedef struct spvld_varying {
   bool is_used;
   // Without the array over vertices or primitives that some stages have.
   const struct spvld_type *type;
+  // Its HLSL semantic, such as "TEXCOORD1", or NULL.
+  const char *semantic;
 } spvld_varying;
 
 // What the host gives for an argument. Treat a value that is not listed here as `SPVLD_ARGUMENT_OTHER`.
@@ -519,6 +521,12 @@ struct spvld_options *spvld_options_new(void);
 //     Remove each kernel wrapper whose body nothing else needs.
 //   strip-debug
 //     Remove names, lines, sources and debug information.
+//   strip-reflect
+//     Remove HLSL's semantics, type names and links to counters, and the extensions that they need.
+//   preserve-bindings
+//     Keep each resource that has a binding, even if no code uses it.
+//   preserve-spec-constants
+//     Keep each open specialization constant, even if no code uses it.
 //   target-env ENV
 //     The environment that the output must fit; it also selects a library's precompiled code.
 //   import NAME ...
@@ -553,6 +561,8 @@ struct spvld_options *spvld_options_new(void);
 //     Fix the other specialization constants at their defaults.
 //   keep-bindings
 //     When optimising, keep the resources that only removed code used.
+//   drop-unused-inputs
+//     When optimising, remove the stage inputs that no code reads.
 //   pipeline
 //     Take the entry points as the stages of one pipeline, and check that they fit together.
 //   bind NAME=SET:BINDING ...

@@ -12,6 +12,9 @@ use crate::report::{Format, Outcome, Report};
 
 const FORMAT_FLAG: &str = "--message-format";
 
+/// The subcommands that take another tool's command line.
+const VERBATIM: [&str; 2] = ["hlsl", "opt"];
+
 /// A fast, correct linker for SPIR-V
 #[derive(Parser)]
 #[command(name = "spvld", version, args_override_self = true)]
@@ -42,16 +45,18 @@ impl CommandLine {
         let Expanded { mut words, response_files } = Expanded::new(arguments)?;
         report.format = format_among(&words);
 
-        flags::respell_levels(&mut words);
         let mut parser = Self::command();
-        if Path::new(&program).file_stem().is_some_and(|name| name == "spirv-link") {
+        match Path::new(&program).file_stem().and_then(|name| name.to_str()) {
             // Subcommands are not looked for once a flag has been seen.
-            words.insert(0, format!("{FORMAT_FLAG}=human").into());
-        } else if Path::new(&program).file_stem().is_some_and(|name| name == "spirv-val") {
-            words.insert(0, "validate".into());
-        } else {
-            put_subcommand_first(&mut words, &parser);
+            Some("spirv-link") => words.insert(0, format!("{FORMAT_FLAG}=human").into()),
+            Some("spirv-opt") => words.insert(0, "opt".into()),
+            Some("spirv-val") => words.insert(0, "validate".into()),
+            _ => put_subcommand_first(&mut words, &parser),
         }
+        if words.first().is_some_and(|first| VERBATIM.iter().any(|name| first == name)) {
+            hide_from_parser(&mut words);
+        }
+        flags::respell_levels(&mut words);
         if words.first().is_none_or(|first| parser.find_subcommand(first).is_none()) {
             let first = words.first().cloned();
             link::drop_meaningless_flags(&mut words);
@@ -59,7 +64,7 @@ impl CommandLine {
                 words.insert(0, format!("{FORMAT_FLAG}=human").into());
             }
         }
-        let subcommand = words.first().cloned().filter(|first| first != "batch");
+        let subcommand = words.first().cloned().filter(|first| first != "batch" && first != "hlsl");
         words.insert(0, program);
         let matches = parser.try_get_matches_from_mut(words);
         let line = match matches.and_then(|mut matches| Self::from_arg_matches_mut(&mut matches)) {
@@ -68,7 +73,7 @@ impl CommandLine {
             Err(help) => return output::print(help.to_string()).map(|()| None),
         };
         report.format = line.message_format;
-        // The jobs of a batch have every flag of a link.
+        // These two have every flag of a link.
         report.only_flags = subcommand.and_then(|name| parser.find_subcommand(name)).map(|own| {
             own.get_arguments().filter_map(|flag| flag.get_long().map(String::from)).collect()
         });
@@ -86,6 +91,18 @@ fn put_subcommand_first(words: &mut [OsString], parser: &clap::Command) {
     if words.get(at).is_some_and(|word| parser.find_subcommand(word).is_some()) {
         words[..=at].rotate_right(1);
     }
+}
+
+/// Puts a subcommand's arguments after `--`, but for the one global flag.
+fn hide_from_parser(words: &mut Vec<OsString>) {
+    let (mut own, mut is_value) = (Vec::new(), false);
+    for word in words.split_off(1) {
+        let is_global = is_value || word.as_encoded_bytes().starts_with(FORMAT_FLAG.as_bytes());
+        is_value = word == FORMAT_FLAG;
+        if is_global { words.push(word) } else { own.push(word) }
+    }
+    words.push("--".into());
+    words.append(&mut own);
 }
 
 /// The format for errors in a command line that cannot be parsed.

@@ -9,6 +9,8 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use spvld::{LinkOption, Options, TargetEnv};
 
+use crate::report::{Message, Outcome};
+
 const LEVELS: [&str; 6] = ["0", "1", "2", "3", "s", "z"];
 
 /// The options that every subcommand with named warnings has.
@@ -108,6 +110,31 @@ impl<S> clap::FromArgMatches for Flags<S> {
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|parsed| *self = parsed)
     }
+}
+
+/// The arguments of a subcommand that takes another tool's command line, and so parses them itself.
+#[derive(clap::Args)]
+#[command(disable_help_flag = true)]
+pub struct Verbatim {
+    #[arg(value_name = "ARGUMENT")]
+    pub words: Vec<OsString>,
+}
+
+impl Verbatim {
+    /// The text to print, if a word asks for the `help` or the version.
+    pub fn asks_about_the_command(&self, help: &str) -> Option<String> {
+        self.words.iter().find_map(|word| match word.to_str()? {
+            "-h" | "-help" | "--help" | "-?" => Some(help.into()),
+            "--version" => Some(format!("spvld {}\n", env!("CARGO_PKG_VERSION"))),
+            _ => None,
+        })
+    }
+}
+
+/// DXC takes no other text than Unicode.
+pub fn as_text(words: Vec<OsString>) -> Outcome<Vec<String>> {
+    let refuse = |word: OsString| Message::usage(format!("{} is not UTF-8", word.display())).into();
+    words.into_iter().map(|word| word.into_string().map_err(refuse)).collect()
 }
 
 /// For a flag that is no option of a link, and names an environment too.

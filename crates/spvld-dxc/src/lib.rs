@@ -1,4 +1,5 @@
 //! Compiles HLSL to DXIL libraries and links them, with DXC's `libdxcompiler` loaded at run time.
+//! For SPIR-V, [`hlsl`] runs only DXC's front end, and has spvld do the rest.
 //!
 //! This crate is internal to spvld, and any release may change it.
 //!
@@ -18,10 +19,12 @@
 
 mod com;
 mod error;
+pub mod hlsl;
 mod locale;
+pub mod passes;
 
 use std::path::{Path, PathBuf};
-use std::{env, fmt};
+use std::{env, fmt, fs};
 
 use com::{Factory, WideString};
 pub use error::Error;
@@ -115,11 +118,48 @@ impl Dxc {
         profile: &str,
         arguments: &[&str],
     ) -> Result<Output, Error> {
-        // The dot keeps a relative name that starts with `-` from being read as an option.
-        let path = Path::new(".").join(path);
-        let path = path.to_string_lossy();
-        let arguments = [&path, "-T", profile].into_iter().chain(arguments.iter().copied());
-        let arguments = arguments.map(WideString::new).collect::<Result<Vec<_>, _>>()?;
+        self.compile_text(
+            source,
+            path,
+            ["-T", profile].into_iter().chain(arguments.iter().copied()),
+        )
+    }
+
+    /// Compiles the file at `path` with the `dxc` command's `arguments`, which name the profile.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Rejected`] with DXC's messages if the source or an argument is wrong.
+    pub fn compile_file<'a>(
+        &self,
+        path: &Path,
+        arguments: impl Iterator<Item = &'a str>,
+    ) -> Result<Output, Error> {
+        let source = fs::read(path)
+            .map_err(|why| Error::Invalid(format!("cannot read {}: {why}", path.display())))?;
+        if !cfg!(windows) && source.contains(&0) {
+            return Err(Error::Invalid(
+                "it has NUL bytes, as UTF-16 does; save it as UTF-8".into(),
+            ));
+        }
+        self.compile_text(&source, path, arguments)
+    }
+
+    fn compile_text<'a>(
+        &self,
+        source: &[u8],
+        path: &Path,
+        arguments: impl Iterator<Item = &'a str>,
+    ) -> Result<Output, Error> {
+        let name = path.to_string_lossy();
+        // DXC would take `-a.hlsl` for a flag, and `/Data/a.hlsl` for `/D`.
+        let name = match name.as_bytes() {
+            [b'-', ..] => format!("./{name}"),
+            [b'/', b'A'..=b'Z', ..] => format!("/.{name}"),
+            _ => name.into_owned(),
+        };
+        let arguments = [WideString::new(&name)].into_iter().chain(arguments.map(WideString::new));
+        let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
         locale::guarded(|| self.factory.compile(source, &arguments))
     }
 

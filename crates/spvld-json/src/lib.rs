@@ -74,6 +74,7 @@ fn argument(argument: &Argument) -> Value {
 fn varying(varying: &Varying) -> Value {
     json!({
         "name": varying.name,
+        "semantic": varying.semantic,
         "location": varying.location,
         "locations": varying.locations,
         "component": varying.component,

@@ -1,5 +1,6 @@
 //! The optimiser beside `spirv-opt`, by CPU time and by the size of the code.
 
+pub mod hlsl;
 mod large;
 mod pbr;
 mod pipelines;
@@ -33,6 +34,9 @@ pub struct Folders {
     /// Any Vulkan shaders, as .spv files
     #[arg(long, value_name = "DIR")]
     shaders: Option<PathBuf>,
+    /// An HLSL build: a file with the arguments of one `dxc -spirv` on each line, without outputs
+    #[arg(long, value_name = "FILE")]
+    hlsl: Option<PathBuf>,
 }
 
 type InFolder = fn(&Bench, &Path) -> Result<Row>;
@@ -45,7 +49,7 @@ pub struct Job<'a> {
 
 pub fn jobs(folders: &Folders) -> Vec<Job<'_>> {
     let here = Some(Path::new("."));
-    let all: [(&str, Option<&Path>, InFolder); 10] = [
+    let all: [(&str, Option<&Path>, InFolder); 11] = [
         ("optimise-pbr-by-spec", folders.pbr.as_deref(), pbr::by_spec),
         ("optimise-pbr-by-functions", folders.pbr.as_deref(), pbr::by_functions),
         ("optimise-pbr-prepared", folders.pbr.as_deref(), pbr::prepared),
@@ -53,6 +57,7 @@ pub fn jobs(folders: &Folders) -> Vec<Job<'_>> {
         ("optimise-pbr-from-source", folders.pbr.as_deref(), pbr::from_source),
         ("optimise-pbr-pipelines", folders.pbr.as_deref(), pbr::pipelines),
         ("optimise-real-shaders", folders.shaders.as_deref(), shaders::all),
+        ("optimise-hlsl-build", folders.hlsl.as_deref(), hlsl::build),
         ("optimise-callers-batch-job", here, |bench, _| large::callers(bench)),
         ("optimise-a-megabyte", here, |bench, _| large::beside_peer(bench)),
         ("optimise-ten-megabytes", here, |bench, _| large::growth(bench)),
@@ -121,19 +126,21 @@ impl Row {
     }
 }
 
-/// The median of the CPU time that each side takes, in this process and in those that it starts.
+/// The CPU time so far of this process, and of those that it has waited for.
+fn cpu_time_used() -> Result<Duration> {
+    let all = [getrusage(UsageWho::RUSAGE_SELF)?, getrusage(UsageWho::RUSAGE_CHILDREN)?];
+    let each = all.iter().map(|own| (own.user_time() + own.system_time()).num_microseconds());
+    Ok(Duration::from_micros(each.sum::<i64>().try_into()?))
+}
+
+/// The median of the CPU time that each side takes.
 pub fn cpu_times<const N: usize>(sides: [&dyn Fn() -> Result<()>; N]) -> Result<[Duration; N]> {
-    let used = || -> Result<Duration> {
-        let all = [getrusage(UsageWho::RUSAGE_SELF)?, getrusage(UsageWho::RUSAGE_CHILDREN)?];
-        let each = all.iter().map(|own| (own.user_time() + own.system_time()).num_microseconds());
-        Ok(Duration::from_micros(each.sum::<i64>().try_into()?))
-    };
     let mut times = [[Duration::ZERO; ROUNDS]; N];
     for round in 0..ROUNDS {
         for (side, times) in sides.iter().zip(&mut times) {
-            let before = used()?;
+            let before = cpu_time_used()?;
             side()?;
-            times[round] = used()? - before;
+            times[round] = cpu_time_used()? - before;
         }
     }
     Ok(times.map(|mut times| *times.select_nth_unstable(ROUNDS / 2).1))

@@ -87,6 +87,7 @@ fn varying(store: &mut Store, own: &reflect::Varying) -> *const Varying {
         format: own.format().map_or(0, |format| format.number),
         is_used: own.is_used,
         r#type: data_type(store, &own.ty),
+        semantic: store.text_or_null(own.semantic.as_deref()),
     };
     store.one(view)
 }

@@ -105,6 +105,8 @@ pub struct Varying {
     pub is_used: bool,
     /// Without the array over vertices or primitives that some stages have.
     pub r#type: *const Type,
+    /// Its HLSL semantic, such as "TEXCOORD1", or NULL.
+    pub semantic: *const c_char,
 }
 
 /// `SPVLD_ACCESS_READ`, `SPVLD_ACCESS_WRITE`, both or neither.

@@ -6,20 +6,27 @@
 
 mod batch;
 mod bundle;
+mod hlsl;
 mod inspect;
 pub mod link;
 mod manual;
+mod opt;
 mod pack;
 mod test;
 mod validate;
 
 use std::path::PathBuf;
 
+use crate::flags::Verbatim;
 use crate::report::{Outcome, Report};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
+    /// Compile HLSL, with the command line of dxc -spirv
+    Hlsl(Verbatim),
+    /// Optimise one module, with the command line of spirv-opt
+    Opt(Verbatim),
     /// Gather modules and precompiled code into a .spvlib, or extract them
     Pack(Box<pack::Args>),
     /// Run many links, opening each input once
@@ -47,6 +54,8 @@ impl Command {
         report: &mut Report,
     ) -> Outcome {
         match self {
+            Self::Hlsl(args) => hlsl::run(args, response_files, report),
+            Self::Opt(args) => opt::run(args, report),
             Self::Pack(args) => pack::run(*args, response_files, report),
             Self::Batch(args) => batch::run(args, response_files, report),
             Self::Bundle(args) => bundle::run(args, response_files),

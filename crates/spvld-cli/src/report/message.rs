@@ -24,6 +24,9 @@ pub struct Message {
     code: &'static str,
     message: String,
     notes: Vec<String>,
+    /// The notes are a compiler's own lines. They are not indented, so that an editor finds their places.
+    #[serde(skip)]
+    is_quotation: bool,
     #[serde(skip)]
     pub(super) help: Option<Help>,
     files: Vec<String>,
@@ -56,6 +59,7 @@ impl Message {
             code,
             message,
             notes,
+            is_quotation: false,
             help: None,
             files,
             symbol: None,
@@ -88,6 +92,10 @@ impl Message {
     pub fn with_notes(mut self, notes: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.notes.extend(notes.into_iter().map(Into::into));
         self
+    }
+
+    pub fn quoting(self, lines: Vec<String>) -> Self {
+        Self { is_quotation: true, ..self.with_notes(lines) }
     }
 
     pub fn with_help(mut self, help: impl Into<Help>) -> Self {
@@ -127,7 +135,8 @@ impl Spelled<'_> {
         }
         let name = warning.map(|name| format!(" [{name}]")).unwrap_or_default();
         writeln!(out, " {}{name}", Printable(message))?;
-        notes.iter().try_for_each(|note| writeln!(out, "  {}", Printable(note)))?;
+        let indent = if self.message.is_quotation { "" } else { "  " };
+        notes.iter().try_for_each(|note| writeln!(out, "{indent}{}", Printable(note)))?;
         self.help.iter().try_for_each(|help| writeln!(out, "  help: {}", Printable(help)))
     }
 }

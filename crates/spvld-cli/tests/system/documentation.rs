@@ -24,6 +24,7 @@ const PAGES: &[(&str, &[Tool])] = &[
     ("README.md", &[SpirvTools]),
     ("docs/bundles.md", &[SpirvTools]),
     ("docs/command-line.md", &[SpirvTools, Graphviz, CMake]),
+    ("docs/hlsl.md", &[SpirvTools, Dxc]),
     ("docs/inspect.md", &[SpirvTools]),
     ("docs/libraries.md", &[SpirvTools, Ar, Dxc]),
     ("docs/opencl.md", &[SpirvTools, Clang22, Libclc, Ar]),

@@ -13,8 +13,10 @@ const LAYERS: &[&[&str]] = &[
     &[
         "commands::batch",
         "commands::bundle",
+        "commands::hlsl",
         "commands::inspect",
         "commands::manual",
+        "commands::opt",
         "commands::pack",
         "commands::test",
     ],

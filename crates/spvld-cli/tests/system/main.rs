@@ -29,6 +29,7 @@ mod files;
 mod generated;
 mod growth;
 mod headers;
+mod hlsl;
 mod inspect;
 mod layers;
 mod lines;
@@ -41,6 +42,7 @@ mod random_programs;
 mod refusals;
 mod rules;
 mod specs;
+mod spirv_opt;
 mod split;
 mod stored_libraries;
 mod template_kernels;
@@ -78,6 +80,7 @@ fn main() -> std::process::ExitCode {
         generated::tests,
         growth::tests,
         headers::tests,
+        hlsl::tests,
         inspect::tests,
         layers::tests,
         lines::tests,
@@ -90,6 +93,7 @@ fn main() -> std::process::ExitCode {
         refusals::tests,
         rules::tests,
         specs::tests,
+        spirv_opt::tests,
         split::tests,
         stored_libraries::tests,
         template_kernels::tests,

@@ -16,6 +16,7 @@ pub(crate) fn roots(graph: &Graph, program: &Program) -> Vec<NodeId> {
         &program.entries,
         &program.graph_entries,
         &program.exports,
+        &program.preserved,
         &program.strings,
         &program.preambles,
     ];

@@ -25,6 +25,12 @@ options! {
         FOLD_WRAPPERS("fold-wrappers") => fold_wrappers: bool,
         /// Remove names, lines, sources and debug information.
         STRIP_DEBUG("strip-debug") => strip_debug: bool,
+        /// Remove HLSL's semantics, type names and links to counters, and the extensions that they need.
+        STRIP_REFLECT("strip-reflect") => strip_reflect: bool,
+        /// Keep each resource that has a binding, even if no code uses it.
+        PRESERVE_BINDINGS("preserve-bindings") => preserve_bindings: bool,
+        /// Keep each open specialization constant, even if no code uses it.
+        PRESERVE_SPEC_CONSTANTS("preserve-spec-constants") => preserve_spec_constants: bool,
     }
     "How to link" {
         /// The environment that the output must fit; it also selects a library's precompiled code.
@@ -63,6 +69,8 @@ options! {
         FREEZE_SPECS("freeze-specs") => freeze_specs: bool,
         /// When optimising, keep the resources that only removed code used.
         KEEP_BINDINGS("keep-bindings") => keep_bindings: bool,
+        /// When optimising, remove the stage inputs that no code reads.
+        DROP_UNUSED_INPUTS("drop-unused-inputs") => drop_unused_inputs: bool,
     }
     "Pipelines" {
         /// Take the entry points as the stages of one pipeline, and check that they fit together.

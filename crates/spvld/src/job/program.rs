@@ -80,6 +80,8 @@ pub(crate) struct Program {
     pub inlined: Arc<HashMap<NodeId, Vec<NodeId>>>,
     /// The functions on which a pass of the optimiser gave up, and why.
     pub unfit: Vec<(NodeId, Unfit)>,
+    /// The resources and constants that the options keep, though nothing may use them.
+    pub preserved: Vec<NodeId>,
     /// Strings that nothing refers to, and yet are needed.
     pub strings: Vec<NodeId>,
     /// Every node of the inputs is live, but for what the next two say.

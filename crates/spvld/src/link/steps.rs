@@ -147,6 +147,9 @@ impl Steps<'_> {
             timer.time("strip", || strip::strip_debug(&mut graph));
             verify::check(After::Strip, &graph, &program, units, log);
         }
+        if options.strip_reflect {
+            timer.time("strip", || strip::strip_reflection(&mut graph));
+        }
         let layout = timer.time("layout", || layout::lay_out(&mut graph, &program, job, log))?;
         verify::check(After::Layout, &graph, &program, units, log);
         verify::check_layout(&graph, &layout, log);

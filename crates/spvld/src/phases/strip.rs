@@ -1,4 +1,4 @@
-//! `--strip-debug`. What a program or a driver reads stays: the strings of `debugPrintf`, a kernel's
+//! `--strip-debug` and `--strip-reflect`. What a program or a driver reads stays: the strings of `debugPrintf`, a kernel's
 //! argument types, and the language of a SYCL module.
 
 use spvld_grammar::Op;
@@ -36,6 +36,16 @@ pub(crate) fn strip_debug(graph: &mut Graph) {
     strip_nodes(graph);
     for (preamble, source) in languages {
         graph.edit(preamble, |draft| draft.notes.push(source));
+    }
+}
+
+pub(crate) fn strip_reflection(graph: &mut Graph) {
+    for node in graph.ids() {
+        if graph.is_canon(node) && graph.notes(node).any(quirks::hlsl::is_for_reflection) {
+            graph.edit(node, |draft| {
+                draft.notes.retain(|note| !quirks::hlsl::is_for_reflection(note.inst()))
+            });
+        }
     }
 }
 

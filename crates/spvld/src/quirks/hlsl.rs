@@ -1,6 +1,9 @@
 //! DXC, and Slang where it does the same.
 
-use spvld_grammar::enums::SourceLanguage;
+use spvld_grammar::{
+    Inst, Op,
+    enums::{Decoration, SourceLanguage},
+};
 
 /// Whether a block's name is one that DXC or Slang makes from its type, and so says nothing about
 /// which resource it is.
@@ -59,11 +62,20 @@ pub(crate) fn source_struct_name(name: &str) -> &str {
 
 /// Whether a module says that it was compiled from HLSL.
 pub(crate) fn is_source_of(module: &[u32]) -> bool {
-    use spvld_grammar::{Instructions, Op, enums::SourceLanguage};
+    use spvld_grammar::Instructions;
     const DXC: u32 = 14;
     let mut globals = Instructions::of_module(module).take_while(|inst| inst.op() != Op::Function);
     module.get(2).is_some_and(|generator| generator >> 16 == DXC)
         || globals.any(|inst| {
             inst.op() == Op::Source && inst.inputs().first() == Some(&SourceLanguage::HLSL.0)
         })
+}
+
+/// Whether a note is one that `-fspv-reflect` adds. A driver refuses these unless it has their extensions.
+pub(crate) fn is_for_reflection(note: Inst<'_>) -> bool {
+    const EXTENSIONS: [&str; 2] = ["SPV_GOOGLE_hlsl_functionality1", "SPV_GOOGLE_user_type"];
+    const DECORATIONS: [Decoration; 3] =
+        [Decoration::UserSemantic, Decoration::UserTypeGOOGLE, Decoration::CounterBuffer];
+    note.decoration().is_some_and(|own| DECORATIONS.contains(&own))
+        || note.op() == Op::Extension && EXTENSIONS.contains(&&*note.text())
 }

@@ -106,6 +106,8 @@ impl ArgumentKind {
 pub struct Varying {
     /// Its name, such as `block.colour`.
     pub name: Option<String>,
+    /// Its HLSL semantic, such as `TEXCOORD1`, if the module has that or DXC's name for it.
+    pub semantic: Option<String>,
     /// Its first location.
     pub location: u32,
     /// How many locations it takes.

@@ -96,8 +96,8 @@ pub(crate) fn read(subject: &Subject<'_>) -> Fatal<Reflection> {
             name: graph.entry_name(entry),
             model,
             workgroup_size: workgroup_size(&mut reader, entry, size_constant),
-            inputs: located(varyings.iter().filter(|own| own.is_input())),
-            outputs: located(varyings.iter().filter(|own| !own.is_input())),
+            inputs: located(&reader, varyings.iter().filter(|own| own.is_input())),
+            outputs: located(&reader, varyings.iter().filter(|own| !own.is_input())),
             arguments,
         });
     }
@@ -144,7 +144,10 @@ fn add(reflection: &mut Reflection, resource: &Resource, variable: Variable) {
     }
 }
 
-fn located<'a>(varyings: impl Iterator<Item = &'a varyings::Varying>) -> Vec<Varying> {
+fn located<'a>(
+    reader: &Reader<'_>,
+    varyings: impl Iterator<Item = &'a varyings::Varying>,
+) -> Vec<Varying> {
     let mut all = Vec::new();
     for varying in varyings {
         for piece in &varying.pieces {
@@ -153,6 +156,7 @@ fn located<'a>(varyings: impl Iterator<Item = &'a varyings::Varying>) -> Vec<Var
                 |touch: &Touch| touch.access != Access::NONE && varying.meets(touch, piece);
             all.push(Varying {
                 name: piece.name.clone(),
+                semantic: reader.semantic(varying.node()),
                 location,
                 locations: piece.locations,
                 component,

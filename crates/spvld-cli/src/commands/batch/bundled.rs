@@ -49,6 +49,9 @@ impl<'a> Bundled<'a> {
                 .with_help("give --c-array to the batch, for the whole bundle")
                 .into());
         }
+        if job.args.hlsl.as_ref().is_some_and(|hlsl| hlsl.form.is_some()) {
+            return Err(Message::usage("a bundle holds modules, so this job needs -Fo").into());
+        }
         name_of(job.args.split.as_deref().unwrap_or(job.args.output()))?;
         job.sink = Sink::bundle(self.path);
         places::check_distinct(job.paths_written().chain([self.path]))?;

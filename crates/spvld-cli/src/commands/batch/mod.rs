@@ -25,7 +25,7 @@ use crate::sys::parallel;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// A file with the arguments of one link on each line; - is stdin
+    /// A file with the arguments of one link or `hlsl` command on each line; - is stdin
     #[arg(value_name = "JOBS")]
     file: PathBuf,
     /// Run at most N links at a time [default: one for each core]
@@ -57,6 +57,7 @@ pub fn run(args: Args, response_files: &[PathBuf], report: &mut Report) -> Outco
         }
     }
     share_inputs(&mut lines);
+    share_compilations(&mut lines);
     let claims = Claims::settle(&mut lines);
 
     let (total, progress) = (lines.len(), Progress::new(lines.len(), report.format));
@@ -108,6 +109,10 @@ fn parse_line(line: &[u8], parser: &mut clap::Command) -> Outcome<Option<Job>> {
     let Some(first) = words.first() else { return Ok(None) };
     let names_the_program = first == "spvld" || first == "spirv-link";
     let mut expanded = Expanded::new(words.into_iter().skip(names_the_program.into()))?;
+    if expanded.words.first().is_some_and(|first| first == "hlsl") {
+        let args = link::hlsl::parse(expanded.words.split_off(1), parser)?;
+        return Job::new(args, expanded.response_files).map(Some);
+    }
     flags::respell_levels(&mut expanded.words);
     link::drop_meaningless_flags(&mut expanded.words);
     let mut matches = parser.try_get_matches_from_mut(expanded.words)?;
@@ -121,5 +126,14 @@ fn share_inputs(lines: &mut [Line]) {
     for source in jobs.flat_map(|job| &mut job.sources).flatten() {
         let shared = files.entry(source.file.path().into()).or_insert_with(|| source.file.clone());
         source.file = shared.clone();
+    }
+}
+
+/// Jobs that ask the same of DXC's front end then run it once.
+fn share_compilations(lines: &mut [Line]) {
+    let mut compilations = HashMap::new();
+    for hlsl in lines.iter_mut().filter_map(|(_, job)| job.as_mut().ok()?.args.hlsl.as_mut()) {
+        let own = &mut hlsl.compilation;
+        *own = Arc::clone(compilations.entry(own.call.clone()).or_insert_with(|| own.clone()));
     }
 }

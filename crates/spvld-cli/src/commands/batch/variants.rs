@@ -7,17 +7,20 @@ use std::sync::Arc;
 use spvld::{Cache, Options};
 
 use super::Line;
-use crate::commands::link::{Job, Shared};
+use crate::commands::link::{Job, Shared, hlsl::FrontEndCall};
 use crate::io::inputs::Source;
 
 /// What a job's link depends on, but for the constants' values.
-fn key(job: &Job) -> Option<(Vec<(&Path, bool)>, Options)> {
+type Key<'a> = ((Option<&'a FrontEndCall>, Vec<(&'a Path, bool)>), Options);
+
+fn key(job: &Job) -> Option<Key<'_>> {
     let sources = job.sources.iter().map(|source| source.as_ref().ok().map(Source::identity));
     let mut options = job.args.options();
     options.specs.clear();
     // Times would leave out what another job has done.
     let may_share = job.args.gives_one_module() && !options.time;
-    may_share.then_some((sources.collect::<Option<_>>()?, options))
+    let call = job.args.hlsl.as_ref().map(|hlsl| &hlsl.compilation.call);
+    may_share.then_some(((call, sources.collect::<Option<_>>()?), options))
 }
 
 /// The jobs of one program come in a row, so that no more programs are held than there are threads.
@@ -30,8 +33,9 @@ pub fn group(lines: Vec<Line>) -> Vec<Line> {
         sizes[first] += 1;
         groups.push(first);
     }
-    let cache =
-        (firsts.keys().filter(|(_, options)| options.optimise).count() > 1).then(Cache::new);
+    // Two shaders from HLSL have no function in common, unless they take it from a library.
+    let may_reuse = |((_, files), options): &&Key<'_>| options.optimise && !files.is_empty();
+    let cache = (firsts.keys().filter(may_reuse).count() > 1).then(Cache::new);
     let programs: Vec<_> = sizes.into_iter().map(|size| (size > 1).then(Arc::default)).collect();
     let mut all: Vec<_> = groups.into_iter().zip(lines).collect();
     all.sort_by_key(|&(group, _)| group);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, ArgAction, ValueHint};
 use spvld::{LinkOption, Options};
 
+use super::hlsl::Hlsl;
 use super::host::Host;
 use crate::flags::{Flags, Selection};
 use crate::io::{depfile::Depfile, output, places, search::InputArgs};
@@ -36,6 +37,8 @@ pub struct Args {
     pub explain: Explain,
     #[command(flatten)]
     foreign: Foreign,
+    #[arg(skip)]
+    pub hlsl: Option<Hlsl>,
 }
 
 /// The options that a link with `--dxil` takes. DXC's linker would pass over the others in silence.
@@ -152,7 +155,7 @@ impl Args {
             let message = Message::usage(format!("{flag} is not supported"));
             return Err(message.with_help("link function variants with spirv-link").into());
         }
-        if self.inputs.is_empty() {
+        if self.inputs.is_empty() && self.hlsl.is_none() {
             return Err(Message::usage("no input files").with_help("see `spvld --help`").into());
         }
         if self.direct3d.dxil.is_some() && self.given().entries.len() > 1 {
@@ -181,11 +184,12 @@ impl Args {
         module.into_iter().chain(chains).chain(self.reports())
     }
 
-    /// The files that tell of the link.
+    /// The files that tell of the link, or repeat its result.
     pub fn reports(&self) -> impl Iterator<Item = &Path> {
         let files =
             [&self.depfile.path, &self.explain.map, &self.explain.graph, &self.host.reflect];
-        files.into_iter().filter_map(Option::as_deref)
+        let copies = self.hlsl.iter().flat_map(|hlsl| &hlsl.copies).map(|(path, _)| &**path);
+        files.into_iter().filter_map(Option::as_deref).chain(copies)
     }
 
     /// How many threads to use. Counting the cores would slow a small link.
@@ -199,6 +203,10 @@ impl Args {
     /// What the flags say, without the threads and `--whole-archive`.
     pub fn given(&self) -> &Options {
         &self.flags.options
+    }
+
+    pub(super) fn given_mut(&mut self) -> &mut Options {
+        &mut self.flags.options
     }
 
     /// The options of a link on one thread.

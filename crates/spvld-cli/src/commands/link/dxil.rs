@@ -16,14 +16,9 @@ pub fn link(args: &Args, profile: &str, inputs: &[Input], report: &mut Report) -
     }
     let default_entry = if profile.starts_with("lib_") { "" } else { "main" };
     let entry = args.given().entries.first().map_or(default_entry, String::as_str);
-    let (shader, warning) = dxc::link(args.direct3d.dxc.as_deref(), &libraries, entry, profile)?;
-    match warning {
-        Some(mut warning) if args.given().fatal_warnings => {
-            warning.severity = Severity::Error;
-            return Err(warning.into());
-        }
-        _ => report.messages.extend(warning),
-    }
+    let dxc::Made { bytes: shader, warning, .. } =
+        dxc::link(args.direct3d.dxc.as_deref(), &libraries, entry, profile)?;
+    dxc::pass_on(warning, args.given().fatal_warnings, report)?;
     Ok(shader)
 }
 

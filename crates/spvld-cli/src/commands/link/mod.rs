@@ -4,6 +4,7 @@ mod args;
 mod dxil;
 mod explain;
 mod forwarded;
+pub mod hlsl;
 mod host;
 mod shared;
 mod spirv_val;
@@ -18,6 +19,7 @@ use spvld_threads::Crew;
 pub use self::args::{Args, parser};
 use self::explain::Explanation;
 pub use self::forwarded::drop_meaningless_flags;
+use self::hlsl::Hlsl;
 pub use self::shared::Shared;
 use self::times::Times;
 use crate::io::inputs::{self, InputFile, Source};
@@ -61,7 +63,13 @@ impl Job {
 
     pub fn paths_read(&self) -> impl Iterator<Item = &Path> {
         let inputs = inputs::files(&self.sources).map(InputFile::path);
-        inputs.chain(self.response_files.iter().map(PathBuf::as_path))
+        inputs.chain(self.other_paths_read())
+    }
+
+    /// Those that are no inputs of the link itself.
+    fn other_paths_read(&self) -> impl Iterator<Item = &Path> {
+        let of_hlsl = self.args.hlsl.iter().flat_map(Hlsl::paths_read);
+        of_hlsl.chain(self.response_files.iter().map(PathBuf::as_path))
     }
 
     /// The files that it writes, but for the modules of `--split`.
@@ -87,8 +95,16 @@ impl Job {
         });
         let threads = || self.args.threads(true);
         let open = || inputs::open_all(&self.sources, options.target_env, threads);
-        let inputs = inputs::while_unchanged(files(), open)?;
+        let mut inputs = inputs::while_unchanged(files(), open)?;
         times.lap("open");
+        if let Some(hlsl) = &self.args.hlsl {
+            inputs.insert(0, hlsl.compile(&self.args, &mut options, report)?);
+            times.lap("dxc");
+        }
+        let located = |error| match &self.args.hlsl {
+            Some(hlsl) => hlsl.locate(error, &inputs, &options),
+            None => error,
+        };
         let mut result = None;
         if let Some(profile) = &self.args.direct3d.dxil {
             let link = || dxil::link(&self.args, profile, &inputs, report);
@@ -103,8 +119,9 @@ impl Job {
                 inputs::while_unchanged(files(), || Ok(spvld::Split::new(&inputs, &options)?))?;
             split::write(self, &split, folder, may_write, report, &mut times)?;
         } else {
-            let linked =
-                inputs::while_unchanged(files(), || Ok(self.shared.link(&inputs, &options)?))?;
+            let linked = inputs::while_unchanged(files(), || {
+                Ok(self.shared.link(&inputs, &options).map_err(located)?)
+            })?;
             times.lap_by_phase(linked.phases());
             let module = result.insert(Module { path: self.args.output().to_owned(), linked });
             let explanation = [Explanation::of(module, &self.args.explain)];
@@ -121,8 +138,7 @@ impl Job {
                 &mut outputs,
                 [(&*module.path, host.reflection_of(&module.linked)?)],
             )?;
-            self.sink
-                .add(&mut outputs, &module.path, |out| host.write(&module.linked, None, out))?;
+            self.add_module(&mut outputs, module)?;
             outputs.commit()?;
         }
         times.lap("write");
@@ -148,16 +164,24 @@ impl Job {
         program.map_or(Ok(()), |program| spirv_val::check(module, self.args.given(), program))
     }
 
+    /// In each form that is asked for.
+    fn add_module(&self, outputs: &mut Outputs, Module { path, linked }: &Module) -> Outcome {
+        let hlsl = self.args.hlsl.as_ref();
+        for (path, form) in hlsl.iter().flat_map(|hlsl| &hlsl.copies) {
+            outputs.add(path, |out| form.write(linked, out))?;
+        }
+        self.sink.add(outputs, path, |out| match hlsl.and_then(|hlsl| hlsl.form.as_ref()) {
+            Some(form) => form.write(linked, out),
+            None => self.args.host.write(linked, None, out),
+        })
+    }
+
     fn add_depfile<'a>(
         &'a self,
         outputs: &mut Outputs,
         targets: impl IntoIterator<Item = &'a Path>,
     ) -> Outcome {
-        self.args.depfile.add(
-            outputs,
-            self.sink.files(targets),
-            &self.sources,
-            &self.response_files,
-        )
+        let others: Vec<_> = self.other_paths_read().map(Path::to_owned).collect();
+        self.args.depfile.add(outputs, self.sink.files(targets), &self.sources, &others)
     }
 }

@@ -160,7 +160,8 @@ fn open_dxil(
         return Err(Message::error("bad-input", text).in_file(name).into());
     }
     let (dxc, profile) = (args.dxc.as_deref(), &args.dxil_profile);
-    let mut output = dxc::compile(dxc, (path, bytes), profile, &args.dxc_arg, report)?;
+    let mut output = dxc::compile(dxc, (path, bytes), profile, &args.dxc_arg)?;
+    report.messages.extend(output.warning);
     included.append(&mut output.included);
     Ok(Input::new(name, output.bytes)?)
 }

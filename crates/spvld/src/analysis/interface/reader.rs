@@ -55,6 +55,7 @@ struct Context {
 #[derive(Default)]
 struct Names {
     own: Option<String>,
+    semantic: Option<String>,
     members: HashMap<u32, String>,
 }
 
@@ -68,6 +69,11 @@ impl Names {
                 }
                 View::MemberName(name) if name.name != [0] => {
                     names.members.insert(name.member, string::decode(name.name));
+                }
+                _ if note.decoration() == Some(Decoration::UserSemantic) => {
+                    let own = Annotation::of(note).filter(|own| own.member.is_none());
+                    names.semantic =
+                        own.map(|own| string::decode(own.parameters)).or(names.semantic);
                 }
                 _ => {}
             }
@@ -163,6 +169,12 @@ impl<'a> Reader<'a> {
         let own = read(None).unwrap_or_default();
         let body = own.passed_to.filter(|_| own.names.iter().all(Option::is_none));
         body.and_then(|body| read(Some(body))).unwrap_or(own).names
+    }
+
+    /// The HLSL semantic of a stage's variable.
+    pub fn semantic(&self, variable: NodeId) -> Option<String> {
+        let Names { own, semantic, .. } = self.names(variable);
+        semantic.or_else(|| crate::quirks::hlsl::semantic_in_name(&own?).map(str::to_owned))
     }
 
     /// What a variable holds, with its own module's names.

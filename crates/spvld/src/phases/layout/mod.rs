@@ -71,7 +71,7 @@ pub(crate) fn lay_out(
     let alias_scopes = definitions.extract_if(.., is_alias).collect();
     let mut layout = Layout {
         target: job.target,
-        is_stripped: program.is_stripped,
+        is_stripped: program.is_stripped || job.options.strip_reflect,
         capabilities: Vec::new(),
         extensions: Vec::new(),
         preambles: program.preambles.clone(),

@@ -36,7 +36,7 @@ pub(super) fn settle(
     if job.target.is_kernel() {
         return Ok(());
     }
-    let keeps_bindings = job.options.keep_bindings;
+    let keeps_bindings = job.options.keep_bindings || job.options.preserve_bindings;
     let functions = program.entries.iter().map(|&entry| graph.entry_function(entry));
     let mut walker = Walker::new(graph, &calls::call_order_from(graph, functions), |_| false);
     for &entry in &program.entries {
@@ -53,6 +53,7 @@ pub(super) fn settle(
                 keeps_bindings && (position < listed || is_allowed(variable))
             }
             StorageClass::Private | StorageClass::Workgroup => false,
+            StorageClass::Input if job.options.drop_unused_inputs => false,
             _ if position < listed => true,
             StorageClass::Input | StorageClass::Output => {
                 graph.built_in(variable).is_none() && is_allowed(variable)

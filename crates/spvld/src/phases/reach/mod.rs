@@ -6,6 +6,7 @@ mod inlined;
 mod members;
 mod outlook;
 mod overloads;
+mod preserved;
 mod stale;
 mod undefined;
 
@@ -98,6 +99,7 @@ pub(crate) fn reach(
     let mut reacher = Reacher::new(symbols, roots, options);
     reacher.load_ahead(roots)?;
     reacher.request_roots(units, roots)?;
+    reacher.program.preserved = preserved::request(&mut reacher.loader, units, options)?;
     reacher.settle(log)?;
     let Reacher { mut loader, mut program, unfilled, .. } = reacher;
     loader.finish()?;

@@ -33,7 +33,9 @@ pub(super) fn choose(inputs: &[Input], position: usize, options: &Options) -> Fa
         return Ok(set);
     }
     // Optimised code has lost the resources that only dead code used.
-    let target = options.target_env.filter(|_| !options.keep_bindings);
+    let keeps_unused =
+        options.keep_bindings || options.preserve_bindings || options.preserve_spec_constants;
+    let target = options.target_env.filter(|_| !keeps_unused);
     let Some(set) = target.and_then(|target| set_for(target.name())) else {
         return Ok(PORTABLE);
     };
