@@ -27,7 +27,8 @@ fn function(name: &str, body: &str) -> String {
 fn linked(inputs: &[Input], options: &Options) -> String {
     let link = |inputs: &[Input], threads| {
         let mut options = options.clone();
-        (options.threads, options.verify_ids) = (threads, true);
+        // These modules have only what each test needs, and so are not valid.
+        (options.threads, options.verify_ids, options.skip_validation) = (threads, true, true);
         spvld::link(inputs, &options).unwrap().to_words()
     };
     let mut pack = Pack::new();
@@ -173,7 +174,8 @@ fn a_literal_is_not_taken_for_a_node_that_was_decoded_in_vain() {
     let dead: String = (0..64).map(|at| format!("%c{at} = OpConstant %uint {at} ")).collect();
     let faulty = module(99, "Physical64 OpenCL", [head, "OpName %hook \"hook\"", &dead, &code]);
     let mut options = Options::default();
-    (options.allow_partial_linkage, options.verify_ids) = (true, true);
+    (options.allow_partial_linkage, options.verify_ids, options.skip_validation) =
+        (true, true, true);
     options.imports.push("hook".into());
     let inputs: Vec<Input> = [faulty].into_iter().chain((0..MODULES).map(kernel)).collect();
     let error = spvld::link(&inputs, &options).unwrap_err().to_string();

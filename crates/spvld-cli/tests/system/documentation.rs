@@ -85,5 +85,5 @@ fn run_page(page: &str) {
         }
     }
     assert!(printed.is_some(), "{page} shows no command");
-    scratch.sh("find . -name '*.spv' -print0 | xargs -0 -n 1 spirv-val").ok();
+    scratch.sh("find . -name '*.spv' -print0 | xargs -0 -r -n 1 spirv-val").ok();
 }

@@ -70,7 +70,7 @@ impl<'a> Writer<'a> {
                     Err(unknown) => {
                         let flags = unknown
                             .iter()
-                            .map(|own| format!("--direction {}:{own}=in|inout", function.name));
+                            .map(|own| format!("`--direction {}:{own}=in|inout`", function.name));
                         let remedy = flags.collect::<Vec<_>>().join(" ");
                         let reason =
                             format!("its code does not show each direction; give {remedy}");

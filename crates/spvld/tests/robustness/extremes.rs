@@ -98,7 +98,7 @@ fn stage(
 }
 
 fn pipeline(inputs: &[Input], optimise: bool) -> Result<Reflection, Error> {
-    let mut options = Options::default();
+    let mut options = unvalidated();
     (options.pipeline, options.assign_bindings, options.optimise) = (true, true, optimise);
     spvld::link(inputs, &options)?.reflect()
 }
@@ -149,14 +149,21 @@ fn passing(depth: usize, caller: [&str; 2], callee: [&str; 2]) -> [Input; 2] {
     ]
 }
 
-fn link(inputs: &[Input]) -> Result<Linked, Error> {
+/// The phases must survive inputs whose outputs the validator would refuse.
+fn unvalidated() -> Options {
     let mut options = Options::default();
+    options.skip_validation = true;
+    options
+}
+
+fn link(inputs: &[Input]) -> Result<Linked, Error> {
+    let mut options = unvalidated();
     options.verify_ids = true;
     spvld::link(inputs, &options)
 }
 
 fn optimise(input: Input) -> Linked {
-    let mut options = Options::default();
+    let mut options = unvalidated();
     (options.verify_ids, options.optimise) = (true, true);
     spvld::link(&[input], &options).unwrap()
 }
