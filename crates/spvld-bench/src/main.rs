@@ -3,12 +3,14 @@
 //! To add jobs, give them a file in `jobs/` and name it in [`jobs::all`].
 
 mod bench;
+mod chart;
 mod jobs;
 mod measure;
 mod optimising;
 mod table;
 mod workload;
 
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -20,14 +22,20 @@ struct Args {
     /// Run only the jobs with one of these words in their name
     filters: Vec<String>,
     /// The folder of spirv-link and the other Khronos tools
-    #[arg(long, value_name = "DIR")]
-    tools: PathBuf,
+    #[arg(long, value_name = "DIR", required_unless_present = "from")]
+    tools: Option<PathBuf>,
     /// The spvld to time [default: the one built with this program's profile]
     #[arg(long, value_name = "PATH")]
     spvld: Option<PathBuf>,
     /// Name the jobs, and run none
     #[arg(long)]
     list: bool,
+    /// Also draw the headline figures, as SVG
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+    /// Time nothing, and draw the chart from the tables in this file
+    #[arg(long, value_name = "FILE", requires = "chart")]
+    from: Option<PathBuf>,
     /// SYCL kernel images, as .spv files; the jobs that link them are left out without it
     #[arg(long, value_name = "DIR")]
     sycl: Option<PathBuf>,
@@ -43,6 +51,23 @@ fn main() -> Result<()> {
         return outcome;
     }
     let args = Args::parse();
+    let tables = match &args.from {
+        Some(saved) => fs::read_to_string(saved).with_context(|| format!("no {saved:?}"))?,
+        None => run_jobs(&args)?,
+    };
+    if let Some(path) = &args.chart {
+        fs::write(path, chart::draw(&tables)?).with_context(|| format!("cannot write {path:?}"))?;
+    }
+    Ok(())
+}
+
+/// Prints each row as soon as it is measured, and returns them all.
+fn run_jobs(args: &Args) -> Result<String> {
+    let mut rows = String::new();
+    let mut print = |row: String| {
+        println!("{row}");
+        rows += &(row + "\n");
+    };
     let mut jobs = jobs::all();
     jobs.extend(args.sycl.iter().flat_map(|_| jobs::sycl::jobs()));
     jobs.extend(args.bundle.iter().flat_map(|_| jobs::bundles::jobs()));
@@ -54,21 +79,21 @@ fn main() -> Result<()> {
     if args.list {
         jobs.iter().for_each(|job| println!("{}", job.name));
         optimising.iter().for_each(|job| println!("{}", job.name));
-        return Ok(());
+        return Ok(String::new());
     }
-    let spvld = args.spvld.unwrap_or(std::env::current_exe()?.with_file_name("../spvld"));
-    let bench = bench::Bench::new(&spvld, &args.tools)?;
+    let spvld = args.spvld.clone().unwrap_or(std::env::current_exe()?.with_file_name("../spvld"));
+    let bench = bench::Bench::new(&spvld, args.tools.as_deref().context("--tools is missing")?)?;
     args.sycl.iter().try_for_each(|folder| bench.mount(jobs::sycl::FOLDER, folder))?;
     args.bundle.iter().try_for_each(|folder| bench.mount(jobs::bundles::FOLDER, folder))?;
     println!("{}\n\n{}", bench.describe()?, table::HEADER);
     for job in jobs {
         let row = (job.run)(&bench).with_context(|| format!("in the job {}", job.name))?;
-        println!("{}", row.markdown(job.name));
+        print(row.markdown(job.name));
     }
     println!("\n{}", optimising::HEADER);
     for job in optimising {
         let row = job.run(&bench).with_context(|| format!("in the job {}", job.name))?;
-        println!("{}", row.markdown(job.name));
+        print(row.markdown(job.name));
     }
-    Ok(())
+    Ok(rows)
 }

@@ -1,4 +1,4 @@
-//! What the reader and the writer share. `docs/bundle-format.md` describes the format, and stored
+//! What the reader and the writer share. `FORMAT.md` describes the format, and stored
 //! files depend on every number here.
 
 pub const MAGIC: &[u8; 8] = b"\x89SPVBDL\n";

@@ -133,6 +133,18 @@ impl Device {
             }
         }
     }
+
+    /// Has an OpenCL driver build the module and create its kernel `entry`, which is not run.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Device::run`]. A Vulkan device gives [`Error::Invalid`].
+    pub fn build_kernel(&self, module: &[u32], entry: &str) -> Result<(), Error> {
+        let Backend::OpenCl(device) = &self.backend else {
+            return Err(Error::Invalid("only an OpenCL device builds kernels".into()));
+        };
+        device.build_kernel(&Module::read(module, entry, ExecutionModel::Kernel)?, module, entry)
+    }
 }
 
 impl fmt::Debug for Device {

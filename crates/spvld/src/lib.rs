@@ -72,6 +72,6 @@ pub mod spirv {
 struct Manual;
 
 #[cfg(all(doctest, not(packaged)))]
-#[doc = include_str!("../../../docs/back-ends.md")]
+#[doc = include_str!("../../../docs/guides/back-end.md")]
 #[doc = include_str!("../../../docs/assembly.md")]
 struct BackEndGuide;

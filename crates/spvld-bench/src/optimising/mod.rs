@@ -1,6 +1,7 @@
 //! The optimiser beside `spirv-opt`, by CPU time and by the size of the code.
 
 pub mod hlsl;
+mod kernels;
 mod large;
 mod pbr;
 mod pipelines;
@@ -28,7 +29,7 @@ const ROUNDS: usize = 3;
 /// Other projects' files. The jobs that need one are left out without it.
 #[derive(clap::Args)]
 pub struct Folders {
-    /// An uber-shader and its variants, as docs/performance.md describes them
+    /// An uber-shader and its variants, as this crate's README describes them
     #[arg(long, value_name = "DIR")]
     pbr: Option<PathBuf>,
     /// Any Vulkan shaders, as .spv files
@@ -37,6 +38,9 @@ pub struct Folders {
     /// An HLSL build: a file with the arguments of one `dxc -spirv` on each line, without outputs
     #[arg(long, value_name = "FILE")]
     hlsl: Option<PathBuf>,
+    /// An OpenCL program with several kernels, as one SPIR-V module
+    #[arg(long, value_name = "FILE")]
+    kernels: Option<PathBuf>,
 }
 
 type InFolder = fn(&Bench, &Path) -> Result<Row>;
@@ -49,7 +53,7 @@ pub struct Job<'a> {
 
 pub fn jobs(folders: &Folders) -> Vec<Job<'_>> {
     let here = Some(Path::new("."));
-    let all: [(&str, Option<&Path>, InFolder); 11] = [
+    let all: [(&str, Option<&Path>, InFolder); 12] = [
         ("optimise-pbr-by-spec", folders.pbr.as_deref(), pbr::by_spec),
         ("optimise-pbr-by-functions", folders.pbr.as_deref(), pbr::by_functions),
         ("optimise-pbr-prepared", folders.pbr.as_deref(), pbr::prepared),
@@ -61,6 +65,7 @@ pub fn jobs(folders: &Folders) -> Vec<Job<'_>> {
         ("optimise-callers-batch-job", here, |bench, _| large::callers(bench)),
         ("optimise-a-megabyte", here, |bench, _| large::beside_peer(bench)),
         ("optimise-ten-megabytes", here, |bench, _| large::growth(bench)),
+        ("one-kernel-of-many", folders.kernels.as_deref(), kernels::one_of_many),
     ];
     let job = |(name, folder, run): (_, Option<_>, _)| Some(Job { name, folder: folder?, run });
     all.into_iter().filter_map(job).collect()

@@ -84,26 +84,38 @@ fn pkg_config_serves_a_static_link() {
     }
 }
 
-fn code_in_the_manual(language: &str) -> String {
-    let manual = fs::read_to_string(repository("docs/embedding.md")).unwrap();
-    let code = manual.lines().skip_while(|line| line.strip_prefix("```") != Some(language)).skip(1);
-    let code: Vec<&str> = code.take_while(|line| *line != "```").collect();
-    assert!(!code.is_empty(), "the manual has no {language}");
-    code.join("\n") + "\n"
+/// All of a page's blocks in one language, joined.
+fn code_in_the_manual(page: &str, language: &str) -> String {
+    let manual = fs::read_to_string(repository(page)).unwrap().replace('\r', "");
+    let fence = format!("\n```{language}\n");
+    let blocks = manual.split(&fence).skip(1).map(|rest| rest.split_once("```").unwrap().0);
+    let code: String = blocks.collect();
+    assert!(!code.is_empty(), "{page} has no {language}");
+    code
 }
 
 fn c_in_the_manual_links_as_c_and_cpp() {
     let scratch = Scratch::new();
     let prefix = install(&scratch);
-    let main = "int main(void) { return link_shader(NULL, NULL) != NULL; }\n";
+    scratch.copy("examples/surface");
+    scratch.sh("spvld surface.spvasm lighting.spvasm -o uber.spv").ok();
+    let main = r#"int main(void) {
+      static char bytes[1 << 16];
+      size_t size = fread(bytes, 1, sizeof bytes, fopen("uber.spv", "rb"));
+      return link_shader(NULL, NULL) || make_variant(bytes, 7) || !make_variant(bytes, size);
+    }
+"#;
     for name in ["manual.c", "manual.cpp"] {
-        let source = scratch.write(name, code_in_the_manual("c") + main);
+        let source = scratch.write(name, code_in_the_manual("docs/embedding.md", "c") + main);
         let program = scratch.path("manual");
         let mut clang = Command::new("clang-22");
         clang.args(&STRICT_C[1..]).arg(source).args(pkg_config(&prefix, &["--cflags", "--libs"]));
         clang.arg("-o").arg(&program).run().ok();
-        let ran = Command::new(program).env("LD_LIBRARY_PATH", prefix.join("lib")).run().ok();
+        let mut manual = Command::new(program);
+        let ran =
+            manual.current_dir(scratch.dir()).env("LD_LIBRARY_PATH", prefix.join("lib")).run().ok();
         assert_eq!(ran.stderr, "error: `inputs[0]` is NULL\n");
+        ran.says(&["binding 0\n"]);
     }
 }
 
@@ -157,14 +169,18 @@ fn cpp_in_the_manual_replaces_spirv_tools() {
           std::fwrite(linked.data(), 4, linked.size(), stdout);
         }}\n"
     );
-    compile_cpp(&scratch, &scratch.write("manual.cpp", code_in_the_manual("cpp") + &caller));
+    compile_cpp(
+        &scratch,
+        &scratch
+            .write("manual.cpp", code_in_the_manual("docs/guides/spirv-tools.md", "cpp") + &caller),
+    );
     scratch.sh("./program >out.spv").ok().says(&["undefined symbol `scale`"]);
     assert_eq!(run_shader(&scratch.path("out.spv"), "main", vec![14]), [42]);
 }
 
 fn cmake_in_the_manual_is_the_examples() {
     let example = fs::read_to_string(repository("examples/materials/CMakeLists.txt")).unwrap();
-    assert!(example.replace('\r', "").contains(&code_in_the_manual("cmake")));
+    assert!(example.replace('\r', "").contains(&code_in_the_manual("docs/embedding.md", "cmake")));
 }
 
 /// A CMake project in a folder whose name needs quoting.

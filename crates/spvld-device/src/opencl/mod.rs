@@ -72,23 +72,41 @@ impl DeviceId {
     pub fn run(&self, module: &Module, dispatch: &Dispatch) -> Result<Output, Error> {
         self.check_module(module)?;
         check_arguments(module, dispatch)?;
+        self.with_kernel(module, &dispatch.module, &dispatch.entry, |context, kernel| {
+            let range = self.range(kernel, dispatch)?;
+            let buffers = self.launch(context, kernel, &range, dispatch)?;
+            let required_work_group_size = range.required.map(|size| size.map(|side| side as u32));
+            Ok(Output { buffers, required_work_group_size, ..Output::default() })
+        })
+    }
+
+    pub fn build_kernel(&self, module: &Module, words: &[u32], entry: &str) -> Result<(), Error> {
+        self.check_module(module)?;
+        self.with_kernel(module, words, entry, |_, _| Ok(()))
+    }
+
+    /// Builds the program, and gives `work` its context and its kernel `entry`.
+    fn with_kernel<T>(
+        &self,
+        module: &Module,
+        words: &[u32],
+        entry: &str,
+        work: impl FnOnce(&Owned, &Owned) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let cl = self.cl;
         // SAFETY: the handle is a device, and the list of devices is one long.
         let context = Owned::new("clCreateContext", cl.clReleaseContext, |status| unsafe {
             (cl.clCreateContext)(null(), 1, &self.handle, null(), null(), status)
         })?;
         let program = self
-            .build(&context, &dispatch.module)
+            .build(&context, words)
             .map_err(|error| self.unadvertised(module).map_or(error, Error::Unsupported))?;
-        let name = CString::new(&*dispatch.entry).map_err(|e| Error::Invalid(e.to_string()))?;
+        let name = CString::new(entry).map_err(|e| Error::Invalid(e.to_string()))?;
         // SAFETY: the program is built, and the name outlives the call.
         let kernel = Owned::new("clCreateKernel", cl.clReleaseKernel, |status| unsafe {
             (cl.clCreateKernel)(program.handle, name.as_ptr(), status)
         })?;
-        let range = self.range(&kernel, dispatch)?;
-        let buffers = self.launch(&context, &kernel, &range, dispatch)?;
-        let required_work_group_size = range.required.map(|size| size.map(|side| side as u32));
-        Ok(Output { buffers, required_work_group_size, ..Output::default() })
+        work(&context, &kernel)
     }
 
     fn check_module(&self, module: &Module) -> Result<(), Error> {

@@ -1,4 +1,4 @@
-//! The invariants that `docs/architecture.md` gives for each phase. Debug builds check them, and so
+//! The invariants that `src/README.md` gives for each phase. Debug builds check them, and so
 //! do the tests and the fuzzer. They hold whatever the inputs are, so a panic here is spvld's fault.
 
 use foldhash::HashSet;

@@ -3,7 +3,7 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// Follows docs/spvlib-format.md.
+/// Follows doc/spvlib-format.md.
 pub fn seal(file: &mut [u8]) {
     let length = file.len() / 4;
     let Some(records) = word(file, 4).filter(|&records| records + 8 <= length) else { return };

@@ -12,7 +12,10 @@ pub fn sources() -> Vec<(PathBuf, String)> {
     while let Some(path) = pending.pop() {
         if path.is_dir() {
             pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
-        } else if path != root.join("lib.rs") && path != root.join("main.rs") {
+        } else if path.extension().is_some_and(|extension| extension == "rs")
+            && path != root.join("lib.rs")
+            && path != root.join("main.rs")
+        {
             let text = fs::read_to_string(&path).unwrap();
             let lines = text.lines().take_while(|line| *line != "#[cfg(test)]");
             let code = lines.filter(|line| !line.trim_start().starts_with("//")).collect();

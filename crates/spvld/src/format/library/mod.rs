@@ -1,5 +1,5 @@
 //! The `.spvlib` format: modules already split into atoms, with a symbol index, and precompiled
-//! blobs. `docs/spvlib-format.md` describes it; the constants here follow that page.
+//! blobs. `doc/spvlib-format.md` describes it; the constants here follow that page.
 
 mod read;
 mod records;
