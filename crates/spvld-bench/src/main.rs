@@ -85,6 +85,7 @@ fn run_jobs(args: &Args) -> Result<String> {
     let bench = bench::Bench::new(&spvld, args.tools.as_deref().context("--tools is missing")?)?;
     args.sycl.iter().try_for_each(|folder| bench.mount(jobs::sycl::FOLDER, folder))?;
     args.bundle.iter().try_for_each(|folder| bench.mount(jobs::bundles::FOLDER, folder))?;
+    args.folders.python.iter().try_for_each(|folder| bench.mount(optimising::PYTHON, folder))?;
     println!("{}\n\n{}", bench.describe()?, table::HEADER);
     for job in jobs {
         let row = (job.run)(&bench).with_context(|| format!("in the job {}", job.name))?;

@@ -39,6 +39,16 @@ pub struct Pack {
 }
 
 impl Pack {
+    /// The options that [`prepare`](Self::prepare) heeds, besides those for warnings.
+    pub const FOR_PREPARING: &[LinkOption] = &[
+        LinkOption::PREFER_SIZE,
+        LinkOption::FLATTEN_RESOURCE_ARRAYS,
+        LinkOption::KEEP_BINDINGS,
+        LinkOption::PIPELINE,
+        LinkOption::BIND,
+        LinkOption::ASSIGN_BINDINGS,
+    ];
+
     /// An empty library.
     pub fn new() -> Self {
         Self::default()

@@ -23,6 +23,9 @@ pub const HEADER: &str = "\
 | Job | spvld | Beside | Its time | Ratio | Instructions | Its instructions |
 |---|--:|---|--:|--:|--:|--:|";
 
+/// Where the jobs find the environment that `--python` names.
+pub const PYTHON: &str = "python";
+
 /// The sides of a job take turns this often.
 const ROUNDS: usize = 3;
 
@@ -41,6 +44,9 @@ pub struct Folders {
     /// An OpenCL program with several kernels, as one SPIR-V module
     #[arg(long, value_name = "FILE")]
     kernels: Option<PathBuf>,
+    /// A virtual environment with spvld's wheel, for the variants of --pbr from Python
+    #[arg(long, value_name = "DIR", requires = "pbr")]
+    pub python: Option<PathBuf>,
 }
 
 type InFolder = fn(&Bench, &Path) -> Result<Row>;
@@ -53,10 +59,13 @@ pub struct Job<'a> {
 
 pub fn jobs(folders: &Folders) -> Vec<Job<'_>> {
     let here = Some(Path::new("."));
-    let all: [(&str, Option<&Path>, InFolder); 12] = [
+    let for_python = folders.python.as_ref().and(folders.pbr.as_deref());
+    let all: [(&str, Option<&Path>, InFolder); _] = [
         ("optimise-pbr-by-spec", folders.pbr.as_deref(), pbr::by_spec),
         ("optimise-pbr-by-functions", folders.pbr.as_deref(), pbr::by_functions),
         ("optimise-pbr-prepared", folders.pbr.as_deref(), pbr::prepared),
+        ("optimise-pbr-python", for_python, pbr::in_python),
+        ("optimise-pbr-python-threads", for_python, pbr::on_python_threads),
         ("optimise-pbr-batch-job", folders.pbr.as_deref(), pbr::batch_job),
         ("optimise-pbr-from-source", folders.pbr.as_deref(), pbr::from_source),
         ("optimise-pbr-pipelines", folders.pbr.as_deref(), pbr::pipelines),

@@ -71,6 +71,31 @@ impl<'a> Workload<'a> {
         Ok(Row { ours: side(own)?, peers })
     }
 
+    fn prepare(&self, skips_validation: bool) -> Result<spvld::Prepared> {
+        let mut options = spvld::Options::default();
+        (options.optimise, options.skip_validation) = (true, skips_validation);
+        let uber = spvld::Input::new("uber.spv", fs::read(self.file("uber.spv"))?)?;
+        Ok(spvld::prepare(&[uber], &options)?)
+    }
+
+    fn repeat_variants(&self, prepared: &spvld::Prepared) -> Result<()> {
+        let mut all = (0..REPEATS).flat_map(|_| &self.variants);
+        all.try_for_each(|specs| variant(prepared, specs).map(|bytes| _ = black_box(bytes)))
+    }
+
+    /// The three times of `variants.py`.
+    fn in_python(&self) -> Result<[Side; 3]> {
+        let python = Process::new(self.bench.path(super::PYTHON).join("bin/python"));
+        let script = python.args(["-c", include_str!("variants.py"), &self.file("")]);
+        let printed = self.bench.run(script)?;
+        let mut times = printed.split_whitespace();
+        let mut side = || {
+            let time = Duration::from_secs_f64(times.next().unwrap_or_default().parse()?);
+            Side::judged(self.bench, time, &self.outputs("ours"))
+        };
+        Ok([side()?, side()?, side()?])
+    }
+
     /// `ours` does the work of so many `rounds` of all variants.
     fn beside_spirv_opt(&self, rounds: u32, ours: &dyn Fn() -> Result<()>) -> Result<Row> {
         let [own, its] = cpu_times([ours, &|| self.by_spirv_opt()])?;
@@ -82,6 +107,10 @@ impl<'a> Workload<'a> {
             )],
         })
     }
+}
+
+fn variant(prepared: &spvld::Prepared, specs: &Specs) -> Result<Vec<u8>> {
+    Ok(prepared.specialise(specs.iter().map(|(id, value)| (id, value)))?.to_bytes())
 }
 
 fn flags(specs: &Specs) -> Vec<String> {
@@ -116,25 +145,24 @@ pub fn by_functions(bench: &Bench, folder: &Path) -> Result<Row> {
 
 pub fn prepared(bench: &Bench, folder: &Path) -> Result<Row> {
     let work = Workload::open(bench, folder)?;
-    let uber = [spvld::Input::new("uber.spv", fs::read(work.file("uber.spv"))?)?];
-    let prepare = |skips| {
-        let mut options = spvld::Options::default();
-        (options.optimise, options.skip_validation) = (true, skips);
-        spvld::prepare(&uber, &options)
-    };
-    let prepared = [prepare(false)?, prepare(true)?];
-    let variant = |skips: bool, specs: &Specs| {
-        prepared[usize::from(skips)].specialise(specs.iter().map(|(id, value)| (id, value)))
-    };
+    let prepared = [work.prepare(false)?, work.prepare(true)?];
     for (specs, output) in work.variants.iter().zip(work.outputs("ours")) {
-        bench.write(&output, variant(false, specs)?.to_bytes())?;
+        bench.write(&output, variant(&prepared[0], specs)?)?;
     }
-    work.beside_unvalidated(REPEATS, &|skips| {
-        for specs in (0..REPEATS).flat_map(|_| &work.variants) {
-            black_box(variant(skips, specs)?.to_words());
-        }
-        Ok(())
-    })
+    work.beside_unvalidated(REPEATS, &|skips| work.repeat_variants(&prepared[usize::from(skips)]))
+}
+
+pub fn in_python(bench: &Bench, folder: &Path) -> Result<Row> {
+    let work = Workload::open(bench, folder)?;
+    let ([ours, ..], prepared) = (work.in_python()?, work.prepare(false)?);
+    let [rust] = cpu_times([&|| work.repeat_variants(&prepared)])?;
+    let rust = Side::unjudged(bench, rust / REPEATS, &work.outputs("ours"))?;
+    Ok(Row { ours, peers: vec![("Rust".into(), rust)] })
+}
+
+pub fn on_python_threads(bench: &Bench, folder: &Path) -> Result<Row> {
+    let [_, one, two] = Workload::open(bench, folder)?.in_python()?;
+    Ok(Row { ours: two, peers: vec![("one thread".into(), one)] })
 }
 
 /// Each further variant has the first half of one's values, and the second half of another's.

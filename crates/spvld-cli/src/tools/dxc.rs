@@ -18,7 +18,7 @@ use super::process;
 use crate::report::{Message, Outcome, Report, Severity};
 use crate::sys::temporary::Exchange;
 
-/// Starts the child process. It is not for users.
+/// Starts the child process. It is not for users, but `python/spvld/_hlsl.py` starts one too.
 const CHILD_FLAG: &str = "--internal-dxc";
 const ANSWER_FILE: &str = "answer";
 const OUTPUT_FILE: &str = "output";

@@ -63,15 +63,7 @@ pub struct Args {
 
 impl Selection for Args {
     fn select(option: LinkOption, flag: Arg) -> Option<Arg> {
-        const FOR_PREPARING: [LinkOption; 6] = [
-            LinkOption::PREFER_SIZE,
-            LinkOption::FLATTEN_RESOURCE_ARRAYS,
-            LinkOption::KEEP_BINDINGS,
-            LinkOption::PIPELINE,
-            LinkOption::BIND,
-            LinkOption::ASSIGN_BINDINGS,
-        ];
-        match FOR_PREPARING.contains(&option) {
+        match Pack::FOR_PREPARING.contains(&option) {
             true => Some(flag.requires("prepare").help_heading("With --prepare")),
             false => flags::FOR_WARNINGS.contains(&option).then_some(flag),
         }
