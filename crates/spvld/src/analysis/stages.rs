@@ -196,7 +196,7 @@ pub(crate) fn restrictions(graph: &Graph, node: NodeId, version: Version) -> Vec
             for_stage_variable(graph, node, &mut add);
         }
     }
-    for inst in graph.instructions(node) {
+    for inst in graph.instructions(node).filter(|inst| !is_plain_arithmetic(inst.op())) {
         let op = inst.op();
         let scope = |id| Some(Scope(graph.integer_operand(id)? as u32));
         add(for_instruction(op), Cause::Instruction(op));
@@ -215,6 +215,12 @@ pub(crate) fn restrictions(graph: &Graph, node: NodeId, version: Version) -> Vec
         add(interpolates(graph, inst).then_some(FRAGMENT), Cause::Interpolation);
     }
     found
+}
+
+/// Most of a function is such, and every stage has it.
+fn is_plain_arithmetic(op: Op) -> bool {
+    (Op::VectorExtractDynamic.0..=Op::Transpose.0).contains(&op.0)
+        || (Op::ConvertFToU.0..=Op::BitCount.0).contains(&op.0)
 }
 
 fn for_stage_variable(graph: &Graph, variable: NodeId, add: &mut impl FnMut(Option<u16>, Cause)) {
