@@ -36,6 +36,7 @@ const PAIRS: &[Pair] = &[
     pair("doubles", ["$0) out dvec4 a; $2) out dvec2 o;", "$2) flat in dvec2 i;", "i.y"], &[]),
     pair("open_length", ["layout(constant_id = 0) const int N = 2; $0) out float o[N];", "$0) in float i[3];", "i[1]"], &[]),
     pair("unread_mismatch", ["$0) out vec2 o;", "$0) flat in ivec4 i; $1) in float j;", "1"], &[]),
+    pair("unread_extra_member", ["$0) out B { vec2 a; } o;", "$0) in B { vec2 a; vec2 b; } i;", "i.a.x"], &[]),
     pair("other_scalar", ["$0) out vec2 o;", "$0) flat in ivec4 i;", "i.x"], &["`o` in a.vert.spv is f32x2 at location 0", "`i` in a.frag.spv is i32x4 at location 0"]),
     pair("other_sign", ["$0) out uint o;", "$0) flat in int i;", "i"], &["is u32", "is i32"]),
     pair("other_width", ["$0) out vec2 o;", "$0) flat in dvec2 i;", "i.x"], &["is f32x2", "is f64x2"]),
