@@ -8,7 +8,7 @@ use spvld::{LinkOption, Options, TargetEnv};
 use spvld_dxc::passes;
 
 use crate::io::text;
-use crate::report::{Message, Outcome};
+use crate::report::{Failure, Message, Outcome};
 
 const SET_DEFAULTS: &str = "--set-spec-const-default-value";
 
@@ -55,7 +55,7 @@ impl Args {
                 joined
                     .map(OsString::from)
                     .or_else(|| words.next())
-                    .ok_or_else(|| Message::usage(format!("{name} lacks a value")))
+                    .ok_or_else(|| Failure::from(Message::usage(format!("{name} lacks a value"))))
             };
             match name {
                 "-o" => self.output = Some(value()?.into()),
