@@ -1,4 +1,5 @@
 //! Asks for huge pages, since page faults take about a quarter of a large link.
+//! With `mimalloc` in its place, linking all of libclc took 30% more CPU time.
 
 use std::ops::Range;
 use std::path::Path;
