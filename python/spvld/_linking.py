@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Module(bytes):
     """A linked module. It is the module's bytes, and it is copied and pickled as plain bytes."""
 
-    warnings: tuple[Diagnostic, ...]
+    warnings: tuple[Diagnostic, ...] = ()
     """The warnings of its link, which have gone through `warnings` too."""
     included: tuple[str, ...] = ()
     """From `compile_hlsl`, the files that `#include` has read."""
@@ -107,9 +107,13 @@ class Prepared:
 
     def specialise(self, spec: Constants | None = None) -> Module:
         """The module that `link` gives with these values, by the constants' names or ids."""
-        module = as_module(self._program.specialise({} if spec is None else spec))
-        if module.warnings:
-            warn(one for one in module.warnings if one not in self.warnings)
+        # This is `as_module` written out, because each step here adds to every variant.
+        code, warnings, details = self._program.specialise({} if spec is None else spec)
+        module = Module(code)
+        module._details = details
+        if warnings:
+            module.warnings = warnings
+            warn(self._new(warnings))
         return module
 
     specialize = specialise
@@ -120,8 +124,11 @@ class Prepared:
         Only the stages of a pipeline are prepared one by one, so any other program is linked anew.
         """
         modules = _modules(self._program.split({} if spec is None else spec))
-        warn(one for one in modules.warnings if one not in self.warnings)
+        warn(self._new(modules.warnings))
         return modules
+
+    def _new(self, warnings: Iterable[Diagnostic]) -> list[Diagnostic]:
+        return [one for one in warnings if one not in self.warnings]
 
 
 def prepare(inputs: Inputs, **options: Unpack[Options]) -> Prepared:

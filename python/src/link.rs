@@ -105,7 +105,7 @@ pub fn prepare(inputs: Vec<Py<Input>>, options: &Bound<'_, PyDict>) -> PyResult<
 pub fn reflect(py: Python<'_>, modules: Vec<Py<Details>>) -> PyResult<String> {
     let of_one = |module: &Py<Details>| match &module.get().origin {
         Origin::Linked(linked) => linked.reflect(),
-        Origin::Variant(program, specs) => program.specialise(specs.iter().cloned())?.reflect(),
+        Origin::Variant(program, specs) => program.specialise(specs.iter())?.reflect(),
     };
     TAKES.detached(py, || {
         let all: Reflection = modules.iter().map(of_one).collect::<Result<_, _>>()?;
@@ -129,16 +129,16 @@ impl Prepared {
     }
 
     fn specialise<'py>(&self, spec: &Bound<'py, PyAny>) -> PyResult<Output<'py>> {
-        let (py, specs) = (spec.py(), options::pairs("spec", spec)?);
+        let (py, specs) = (spec.py(), Pairs::of("spec", spec)?);
         let finished = TAKES.detached(py, || {
-            let linked = self.0.specialise(specs.iter().map(|(key, value)| (key, value)))?;
+            let linked = self.0.specialise(specs.iter())?;
             Ok(Finished::with_origin(linked, |_| Origin::Variant(self.0.clone(), specs)))
         })?;
         finished.into_output(py)
     }
 
     fn split<'py>(&self, spec: &Bound<'py, PyAny>) -> PyResult<Vec<Output<'py>>> {
-        let specs = options::pairs("spec", spec)?;
-        outputs(spec.py(), || self.0.split(specs))
+        let specs = Pairs::of("spec", spec)?;
+        outputs(spec.py(), || self.0.split(specs.iter()))
     }
 }

@@ -1,5 +1,7 @@
 //! Keyword arguments as the library's options. Their names and kinds come from its table.
 
+use std::fmt::Write;
+
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyMapping, PyString, PyTuple};
@@ -7,7 +9,43 @@ use spvld::{LinkOption, Options, SpecEntry};
 
 use crate::diagnostics::Takes;
 
-pub type Pairs = Vec<(String, String)>;
+/// Keys and values as text. They share one string, since fifty small ones would be most of what Python
+/// adds to the time of a variant.
+#[derive(Default)]
+pub struct Pairs {
+    text: String,
+    /// Where each key starts, where its value starts, and where that ends.
+    places: Vec<[usize; 3]>,
+}
+
+impl Pairs {
+    /// Those of a mapping, which is the argument `name`.
+    pub fn of(name: &str, mapping: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let mut pairs = Self::default();
+        let mut add = |(key, value)| {
+            let start = pairs.text.len();
+            push_text(&mut pairs.text, name, &key)?;
+            let middle = pairs.text.len();
+            push_text(&mut pairs.text, name, &value)?;
+            pairs.places.push([start, middle, pairs.text.len()]);
+            PyResult::Ok(())
+        };
+        if let Ok(dict) = mapping.cast::<PyDict>() {
+            dict.iter().try_for_each(add)?;
+        } else {
+            let other =
+                mapping.cast::<PyMapping>().map_err(|_| wrong_type(name, "a dict", mapping))?;
+            other.items()?.iter().try_for_each(|item| add(item.extract()?))?;
+        }
+        Ok(pairs)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.places
+            .iter()
+            .map(|&[start, middle, end]| (&self.text[start..middle], &self.text[middle..end]))
+    }
+}
 
 /// `target_env` for `--target-env`, and `import_` for `--import`, which is a keyword.
 pub fn argument_name(option: LinkOption) -> String {
@@ -71,37 +109,41 @@ fn texts(
         return Ok(Vec::from_iter(is_on.then_some(None)));
     };
     if !option.is_list() || value.is_instance_of::<PyString>() {
-        return Ok(vec![Some(text(name, value)?)]);
+        let mut text = String::new();
+        push_text(&mut text, name, value)?;
+        return Ok(vec![Some(text)]);
     }
     if value.cast::<PyMapping>().is_ok() && form.contains('=') {
-        let joined = |(left, right): (String, String)| match right.contains('=') {
+        let joined = |(left, right): (&str, &str)| match right.contains('=') {
             true => Err(PyValueError::new_err(format!("a value of `{name}` cannot have a `=`"))),
             false => Ok(Some(format!("{left}={right}"))),
         };
-        return pairs(name, value)?.into_iter().map(joined).collect();
+        return Pairs::of(name, value)?.iter().map(joined).collect();
     }
     let refuse = || wrong_type(name, if form.contains('=') { "a dict" } else { "names" }, value);
     let items = value.try_iter().map_err(|_| refuse())?;
     items.map(|item| item?.extract().map(Some).map_err(|_| refuse())).collect()
 }
 
-/// The keys and values of a mapping, as text.
-pub fn pairs(name: &str, mapping: &Bound<'_, PyAny>) -> PyResult<Pairs> {
-    let pair = |(key, value)| Ok((text(name, &key)?, text(name, &value)?));
-    if let Ok(dict) = mapping.cast::<PyDict>() {
-        return dict.iter().map(pair).collect();
+/// The usual types come first, because a failed conversion costs an exception.
+fn push_text(text: &mut String, name: &str, value: &Bound<'_, PyAny>) -> PyResult<()> {
+    if let Ok(truth) = value.cast::<PyBool>() {
+        text.push_str(if truth.is_true() { "true" } else { "false" });
+    } else if let Ok(string) = value.cast::<PyString>() {
+        text.push_str(string.to_str()?);
+    } else if value.is_instance_of::<PyInt>()
+        && let Ok(number) = value.extract::<i64>()
+    {
+        // Writing to a string cannot fail.
+        let _ = write!(text, "{number}");
+    } else {
+        text.push_str(&rarer_text(name, value)?);
     }
-    let items = mapping.cast::<PyMapping>().map_err(|_| wrong_type(name, "a dict", mapping))?;
-    items.items()?.iter().map(|item| pair(item.extract()?)).collect()
+    Ok(())
 }
 
-/// The usual types come first, because a failed conversion costs an exception.
-fn text(name: &str, value: &Bound<'_, PyAny>) -> PyResult<String> {
-    if value.is_instance_of::<PyString>() {
-        value.extract()
-    } else if let Ok(truth) = value.cast::<PyBool>() {
-        Ok(truth.is_true().to_string())
-    } else if value.is_instance_of::<PyInt>() {
+fn rarer_text(name: &str, value: &Bound<'_, PyAny>) -> PyResult<String> {
+    if value.is_instance_of::<PyInt>() {
         Ok(value.extract::<i128>()?.to_string())
     } else if let Ok(number) = value.cast::<PyFloat>() {
         Ok(float_text(number.value()))
