@@ -225,10 +225,12 @@ pub(super) fn check_interface(module: &Module<'_>, entry: &Entry) -> Verdict {
             continue;
         }
         for found in built_ins(module, id) {
-            if found.is_member {
+            if found.is_member
+                && blocks.last() != Some(&(id, class))
+                && entry.stage & stage::MESH == 0
+            {
                 ensure!(
-                    blocks.iter().all(|&(other, own)| own != class || other == id)
-                        || entry.stage & stage::MESH != 0,
+                    blocks.iter().all(|&(other, own)| own != class || other == id),
                     "built-in-struct",
                     "an entry point may have only one block of built-ins in {class} storage"
                 );

@@ -167,6 +167,7 @@ impl Layouts<'_> {
                 };
                 let (line, stride) = (vector(length), u64::from(member.matrix_stride));
                 let alignment = rules.of_aggregate(line.alignment);
+                ensure!(stride != 0, "layout-stride", "a MatrixStride must not be 0");
                 ensure!(
                     rules == Rules::Present || stride % alignment == 0,
                     "layout-stride",
@@ -244,15 +245,14 @@ impl Layouts<'_> {
             );
             let offset = u64::from(notes.offset);
             let Extent { size, alignment } = self.extent(ty, notes, rules, start + offset)?;
-            all = Extent {
-                size: offset.saturating_add(size),
-                alignment: all.alignment.max(alignment),
-            };
+            let is_relaxed = self.is_relaxed && rules != Rules::Scalar && ty.is(VECTOR);
+            let needed = if is_relaxed { u64::from(ty.width / 8).max(1) } else { alignment };
+            // As in spirv-val, a relaxed vector asks no more of its struct than of its own offset.
+            all =
+                Extent { size: offset.saturating_add(size), alignment: all.alignment.max(needed) };
             if rules == Rules::Present {
                 continue;
             }
-            let is_relaxed = self.is_relaxed && rules != Rules::Scalar && ty.is(VECTOR);
-            let needed = if is_relaxed { u64::from(ty.width / 8).max(1) } else { alignment };
             ensure!(
                 offset % needed == 0,
                 "layout-offset",

@@ -98,6 +98,9 @@ impl Variable<'_> {
     /// Marks what a value takes from `location` on, and returns the next location.
     fn take(&mut self, ty: &Type, mut location: usize, component: u32) -> Verdict<usize> {
         let module = self.module;
+        if location >= FOLLOWED {
+            return Ok(location);
+        }
         if ty.op == Op::TypeStruct {
             ensure!(
                 module.notes(ty.id).on_members & decorations!(Location) == 0,
@@ -112,12 +115,8 @@ impl Variable<'_> {
             return Ok(location + usize::from(ty.count == 0));
         }
         if ty.is(ARRAY) || ty.is(MATRIX) {
-            for _ in 0..ty.count.max(1) {
-                if location < FOLLOWED {
-                    location = self.take(module.inner(ty), location, component)?;
-                } else {
-                    break;
-                }
+            for _ in 0..(ty.count as usize).clamp(1, FOLLOWED - location) {
+                location = self.take(module.inner(ty), location, component)?;
             }
             return Ok(location);
         }

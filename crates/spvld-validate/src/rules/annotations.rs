@@ -241,6 +241,7 @@ fn check_storage(site: &Site<'_>, pointer: &Type, decoration: D) -> Verdict {
             6672,
         ),
         D::Index => (classes!(Output), 0),
+        D::BuiltIn if pointer.is_pointer() => (classes!(Input | Output | UniformConstant), 0),
         D::Binding | D::DescriptorSet => {
             (classes!(StorageBuffer | Uniform | UniformConstant | TileAttachmentQCOM), 6491)
         }
@@ -350,7 +351,7 @@ fn one_way(site: &Site<'_>, target: u32, decoration: D) -> Verdict {
         {
             site.version >= spvld_grammar::Version::V1_4 || site.options.before_hlsl_legalization
         }
-        StorageClass::Uniform | StorageClass::StorageBuffer => data.op == Op::TypeStruct,
+        StorageClass::Uniform | StorageClass::StorageBuffer => site.is_block(data),
         StorageClass::UniformConstant | StorageClass::TileAttachmentQCOM => {
             data.is(TENSOR) || data.is(IMAGE) && site.inst_at(data.at).word(7) == 2
         }

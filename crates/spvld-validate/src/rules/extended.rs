@@ -55,6 +55,14 @@ pub(super) fn check(site: &Site<'_>, seen: &mut Seen<'_>) -> Verdict {
         Some(ExtSet::Glsl) => glsl(site),
         Some(ExtSet::OpenCl) => opencl(site),
         Some(set) if set.is_debug_info() => debug_info::check(site, set, seen),
+        Some(ExtSet::DebugPrintf) => {
+            ensure!(
+                site.operand_def(5).op() == Op::String,
+                "not-a-string",
+                "the format must be an OpString"
+            );
+            site.expect_result(VOID)
+        }
         Some(ExtSet::ClspvReflection) if site.word(4) == 1 => reflected_kernel(site),
         _ => Ok(()),
     }

@@ -130,7 +130,7 @@ fn check_others<'a>(site: &Site<'a>, seen: &mut Seen<'a>) -> Verdict {
         Op(5373..=5379) | Op::TensorViewSetClipNV | Op::TensorLayoutSetBlockSizeNV => {
             tensors::addressing(site)
         }
-        Op::TypeForwardPointer => types::forward_pointer(site),
+        Op::TypeForwardPointer => types::forward_pointer(site, seen),
         op if site.function.id == 0 && sections::is_type(op) => types::check(site, seen),
         _ => computation(site).and_then(|()| stages::check(site)),
     }

@@ -310,7 +310,12 @@ fn pointer(site: &Site<'_>, ty: &Type) -> Verdict {
     Ok(())
 }
 
-pub(super) fn forward_pointer(site: &Site<'_>) -> Verdict {
+pub(super) fn forward_pointer<'a>(site: &Site<'a>, seen: &mut Seen<'a>) -> Verdict {
+    ensure!(
+        seen.declarations.insert((site.op(), site.inst.rest(1))),
+        "type-repeated",
+        "a pointer may be declared forward only once"
+    );
     let ty = site.ty(site.word(1));
     ensure!(
         ty.is_pointer() && ty.storage.0 == site.word(2),

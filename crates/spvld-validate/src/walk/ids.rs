@@ -239,6 +239,9 @@ fn takes_untyped(op: Op, definition: Op) -> bool {
     op == Op::Line
         || matches!(
             definition,
-            Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL | Op::AsmTargetINTEL
+            Op::ExtInstImport
+                | Op::AliasScopeDeclINTEL
+                | Op::AliasScopeListDeclINTEL
+                | Op::AsmTargetINTEL
         )
 }
