@@ -117,7 +117,12 @@ impl Pack {
         let own = precompiled::for_preparing(options);
         let (target, no_warnings) =
             (precompiled::prepared_target(&own), options.no_warnings.clone());
-        let own = Options { anchors_bindings: own.keep_bindings, no_warnings, ..own };
+        let own = Options {
+            anchors_bindings: own.keep_bindings,
+            no_warnings,
+            skip_validation: options.skip_validation,
+            ..own
+        };
         let linked = match own.pipeline {
             true => crate::split(&self.modules, &own)?,
             false => vec![crate::link(&self.modules, &own)?],

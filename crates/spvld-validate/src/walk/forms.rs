@@ -204,9 +204,8 @@ fn check_opcode(site: &Site<'_>) -> Verdict {
     }
     let Some(item) = op.item() else { return Ok(()) };
     let is_amd_group = (Op::GroupIAddNonUniformAMD..=Op::GroupSMaxNonUniformAMD).contains(&op);
-    if !item.capabilities().is_empty()
-        && !(is_amd_group && site.features.has_extension("SPV_AMD_shader_ballot"))
-    {
+    let is_enabled = is_amd_group && site.features.has_extension("SPV_AMD_shader_ballot");
+    if !item.capabilities().is_empty() && !is_enabled {
         site.needs(item.capabilities(), op)?;
     }
     // An instruction's capability vouches for its version, unless the instruction has been removed.

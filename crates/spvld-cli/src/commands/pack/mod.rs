@@ -65,6 +65,7 @@ impl Selection for Args {
     fn select(option: LinkOption, flag: Arg) -> Option<Arg> {
         match Pack::FOR_PREPARING.contains(&option) {
             true => Some(flag.requires("prepare").help_heading("With --prepare")),
+            false if option == LinkOption::SKIP_VALIDATION => Some(flag),
             false => flags::FOR_WARNINGS.contains(&option).then_some(flag),
         }
     }
@@ -123,7 +124,13 @@ fn gather<'a>(
         return Err(Message::error("bad-input", format!("{flag} needs a SPIR-V input")).into());
     }
     for &target in &args.embed_spirv {
-        let module = precompile::module(pack.modules(), target, args.spirv_opt.as_deref(), report)?;
+        let module = precompile::module(
+            pack.modules(),
+            target,
+            args.spirv_opt.as_deref(),
+            args.flags.options.skip_validation,
+            report,
+        )?;
         pack.embed_spirv(target, &module)?;
     }
     if args.prepare {

@@ -32,6 +32,7 @@ pub fn module(
     modules: &[Input],
     target: TargetEnv,
     program: Option<&Path>,
+    skips_validation: bool,
     report: &mut Report,
 ) -> Outcome<Input> {
     let mut options = Options::default();
@@ -39,6 +40,7 @@ pub fn module(
     options.create_library = true;
     options.allow_partial_linkage = true;
     options.target_env = Some(target);
+    options.skip_validation = skips_validation;
     let linked = spvld::link(modules, &options)?;
     report.messages.extend(linked.warnings().iter().map(Message::from));
     let (name, mut library) = (format!("{target}.spv"), linked.to_words());

@@ -60,8 +60,9 @@ pub struct Args {
 /// The options that decide what the tested code is. The command sets the entry points itself.
 impl Selection for Args {
     fn select(option: LinkOption, flag: Arg) -> Option<Arg> {
-        const FOR_LINKING: [LinkOption; 4] = [
+        const FOR_LINKING: [LinkOption; 5] = [
             LinkOption::TARGET_ENV,
+            LinkOption::SKIP_VALIDATION,
             LinkOption::IMPORT,
             LinkOption::ALLOW_MULTIPLE_DEFINITION,
             LinkOption::NO_WARN,

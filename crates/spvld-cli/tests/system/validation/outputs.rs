@@ -38,6 +38,7 @@ fn no_way_of_linking_writes_an_invalid_module() {
         );
     }
     scratch.sh("spvld main.spvasm wrong --skip-validation; ! spvld validate out.spv").ok();
+    scratch.sh("spvld pack main.spvasm wrong --prepare --embed-spirv vulkan1.2 --skip-validation -o made.spvlib").ok();
     scratch.sh("spvld main.spvasm wrong --skip-validation --validate").exits(2);
 }
 
