@@ -56,7 +56,7 @@ impl Output<'_> {
         {
             return self.against(&rules);
         }
-        // Nothing names the API. Vulkan's rules hold if the inputs keep them, or are HLSL.
+        // Nothing names the API. Vulkan's rules hold if the inputs keep them.
         let vulkan =
             Rules::lenient(options, TargetEnv::all().filter(|one| one.is_vulkan()).last(), false);
         match vulkan.check(self.words) {
@@ -68,8 +68,8 @@ impl Output<'_> {
 
     /// Whether an output that breaks one of Vulkan's rules should have kept them.
     fn is_for_vulkan(&self, vulkan: &Rules, error: &Broken) -> bool {
-        let is_hlsl = || self.inputs().any(|(_, words)| quirks::hlsl::is_source_of(words));
-        error.code() != UNBOUND && (is_hlsl() || self.invalid_inputs(vulkan).next().is_none())
+        let mut invalid = self.invalid_inputs(vulkan);
+        error.code() != UNBOUND && invalid.all(|(_, words, _)| awaits_legalising(words, vulkan))
     }
 
     fn against(&self, rules: &Rules) -> Fatal<()> {
@@ -100,10 +100,9 @@ impl Output<'_> {
                 .with_help(help);
         }
         let invalid: Vec<_> = self.invalid_inputs(rules).collect();
-        let relaxed = rules.before_linking().before_legalising();
-        let is_front_end =
-            |words| quirks::hlsl::is_source_of(words) && relaxed.check(words).is_ok();
-        if let Some((unit, ..)) = invalid.iter().find(|(_, words, _)| is_front_end(words)) {
+        if let Some((unit, ..)) =
+            invalid.iter().find(|(_, words, _)| awaits_legalising(words, rules))
+        {
             return self.illegal_hlsl(unit, rules, error);
         }
         let in_input = |(unit, words, own): &(&Unit, &[u32], Broken)| {
@@ -196,4 +195,10 @@ impl Output<'_> {
         change(&mut options);
         super::link(&inputs, &options).ok().map(|linked| linked.to_words())
     }
+}
+
+/// Whether an input that breaks some rules is an HLSL front end's, and breaks only those that it may.
+fn awaits_legalising(words: &[u32], rules: &Rules) -> bool {
+    quirks::hlsl::is_source_of(words)
+        && rules.before_linking().before_legalising().check(words).is_ok()
 }

@@ -145,5 +145,8 @@ fn says_when_hlsl_is_not_legal() {
         .sh("spvld pick --strip-debug --target-env vulkan1.2")
         .exits(1)
         .says(&["pick.hlsl:5", "-O"]);
+    // With a mode that Vulkan lacks, it is for another API.
+    scratch.edit("other", "pick", &[("OriginUpperLeft", "OriginLowerLeft")]);
+    scratch.sh("spvld other").ok();
     scratch.sh("spvld pick -O").exits(1).says(&["cannot be made legal", "pick.hlsl:5"]);
 }
