@@ -64,7 +64,10 @@ impl Holder {
 
     /// Whether it is the same resource as `other`, if both are on one binding.
     fn is_one_with(&self, other: &Self, declarations: &mut Declarations<'_>) -> Fatal<bool> {
-        Ok(identity::compare([self.side(), other.side()], declarations)?.is_one())
+        let [ours, theirs] = [self, other].map(|own| own.resource.declared.descriptor());
+        let were_set_apart = self.unit == other.unit && ours != theirs;
+        Ok(!were_set_apart
+            && identity::compare([self.side(), other.side()], declarations)?.is_one())
     }
 
     /// Whether it is another module's resource, which it has imported under another number.
