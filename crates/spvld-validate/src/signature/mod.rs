@@ -14,6 +14,8 @@ mod glsl;
 mod opencl;
 mod rays;
 
+use spvld_grammar::Op;
+
 pub(crate) use self::{
     core::of_core,
     describe::{set as describe_set, wrong_operand, wrong_result},
@@ -163,6 +165,8 @@ fn check_fully(site: &Site<'_>, want: &Want, first: usize, position: usize) -> V
         }
     }
     let subject = || describe::subject(site, position, asks(THROUGH_POINTER));
+    let tests_integers = matches!(site.op(), Op::Any | Op::All) && ty.is(INT | VECTOR);
+    ensure!(!tests_integers, "test-of-integers", "{} must hold Booleans, but is {ty}", subject());
     ensure!(
         ty.traits & want.refused == 0,
         "operand-type",

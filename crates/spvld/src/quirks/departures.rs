@@ -32,6 +32,8 @@ pub(crate) const IN_KERNELS: &[&str] = &[
     "constituent-constant",
     // clang 22 points to a constructor without the capability for that.
     "function-pointer",
+    // clang 22 gives `all()` and `any()` their vector of integers as it is.
+    "test-of-integers",
     // Older Khronos translators give alias scopes by OpDecorate.
     "decoration-form",
     // A device's extensions add capabilities that no SPIR-V extension names, such as subgroups.

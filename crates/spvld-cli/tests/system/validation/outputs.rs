@@ -12,6 +12,7 @@ pub fn tests() -> Vec<Test> {
         names_the_constant_that_breaks_a_rule: Glslang,
         allows_what_a_device_feature_allows: Glslang SpirvTools,
         passes_what_is_newer_than_the_grammar,
+        passes_clangs_test_of_integers: Clang22,
         holds_a_shader_to_vulkan_only_if_it_is_for_vulkan: Glslang,
         says_when_hlsl_is_not_legal,
     ]
@@ -93,6 +94,13 @@ fn passes_what_is_newer_than_the_grammar() {
     scratch.edit("newer", "scale.spvasm", &changes);
     scratch.sh("spvld main.spvasm newer --target-env vulkan1.2").ok();
     scratch.sh("spvld validate out.spv").exits(1).says(&["8000"]);
+}
+
+fn passes_clangs_test_of_integers() {
+    let scratch = Scratch::new();
+    scratch.write("k.cl", "kernel void k(global float4 *d) { d[0].x = all(isfinite(d[1].xyz)); }");
+    scratch.sh("clang-22 --target=spirv64 -O2 -c k.cl -o k.spv; spvld k.spv; spvld k.spv -O").ok();
+    scratch.sh("spvld k.spv --validate").exits(1).says(&["OpAll", "must hold Booleans"]);
 }
 
 fn holds_a_shader_to_vulkan_only_if_it_is_for_vulkan() {

@@ -112,7 +112,10 @@ impl Folder {
                     }
                 }
             }
-            (Op::Any | Op::All, &[vector]) => {
+            // clang 22 also gives these integers, and what that means is up to the driver.
+            (Op::Any | Op::All, &[vector])
+                if graph.scalar_type(graph.type_of(NodeId(vector))) == ty =>
+            {
                 let bits = lane_bits(graph, NodeId(vector))?;
                 let holds = if op == Op::Any { bits.contains(&1) } else { !bits.contains(&0) };
                 self.make(graph, ty, &[holds.into()])
