@@ -7,11 +7,18 @@
 //! | The library's `table` | 1 | 0 is taken, and its namesake has a place. |
 //! | `noise` | 2 | 1 is taken, and this is the lowest free binding of its set. |
 
+use std::{collections::hash_map::Entry, rc::Rc};
+
 use foldhash::HashMap;
 
 use super::{Holder, Planner};
 use crate::{
-    analysis::interface::{declarations::Declarations, identity, resources::BindingPoint},
+    analysis::interface::{
+        ResourceKind,
+        declarations::Declarations,
+        identity,
+        resources::{BindingPoint, Resource},
+    },
     diagnostic::{Budget, Fatal},
 };
 
@@ -20,6 +27,9 @@ const MOST_COMPARED: usize = 16;
 
 /// Positions of the holders that are one resource of one module. They move together.
 type Group = Vec<usize>;
+
+/// What the entry points' modules declare on each binding, used or not.
+type Declared = HashMap<BindingPoint, Vec<Rc<Resource>>>;
 
 /// The holders that have their final places.
 struct Placed<'a, 'b> {
@@ -30,14 +40,16 @@ struct Placed<'a, 'b> {
     by_name: HashMap<&'a str, Vec<(&'a Holder, BindingPoint)>>,
     /// For each set, no binding below this place is free.
     lowest_free: HashMap<BindingPoint, u32>,
+    declared: HashMap<Option<ResourceKind>, Declared>,
     places: Vec<(usize, BindingPoint)>,
 }
 
 impl Planner<'_> {
     pub(super) fn assign(&mut self, declarations: &mut Declarations<'_>) -> Fatal<()> {
-        let (holders, (by_place, by_name, lowest_free, places)) =
+        let (holders, (by_place, by_name, lowest_free, declared, places)) =
             (&self.holders[..], Default::default());
-        let mut placed = Placed { holders, declarations, by_place, by_name, lowest_free, places };
+        let mut placed =
+            Placed { holders, declarations, by_place, by_name, lowest_free, declared, places };
         let (mut groups, mut homeless) = (groups(holders), Vec::new());
         groups.sort_by_key(|group| !holders[group[0]].is_pinned);
         for group in groups {
@@ -72,6 +84,25 @@ impl Planner<'_> {
     }
 
     /// The host may bind what an entry point's module declares and does not use, so that stays free.
+    fn declared_for_entries(
+        &self,
+        declarations: &mut Declarations<'_>,
+        space: Option<ResourceKind>,
+    ) -> Fatal<Declared> {
+        let mut declared = Declared::default();
+        for &unit in self.reached.iter().filter(|&&unit| self.units[unit].summary.entry_points > 0)
+        {
+            for own in &declarations.of(unit)?.resources {
+                let Some((set, binding)) = own.declared.descriptor() else { continue };
+                let shared = Rc::new(own.clone());
+                for place in own.places_from(BindingPoint { set, binding, space }) {
+                    declared.entry(place).or_default().push(shared.clone());
+                }
+            }
+        }
+        Ok(declared)
+    }
+
     fn free_place(
         &self,
         placed: &mut Placed<'_, '_>,
@@ -81,21 +112,22 @@ impl Planner<'_> {
         let own = &holder.resource;
         let (set, space) = (own.declared.set.unwrap_or(0), own.space(self.graph, self.is_opengl));
         let at = |binding| BindingPoint { set, binding, space };
+        let declared = match placed.declared.entry(space) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => {
+                slot.insert(self.declared_for_entries(placed.declarations, space)?)
+            }
+        };
         let lowest = placed.lowest_free.entry(at(0)).or_default();
         while placed.by_place.contains_key(&at(*lowest)) {
             *lowest += 1;
         }
-        let (mut binding, mut reserved) = (*lowest, foldhash::HashSet::default());
-        for &unit in self.reached.iter().filter(|&&unit| self.units[unit].summary.entry_points > 0)
-        {
-            let declared = &placed.declarations.of(unit)?.resources;
-            budget.spend(declared.len())?;
-            for other in declared.iter().filter(|other| !identity::are_namesakes(other, own)) {
-                let first = other.declared.descriptor().filter(|place| place.0 == set);
-                reserved.extend(first.into_iter().flat_map(|place| other.places_from(at(place.1))));
-            }
-        }
-        let is_taken = |place| placed.by_place.contains_key(&place) || reserved.contains(&place);
+        let mut binding = *lowest;
+        let is_reserved = |place| {
+            let mut others = declared.get(&place).into_iter().flatten();
+            others.any(|other| !identity::are_namesakes(other, own))
+        };
+        let is_taken = |place| placed.by_place.contains_key(&place) || is_reserved(place);
         while own.places_from(at(binding)).any(is_taken) {
             budget.spend(1)?;
             binding += 1;

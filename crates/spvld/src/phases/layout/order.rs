@@ -82,7 +82,7 @@ fn with_remarks(graph: &Graph, nodes: Vec<NodeId>, is_late: &NodeMap<bool>) -> V
                 || is_late[node] && matches!(graph.kind(used), AtomKind::Function | AtomKind::Graph)
         })
     };
-    components(graph, nodes.into_iter(), must_precede).into_nodes()
+    components(graph, nodes, must_precede).into_nodes()
 }
 
 /// `OpExtInstWithForwardRefsKHR` must name something that comes later, which may now be gone.
