@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::support::compare::{Constants, Verdict, compare};
-use crate::support::{Scratch, Test, spirv, tools};
+use crate::support::{Scratch, Test, repository, spirv, tools};
 
 pub fn tests() -> Vec<Test> {
     tests![
@@ -14,6 +14,7 @@ pub fn tests() -> Vec<Test> {
         messages_keep_their_places: Dxc,
         the_interface_is_that_of_dxc: Dxc SpirvTools,
         a_flag_that_cannot_be_honoured_is_named,
+        the_cases_to_legalise_compile_from_source: Dxc SpirvTools,
         what_cannot_be_legal_has_its_line: Dxc,
         a_library_takes_images_and_samples_them: Dxc SpirvTools Lavapipe,
         no_output_replaces_a_source: Dxc,
@@ -155,6 +156,18 @@ fn a_flag_that_cannot_be_honoured_is_named() {
         scratch.sh(&format!("{COMPILE} {flag} -Fo out.spv")).exits(2).says(&[name]);
     }
     scratch.sh("spvld hlsl --help").ok().says(&["dxc -spirv", "-Fo FILE"]);
+}
+
+fn the_cases_to_legalise_compile_from_source() {
+    for entry in fs::read_dir(repository("tests/cases/legalise")).unwrap() {
+        let (scratch, folder) = (Scratch::new(), entry.unwrap().path());
+        let case: serde_json::Value =
+            serde_json::from_slice(&fs::read(folder.join("case.json")).unwrap()).unwrap();
+        scratch.write("main.hlsl", fs::read(folder.join("main.hlsl")).unwrap());
+        let command = case["build"][0].as_str().unwrap();
+        scratch.sh(&command.replace("dxc -spirv -fcgl -Vd", "spvld hlsl")).ok();
+        spirv::validate(&scratch.path("main.spv"), case["env"].as_str().unwrap());
+    }
 }
 
 fn what_cannot_be_legal_has_its_line() {
