@@ -9,7 +9,7 @@ const LOAD: &str = "%word = OpAccessChain %to_word %buffer %c0  %r0 = OpLoad %ui
 
 pub fn tests() -> Vec<Test> {
     let shapes: [(&str, usize, Shape); 10] = [
-        ("wide_switch_in_a_callee", 200, wide_switch_in_a_callee),
+        ("wide_switch_in_a_callee", 500, wide_switch_in_a_callee),
         ("variables_under_a_wide_switch", 150, variables_under_a_wide_switch),
         ("variables_under_many_breaks", 150, variables_under_many_breaks),
         ("variables_deep_in_branches", 100, variables_deep_in_branches),
@@ -25,6 +25,7 @@ pub fn tests() -> Vec<Test> {
             output_is_linear(size, shape);
             is_linear(size, shape);
         })
+        .for_full_run()
     };
     shapes.into_iter().map(test).collect()
 }

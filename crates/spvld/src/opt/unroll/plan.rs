@@ -9,7 +9,7 @@ use super::{
 use crate::{
     constants::specialisation::is_specializable,
     graph::{Graph, NodeId},
-    ir::{BlockId, Construct, Form, Function, Terminator},
+    ir::{BlockId, Construct, Function, Terminator},
 };
 
 /// No longer loop is unrolled, whatever it asks for.
@@ -176,17 +176,8 @@ impl Planner<'_> {
         let code =
             || plan.blocks(function).iter().flat_map(|&block| function.iter(function[block].code));
         let is_open = |input: Id| !input.is_local() && is_specializable(graph, NodeId(input.0));
-        // Once an array of cooperative matrices is split, NVIDIA's driver takes twice as long and makes
-        // slower code. In an unrolled sum across a subgroup, it fuses the product that a lane starts with
-        // into that lane's own sum only, so the lanes disagree.
-        let is_for_driver = |id: Id| {
-            let Form { op, ty, .. } = function[id].form;
-            let is_shuffle =
-                (Op::GroupNonUniformShuffle.0..=Op::GroupNonUniformShuffleDown.0).contains(&op.0);
-            graph.op(ty) == Op::TypeCooperativeMatrixKHR
-                || is_shuffle && graph.op(graph.scalar_type(ty)) == Op::TypeFloat
-        };
-        if code().any(is_for_driver) {
+        // Once an array of these is split, NVIDIA's driver takes twice as long, and makes slower code.
+        if code().any(|id| graph.op(function[id].form.ty) == Op::TypeCooperativeMatrixKHR) {
             return 0;
         }
         if code().any(|id| function.inputs(id).any(is_open)) { MOST_OPEN_WORDS } else { MOST_WORDS }
