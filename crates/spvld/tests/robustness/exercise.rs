@@ -76,6 +76,8 @@ fn options(choice: u32, names: &[&str], descriptions: &[Description]) -> Options
     options.optimise = is_set(24) || is_set(25);
     options.freeze_specs = is_set(26) && is_set(27);
     options.keep_bindings = is_set(28);
+    // The check refuses most mutants, which would then never reach the readers of an output.
+    options.skip_validation = is_set(22) || is_set(23);
     if is_set(26) {
         let spec = |id: usize| (id.to_string(), (pick >> id & 1).to_string());
         options.specs.extend((0..3).map(spec));
