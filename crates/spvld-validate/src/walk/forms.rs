@@ -277,6 +277,8 @@ fn check_version(site: &Site<'_>, item: &Item) -> Verdict {
     if is_left_to_capability || extensions.any(|name| site.features.has_extension(name)) {
         return Ok(());
     }
+    let is_layer = matches!(name, "ShaderLayer" | "ShaderViewportIndex");
+    ensure!(!is_layer, "layer-version", "{name} needs SPIR-V 1.5");
     let ways = first.map(|first| format!("SPIR-V {first}")).into_iter();
     fail!(
         "version-or-extension",

@@ -15,6 +15,8 @@ pub(crate) const IN_SHADERS: &[&str] = &[
     "constituent-constant",
     // DXC 1.8 makes SV_CullPrimitive an integer.
     "cull-primitive-type",
+    // Slang declares `ShaderLayer` and `ShaderViewportIndex` in geometry shaders of SPIR-V 1.4.
+    "layer-version",
     // Vulkan added these three in 2025, so older compilers do not keep them: they use a buffer's
     // types for locals, name storage in relaxed semantics, and leave `Patch` to the driver.
     "layout-needless",

@@ -13,6 +13,7 @@ pub fn tests() -> Vec<Test> {
         allows_what_a_device_feature_allows: Glslang SpirvTools,
         passes_what_is_newer_than_the_grammar,
         passes_clangs_test_of_integers: Clang22,
+        passes_slangs_early_layer_capability,
         holds_a_shader_to_vulkan_only_if_it_is_for_vulkan: Glslang,
         says_when_hlsl_is_not_legal,
     ]
@@ -101,6 +102,22 @@ fn passes_clangs_test_of_integers() {
     scratch.write("k.cl", "kernel void k(global float4 *d) { d[0].x = all(isfinite(d[1].xyz)); }");
     scratch.sh("clang-22 --target=spirv64 -O2 -c k.cl -o k.spv; spvld k.spv; spvld k.spv -O").ok();
     scratch.sh("spvld k.spv --validate").exits(1).says(&["OpAll", "must hold Booleans"]);
+}
+
+fn passes_slangs_early_layer_capability() {
+    let scratch = Scratch::new();
+    let shader = r#"; Version: 1.4
+        OpCapability ShaderLayer  OpCapability Geometry  OpMemoryModel Logical GLSL450
+        OpEntryPoint Geometry %main "main" %layer  OpExecutionMode %main Triangles
+        OpExecutionMode %main OutputPoints  OpExecutionMode %main OutputVertices 1
+        OpDecorate %layer BuiltIn Layer
+        %void = OpTypeVoid  %action = OpTypeFunction %void  %int = OpTypeInt 32 1
+        %one = OpConstant %int 1  %out = OpTypePointer Output %int  %layer = OpVariable %out Output
+        %main = OpFunction %void None %action  %start = OpLabel
+        OpStore %layer %one  OpEmitVertex  OpReturn  OpFunctionEnd"#;
+    scratch.write("layered", shader);
+    scratch.sh("spvld layered; spvld layered -O").ok();
+    scratch.sh("spvld validate layered").exits(1).says(&["ShaderLayer needs SPIR-V 1.5"]);
 }
 
 fn holds_a_shader_to_vulkan_only_if_it_is_for_vulkan() {
