@@ -14,6 +14,7 @@
 
 pub mod debug_info;
 pub mod enums;
+pub mod glsl;
 mod id;
 mod instruction;
 mod name_slot;

@@ -32,9 +32,12 @@ impl Span {
         &ITEMS[self.range()]
     }
 
+    #[inline]
     fn item(self, value: u32) -> Option<&'static Item> {
         let items = self.items();
-        let dense = items.get(value as usize).filter(|item| item.value == value);
+        // Most tables start without gaps.
+        let place = value.wrapping_sub(items.first()?.value);
+        let dense = items.get(place as usize).filter(|item| item.value == value);
         dense.or_else(|| Some(&items[items.binary_search_by_key(&value, Item::value).ok()?]))
     }
 
@@ -298,6 +301,7 @@ impl ExtSet {
     }
 
     /// The instruction with this number.
+    #[inline]
     pub fn instruction(self, number: u32) -> Option<&'static Item> {
         SETS[usize::from(self.0)].1.item(number)
     }

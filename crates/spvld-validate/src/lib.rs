@@ -19,8 +19,8 @@
 //!
 //! | Step | Folder | Work |
 //! |---|---|---|
-//! | 1 | `module` | Checks the module's layout, and fills the tables of ids, types, decorations, blocks and calls. They never change afterwards. |
-//! | 2 | `walk` | Visits each instruction: its encoding, its ids, its row in `signature`, and its function in `rules`. Before a function's instructions, `flow` checks its blocks. |
+//! | 1 | `module` | Checks the module's layout, and fills the tables of ids, types, decorations, blocks and calls. They never change afterwards. Meanwhile `sieve` passes the instructions that are plainly valid. |
+//! | 2 | `walk` | Visits each other instruction: its encoding, its ids, its row in `signature`, and its function in `rules`. Before a function's instructions, `flow` checks its blocks. |
 //! | 3 | `interface` | Checks what entry points and resources show to the outside. |
 
 #[macro_use]
@@ -34,6 +34,7 @@ mod options;
 mod place;
 mod rules;
 mod sets;
+mod sieve;
 mod signature;
 mod vuid;
 mod walk;
@@ -56,9 +57,10 @@ pub fn validate(words: &[u32], options: &Options) -> Result<(), Error> {
 }
 
 fn check(words: &[u32], options: &Options) -> Result<(), Error> {
-    let Some(module) = module::Module::read(words, options)? else {
+    let mut sieve = sieve::Sieve::new(words.len());
+    let Some(module) = module::Module::read(words, options, &mut sieve)? else {
         return Ok(());
     };
-    let uses = walk::check_instructions(&module)?;
+    let uses = walk::check_instructions(&module, &sieve.doubts)?;
     interface::check(&module, &uses)
 }

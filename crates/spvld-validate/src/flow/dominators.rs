@@ -13,10 +13,13 @@ pub(super) struct Edges {
 }
 
 impl Edges {
-    pub fn clear(&mut self) {
+    /// Starts again, with room for so many blocks.
+    pub fn clear(&mut self, blocks: u32) {
         self.ends.clear();
+        self.ends.reserve(blocks as usize + 1);
         self.ends.push(0);
         self.targets.clear();
+        self.targets.reserve(2 * blocks as usize);
     }
 
     /// Adds to the list of the block that is being made.
@@ -138,6 +141,8 @@ impl Dominators {
         self.nodes.clear();
         self.nodes.reserve(self.places.len());
         self.postorder.clear();
+        self.postorder.reserve(self.places.len());
+        self.stack.reserve(self.places.len());
         self.visit(0, NONE);
         while let Some((block, next)) = self.stack.last_mut() {
             let (block, target) = (*block, successors.of(*block).get(*next as usize));
@@ -252,7 +257,7 @@ mod tests {
         let (mut forward, mut backward, mut tree) = <(Edges, Edges, Dominators)>::default();
         for _ in 0..3000 {
             let blocks = 1 + below(14);
-            forward.clear();
+            forward.clear(blocks);
             for _ in 0..blocks {
                 (0..below(4)).for_each(|_| forward.push(below(blocks)));
                 forward.end_block();

@@ -73,7 +73,7 @@ impl Flow {
     pub fn analyse(&mut self, module: &Module<'_>, function: &Function) -> Verdict {
         let (body, count) = (Body { module, function }, function.blocks.len() as u32);
         self.first_row = function.blocks.start;
-        self.successors.clear();
+        self.successors.clear(count);
         for block in 0..count {
             body.at_end_of(block, || self.add_branches(body, block))?;
         }
@@ -133,13 +133,6 @@ impl Flow {
     pub fn is_available(&self, defined_in: u32, used_in: u32) -> bool {
         let (from, to) = (defined_in - self.first_row, used_in - self.first_row);
         self.dominators.dominates(from, to) || !self.dominators.reaches(to)
-    }
-
-    /// Whether a local value may be used in a block of `function`.
-    #[inline]
-    pub fn reaches_use(&self, function: &Function, def: Def, used_in: u32) -> bool {
-        function.words.contains(&def.at)
-            && (def.row == Def::PARAMETER || self.is_available(def.row, used_in))
     }
 
     /// Checks that a phi has one value for each predecessor, which is available there.

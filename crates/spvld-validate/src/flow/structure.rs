@@ -106,7 +106,7 @@ pub(super) struct Structure {
 impl Structure {
     pub fn check(&mut self, body: Body<'_>, branches: &Edges, sources: &Edges) -> Verdict {
         refill(&mut self.facts, branches.blocks() as usize, Facts::NEW);
-        self.successors.clear();
+        self.successors.clear(branches.blocks());
         for block in 0..branches.blocks() {
             branches.of(block).iter().for_each(|&target| self.successors.push(target));
             let merge = body.block(block).merge as usize;
@@ -123,6 +123,7 @@ impl Structure {
         let mut order = std::mem::take(&mut self.dominators.postorder);
         order.reverse();
         self.constructs.clear();
+        self.constructs.reserve(order.len());
         let (in_loop, in_switch) = (NONE, NONE);
         self.constructs.push(Construct {
             kind: Kind::Function,

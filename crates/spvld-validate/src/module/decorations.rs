@@ -63,15 +63,27 @@ pub(crate) use decorations;
 
 const REPEATABLE: Decorations = decorations!(FuncParamAttr);
 
-const CONTRADICTIONS: [[D; 2]; 7] = [
-    [D::Block, D::BufferBlock],
-    [D::Restrict, D::Aliased],
-    [D::RestrictPointer, D::AliasedPointer],
-    [D::RowMajor, D::ColMajor],
-    [D::Offset, D::OffsetIdEXT],
-    [D::ArrayStride, D::ArrayStrideIdEXT],
-    [D::FPFastMathMode, D::NoContraction],
-];
+/// The decoration that must not stand beside this one.
+#[inline(always)]
+fn opposite(decoration: D) -> Option<D> {
+    macro_rules! pairs {
+        ($($one:ident $other:ident,)+) => {
+            match decoration {
+                $(D::$one => Some(D::$other), D::$other => Some(D::$one),)+
+                _ => None,
+            }
+        };
+    }
+    pairs! {
+        Block BufferBlock,
+        Restrict Aliased,
+        RestrictPointer AliasedPointer,
+        RowMajor ColMajor,
+        Offset OffsetIdEXT,
+        ArrayStride ArrayStrideIdEXT,
+        FPFastMathMode NoContraction,
+    }
+}
 
 /// The decorations of an id or a member. A value counts only if its decoration is there.
 #[derive(Clone, Copy, Default)]
@@ -125,7 +137,7 @@ impl Notes {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, decoration: D, operands: &[u32]) -> Verdict {
         let (value, new) = (operands.first().copied().unwrap_or(0), bit(decoration));
         let earlier = self.value(decoration).map_or(value, |kept| std::mem::replace(kept, value));
@@ -141,15 +153,12 @@ impl Notes {
         self.is_import |= decoration == D::LinkageAttributes
             && string::split(operands).1 == [LinkageType::Import.0];
         self.set |= new;
-        if self.set != new {
-            for [one, other] in CONTRADICTIONS {
-                let both = bit(one) | bit(other);
-                ensure!(
-                    self.set & both != both,
-                    "decoration-conflict",
-                    "{one} and {other} exclude each other"
-                );
-            }
+        if let Some(other) = opposite(decoration) {
+            ensure!(
+                !self.has(bit(other)),
+                "decoration-conflict",
+                "{other} and {decoration} exclude each other"
+            );
         }
         Ok(())
     }
@@ -164,6 +173,14 @@ impl Notes {
         self.is_fast |= group.is_fast;
         Ok(())
     }
+}
+
+/// Where the decorations of a struct's members are.
+#[derive(Default)]
+struct Members {
+    id: u32,
+    count: u32,
+    first_row: usize,
 }
 
 impl Module<'_> {
@@ -197,13 +214,34 @@ impl Module<'_> {
     }
 
     pub(super) fn gather_decorations(&mut self, annotations: Range<usize>) -> Verdict {
+        // A struct's offsets come in a row, and are most of a shader's decorations.
+        let mut last = Members::default();
         for inst in self.instructions(annotations) {
-            self.options.unless_waived(located(inst.at, || self.gather(inst)))?;
+            let verdict = match (inst.op(), inst.words) {
+                (Op::MemberDecorate, &[_, target, index, decoration, offset])
+                    if D(decoration) == D::Offset =>
+                {
+                    self.add_offset(&mut last, target, index, offset)
+                }
+                _ => self.gather(inst),
+            };
+            self.options.unless_waived(located(inst.at, || verdict))?;
         }
         self.mark_blocks();
         Ok(())
     }
 
+    #[inline(always)]
+    fn add_offset(&mut self, last: &mut Members, id: u32, index: u32, offset: u32) -> Verdict {
+        if last.id != id || index >= last.count {
+            let (whole, member) = self.rows_for_member(id, index)?;
+            *last = Members { id, count: self.ty(id).count, first_row: member - index as usize };
+            self.notes[whole].on_members |= bit(D::Offset);
+        }
+        self.notes[last.first_row + index as usize].add(D::Offset, &[offset])
+    }
+
+    #[inline(never)]
     fn gather(&mut self, inst: Inst<'_>) -> Verdict {
         let target = inst.word(1);
         match inst.op() {

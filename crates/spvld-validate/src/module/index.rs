@@ -7,7 +7,7 @@ use spvld_grammar::{
 };
 
 use super::{
-    Block, Def, Function, IdMap, Import, Module,
+    Block, Def, IdMap, Import, Module, Observer,
     decorations::Notes,
     features::Features,
     sections::{self, Section},
@@ -23,9 +23,13 @@ const UNKNOWN_OPCODE: &str = "unknown-opcode";
 
 impl<'a> Module<'a> {
     /// Fills the tables. It gives none if the options pass the module unread.
-    pub fn read(words: &'a [u32], options: &'a Options) -> Verdict<Option<Self>> {
+    pub fn read(
+        words: &'a [u32],
+        options: &'a Options,
+        observer: &mut impl Observer,
+    ) -> Verdict<Option<Self>> {
         let mut module = Self::empty(words, options, read_header(words, options)?);
-        match module.read_instructions() {
+        match module.read_instructions(observer) {
             Err(error) if options.allow_unknown && error.code() == UNKNOWN_OPCODE => Ok(None),
             verdict => verdict.map(|()| Some(module)),
         }
@@ -64,7 +68,7 @@ impl<'a> Module<'a> {
         }
     }
 
-    fn read_instructions(&mut self) -> Verdict {
+    fn read_instructions(&mut self, observer: &mut impl Observer) -> Verdict {
         let (mut at, mut section) = (HEADER_WORDS, Section::Capabilities);
         let (mut annotations, mut has_memory_model) = (0..0, false);
         while at < self.words.len() {
@@ -83,8 +87,11 @@ impl<'a> Module<'a> {
             let own = Section::of(op);
             if op == Op::Function {
                 located(at, || check_order(op, Section::Functions, section, has_memory_model))?;
+                if section < Section::Functions {
+                    self.gather_decorations(std::mem::take(&mut annotations))?;
+                }
                 section = Section::Functions;
-                at = self.read_function(inst)?;
+                at = self.read_function(inst, observer)?;
                 continue;
             }
             located(at, || {
@@ -110,7 +117,9 @@ impl<'a> Module<'a> {
             at = inst.end();
         }
         ensure!(has_memory_model, "memory-model-count", "a module must have an OpMemoryModel");
-        self.gather_decorations(annotations)?;
+        if self.functions.is_empty() {
+            self.gather_decorations(annotations)?;
+        }
         self.gather_entries()?;
         self.follow_calls();
         Ok(())
@@ -129,7 +138,7 @@ impl<'a> Module<'a> {
     }
 
     #[inline(always)]
-    fn next_instruction(&self, at: usize) -> Verdict<Inst<'a>> {
+    pub(super) fn next_instruction(&self, at: usize) -> Verdict<Inst<'a>> {
         let rest = self.words.get(at..).unwrap_or_default();
         let first = rest.first().copied().unwrap_or(0);
         let length = (first >> 16) as usize;
@@ -215,30 +224,51 @@ impl<'a> Module<'a> {
         self.define(inst, row as u32, flags)
     }
 
-    fn is_non_semantic(&self, extended: Inst<'_>) -> bool {
+    #[inline]
+    pub(super) fn is_non_semantic(&self, extended: Inst<'_>) -> bool {
         self.import(extended.word(3)).is_some_and(|import| import.is_non_semantic)
     }
 
     /// Records the result of `inst`, if it has one.
     #[inline(always)]
-    fn define(&mut self, inst: Inst<'_>, row: u32, mut flags: u16) -> Verdict {
-        let (id, ty) = match (Shape::of(inst.op()).result(), inst.words) {
-            (2, &[_, ty, id, ..]) => {
-                let def = self.def(ty);
-                ensure!(
-                    def.is(Def::TYPE),
-                    "not-a-type",
-                    "the result type %{} must be a type that is declared before",
-                    { ty }
-                );
-                let described = &mut self.types[def.row as usize];
-                flags |= described.value_flags;
-                described.has_values = true;
-                (id, def.row)
-            }
-            (1, &[_, id, ..]) => (id, 0),
-            _ => return Ok(()),
-        };
+    pub(super) fn define(&mut self, inst: Inst<'_>, row: u32, flags: u16) -> Verdict {
+        match (Shape::of(inst.op()).result(), inst.words) {
+            (2, &[_, ty, id, ..]) => self.define_value(inst, id, self.result_type(ty)?, row, flags),
+            (1, &[_, id, ..]) => self.record(id, Def::of(inst, 0, row, flags)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The row of the type that an instruction gives its result.
+    #[inline(always)]
+    pub(super) fn result_type(&self, id: u32) -> Verdict<u32> {
+        let def = self.def(id);
+        ensure!(
+            def.is(Def::TYPE),
+            "not-a-type",
+            "the result type %{} must be a type that is declared before",
+            { id }
+        );
+        Ok(def.row)
+    }
+
+    #[inline(always)]
+    pub(super) fn define_value(
+        &mut self,
+        inst: Inst<'_>,
+        id: u32,
+        ty: u32,
+        row: u32,
+        flags: u16,
+    ) -> Verdict {
+        let described = &mut self.types[ty as usize];
+        described.has_values = true;
+        let def = Def::of(inst, ty, row, flags | described.value_flags);
+        self.record(id, def)
+    }
+
+    #[inline(always)]
+    fn record(&mut self, id: u32, new: Def) -> Verdict {
         ensure!(
             id.wrapping_sub(1) < self.last_id,
             "id-bound",
@@ -248,94 +278,9 @@ impl<'a> Module<'a> {
         );
         let def = self.defs.get_mut(id);
         ensure!(def.at == 0, "id-redefined", "%{} must be defined only once", { id });
-        *def = Def { at: inst.at as u32, ty, row, opcode: inst.op().0, flags };
+        // The decorations are gathered before the functions are read.
+        *def = Def { flags: new.flags | def.flags & Def::WATCHED, ..new };
         Ok(())
-    }
-
-    /// Reads a function, and returns the position after it.
-    fn read_function(&mut self, header: Inst<'a>) -> Verdict<usize> {
-        located(header.at, || self.define(header, self.functions.len() as u32, 0))?;
-        self.defs.get_mut(header.word(2)).ty = 0;
-        let (first_block, first_call) = (self.blocks.len() as u32, self.calls.len() as u32);
-        let mut at = header.end();
-        loop {
-            let inst = self.next_instruction(at)?;
-            let is_before_blocks = self.blocks.len() as u32 == first_block;
-            at = inst.end();
-            match inst.op() {
-                Op::Label => at = self.read_block(inst)?,
-                Op::FunctionEnd => break,
-                Op::Line | Op::NoLine => {}
-                op => located(inst.at, || {
-                    let is_debug_line = op == Op::ExtInst && self.may_stand_between_blocks(inst);
-                    let is_parameter = op == Op::FunctionParameter && is_before_blocks;
-                    ensure!(
-                        is_parameter || is_debug_line,
-                        "outside-block",
-                        "{op} must be in a block, or be a parameter before the first"
-                    );
-                    self.define(inst, Def::PARAMETER, 0)
-                })?,
-            }
-        }
-        let blocks = first_block..self.blocks.len() as u32;
-        let follows_body = self.functions.last().is_some_and(|last| !last.blocks.is_empty());
-        located(header.at, || {
-            ensure!(
-                !(blocks.is_empty() && follows_body),
-                "section-order",
-                "functions without a body must come before those with one"
-            );
-            Ok(())
-        })?;
-        self.functions.push(Function {
-            id: header.word(2),
-            words: header.at as u32..at as u32,
-            blocks,
-            calls: first_call..self.calls.len() as u32,
-            ..Function::default()
-        });
-        Ok(at)
-    }
-
-    fn may_stand_between_blocks(&self, extended: Inst<'_>) -> bool {
-        let set = self.import(extended.word(3)).and_then(|import| import.set);
-        set.is_some_and(ExtSet::is_debug_info)
-    }
-
-    /// Reads a block, and returns the position after it.
-    fn read_block(&mut self, label: Inst<'a>) -> Verdict<usize> {
-        let row = self.blocks.len() as u32;
-        located(label.at, || self.define(label, row, 0))?;
-        let (mut at, mut merge) = (label.end(), 0);
-        loop {
-            let inst = self.next_instruction(at)?;
-            let mut flags = 0;
-            match inst.op() {
-                Op::SelectionMerge | Op::LoopMerge => merge = at as u32,
-                Op::FunctionCall => self.calls.push(inst.word(3)),
-                Op::SampledImage => flags = Def::SAMPLED_IMAGE,
-                Op::ExtInst | Op::ExtInstWithForwardRefsKHR if self.is_non_semantic(inst) => {
-                    flags = Def::NON_SEMANTIC;
-                }
-                op @ (Op::Label | Op::Function | Op::FunctionParameter | Op::FunctionEnd) => {
-                    return located(at, || {
-                        fail!("block-end", "the block before this {op} must end with a terminator")
-                    });
-                }
-                op if sections::is_terminator(op) => {
-                    self.blocks.push(Block {
-                        label: label.at as u32,
-                        merge,
-                        terminator: at as u32,
-                    });
-                    return Ok(inst.end());
-                }
-                _ => {}
-            }
-            located(at, || self.define(inst, row, flags))?;
-            at = inst.end();
-        }
     }
 }
 

@@ -1,5 +1,6 @@
-//! The tables that describe a module. `index` fills them in one walk, and every rule only reads them.
+//! The tables that describe a module. `index` and `bodies` fill them in one walk, and every rule only reads them.
 
+mod bodies;
 mod calls;
 pub(crate) mod decorations;
 pub(crate) mod entries;
@@ -16,7 +17,7 @@ use spvld_grammar::{
     enums::{AddressingModel, Capability, MemoryModel, StorageClass},
 };
 
-pub(crate) use self::id_map::IdMap;
+pub(crate) use self::{bodies::Observer, id_map::IdMap};
 use self::{decorations::Notes, entries::Entry, features::Features, types::Type};
 use crate::{Options, sets::Stages};
 
@@ -49,8 +50,6 @@ impl Def {
     pub const NON_SEMANTIC: u16 = 1 << 8;
     /// It has a decoration that limits where it is used.
     pub const WATCHED: u16 = 1 << 9;
-    /// The flags that a value gets from its type.
-    pub const BY_TYPE: u16 = Self::LOGICAL_POINTER | Self::STORAGE_ONLY;
     /// The values of which each use needs a look.
     pub const RESTRICTED: u16 = Self::GLOBAL_VARIABLE
         | Self::LOGICAL_POINTER
@@ -58,6 +57,11 @@ impl Def {
         | Self::SAMPLED_IMAGE
         | Self::NON_SEMANTIC
         | Self::WATCHED;
+
+    #[inline(always)]
+    fn of(inst: Inst<'_>, ty: u32, row: u32, flags: u16) -> Self {
+        Self { at: inst.at as u32, ty, row, opcode: inst.op().0, flags }
+    }
 
     #[inline]
     pub fn op(self) -> Op {
@@ -251,6 +255,7 @@ impl<'a> Module<'a> {
         self.functions.get(next).filter(|function| function.words.contains(&at))
     }
 
+    #[inline]
     pub fn import(&self, id: u32) -> Option<Import> {
         let def = self.def(id);
         (def.op() == Op::ExtInstImport).then(|| self.imports[def.row as usize])

@@ -26,6 +26,8 @@ impl Section {
     #[inline]
     pub fn of(op: Op) -> Self {
         match op {
+            // Most types, and the constants
+            Op(19..=39 | 41..=52) | Op::Variable => Self::Globals,
             Op::Capability | Op::ConditionalCapabilityINTEL => Self::Capabilities,
             Op::Extension | Op::ConditionalExtensionINTEL => Self::Extensions,
             Op::ExtInstImport => Self::Imports,
@@ -54,8 +56,7 @@ impl Section {
             | Op::GraphSetOutputARM
             | Op::GraphEndARM => Self::Graphs,
             _ if is_global_or_local(op) || is_type(op) || is_constant(op) => Self::Globals,
-            Op::TypeForwardPointer
-            | Op::TypeStructContinuedINTEL
+            Op::TypeStructContinuedINTEL
             | Op::GraphConstantARM
             | Op::AsmTargetINTEL
             | Op::AsmINTEL => Self::Globals,

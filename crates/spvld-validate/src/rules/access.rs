@@ -14,7 +14,7 @@ use crate::{
 };
 
 #[inline]
-pub(super) fn chain(site: &Site<'_>) -> Verdict {
+pub(crate) fn chain(site: &Site<'_>) -> Verdict {
     let (op, result) = (site.op(), site.result);
     let is_untyped = op >= Op::UntypedAccessChainKHR;
     let mut position = 3 + usize::from(is_untyped);

@@ -16,7 +16,7 @@ use crate::{
     walk::Site,
 };
 
-pub(super) fn on_id(site: &Site<'_>) -> Verdict {
+pub(crate) fn on_id(site: &Site<'_>) -> Verdict {
     let (target, decoration) = (site.word(1), D(site.word(2)));
     let is_literal = decoration <= D::MaxByteOffset && decoration != D::UniformId;
     let first_operand = || Kind::Decoration.enumerant(decoration.0)?.operands().first();

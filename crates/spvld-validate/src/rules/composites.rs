@@ -53,7 +53,7 @@ fn indexed<'a>(site: &Site<'a>, position: usize) -> Verdict<&'a Type> {
 }
 
 #[inline]
-pub(super) fn extract(site: &Site<'_>) -> Verdict {
+pub(crate) fn extract(site: &Site<'_>) -> Verdict {
     site.expect_result_type(indexed(site, 3)?.id)
 }
 
@@ -62,7 +62,7 @@ pub(super) fn insert(site: &Site<'_>) -> Verdict {
 }
 
 #[inline]
-pub(super) fn construct(site: &Site<'_>) -> Verdict {
+pub(crate) fn construct(site: &Site<'_>) -> Verdict {
     let ty = site.result;
     if !ty.is(VECTOR) {
         return one_for_each_part(site);

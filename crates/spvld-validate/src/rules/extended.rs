@@ -3,6 +3,7 @@
 use spvld_grammar::{
     ExtSet, Op, debug_info as debug,
     enums::{Capability, ExecutionModel, StorageClass},
+    glsl::INTERPOLATIONS,
 };
 
 use super::{Seen, debug_info};
@@ -13,9 +14,6 @@ use crate::{
     signature::{of_glsl, of_opencl},
     walk::Site,
 };
-
-/// `InterpolateAtCentroid` to `InterpolateAtOffset`, in `GLSL.std.450`.
-pub(crate) const INTERPOLATIONS: std::ops::RangeInclusive<u32> = 76..=78;
 
 /// Whether an extended instruction only describes the program, and so may name anything.
 pub(crate) fn describes(site: &Site<'_>) -> bool {
@@ -68,7 +66,7 @@ pub(super) fn check(site: &Site<'_>, seen: &mut Seen<'_>) -> Verdict {
     }
 }
 
-fn glsl(site: &Site<'_>) -> Verdict {
+pub(crate) fn glsl(site: &Site<'_>) -> Verdict {
     let (number, given) = (site.word(4), site.operand(5));
     let is_loaded_interpolant = INTERPOLATIONS.contains(&number)
         && site.options.before_hlsl_legalization
@@ -115,7 +113,7 @@ fn glsl(site: &Site<'_>) -> Verdict {
     Ok(())
 }
 
-fn opencl(site: &Site<'_>) -> Verdict {
+pub(crate) fn opencl(site: &Site<'_>) -> Verdict {
     site.expect_all(5, of_opencl(site.word(4)))?;
     match site.word(4) {
         // u_upsample, s_upsample

@@ -22,7 +22,7 @@ pub(super) enum Way {
 }
 
 #[inline]
-pub(super) fn load(site: &Site<'_>) -> Verdict {
+pub(crate) fn load(site: &Site<'_>) -> Verdict {
     let (pointer, ty) = (site.expect(3, POINTER | SCALAR)?, site.result);
     if pointer.inner != 0 {
         site.expect_result_type(pointer.inner)?;
@@ -78,7 +78,7 @@ fn narrow_composite(ty: &Type) -> Verdict {
 }
 
 #[inline]
-pub(super) fn store(site: &Site<'_>) -> Verdict {
+pub(crate) fn store(site: &Site<'_>) -> Verdict {
     let (pointer, ty) = (site.expect(1, POINTER | SCALAR)?, site.operand(2));
     if ty.id != pointer.inner || ty.holds(VOID | HOLDS_STORAGE_ONLY | DESCRIPTOR) {
         unusual_store(site, pointer, ty)?;

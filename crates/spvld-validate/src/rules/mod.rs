@@ -1,11 +1,11 @@
 //! What a row of `signature` cannot say about an instruction. A rule may rely on that row, and on
 //! its operands being defined.
 
-mod access;
+pub(crate) mod access;
 pub(crate) mod annotations;
 mod arithmetic;
 mod atomics;
-mod composites;
+pub(crate) mod composites;
 mod constants;
 mod control;
 mod conversions;
@@ -18,7 +18,7 @@ mod image_operands;
 mod image_processing;
 mod image_types;
 pub(crate) mod images;
-mod memory;
+pub(crate) mod memory;
 mod modes;
 pub(crate) mod pointers;
 mod preamble;
@@ -43,6 +43,14 @@ pub(crate) struct Seen<'a> {
     /// For each `DebugSource` with a text, the length of each line.
     line_lengths: HashMap<u32, Vec<u32>>,
     graph: graphs::Progress,
+}
+
+impl Seen<'_> {
+    pub fn new() -> Self {
+        // A usual shader then needs no second allocation.
+        let declarations = HashSet::with_capacity_and_hasher(28, Default::default());
+        Self { declarations, ..Self::default() }
+    }
 }
 
 #[inline(always)]
@@ -137,7 +145,7 @@ fn check_others<'a>(site: &Site<'a>, seen: &mut Seen<'a>) -> Verdict {
 }
 
 /// The instructions that only compute, which a specialization constant may also hold.
-fn computation(site: &Site<'_>) -> Verdict {
+pub(crate) fn computation(site: &Site<'_>) -> Verdict {
     match site.op() {
         Op::Select => arithmetic::select(site),
         Op::Dot => arithmetic::dot(site),

@@ -31,7 +31,7 @@ const INTERNAL: Classes = classes!(
         | NodePayloadAMDX
 );
 
-pub(super) fn check(site: &Site<'_>) -> Verdict {
+pub(crate) fn check(site: &Site<'_>) -> Verdict {
     let (class, is_untyped) = (Class(site.word(3)), site.op() == Op::UntypedVariableKHR);
     let expected = if is_untyped { Op::TypeUntypedPointerKHR } else { Op::TypePointer };
     ensure!(

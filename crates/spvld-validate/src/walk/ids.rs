@@ -18,6 +18,12 @@ impl Walker<'_> {
     pub(super) fn id(&mut self, site: &Site<'_>, position: usize) -> Verdict {
         let def = site.operand_def(position);
         if def.ty == 0 || def.at as usize >= site.inst.at {
+            let is_part = site.op() == Op::TypeStruct
+                && def.is(Def::TYPE)
+                && (def.at as usize) < site.inst.at;
+            if is_part {
+                return Ok(());
+            }
             return self.later_or_no_value(site, position, def);
         }
         if def.row != site.block && def.row != 0 {
@@ -172,7 +178,7 @@ impl Walker<'_> {
     }
 
     /// Checks, once for each function, that its stages may use a global.
-    fn global_in_function(&mut self, site: &Site<'_>, id: u32, def: Def) -> Verdict {
+    pub(super) fn global_in_function(&mut self, site: &Site<'_>, id: u32, def: Def) -> Verdict {
         if std::mem::replace(self.last_user.get_mut(id), site.function.id) == site.function.id {
             return Ok(());
         }

@@ -1,25 +1,21 @@
-//! The second walk, which checks each instruction where it stands.
+//! The second walk, which gives the full check to each instruction that the sieve has not passed.
 
 mod forms;
 mod ids;
-mod plain;
-mod repeats;
 mod site;
 
 use std::ops::Range;
 
-use spvld_grammar::{ExtSet, HEADER_WORDS, Inst, Op, Shape};
+use spvld_grammar::{HEADER_WORDS, Inst};
 
+use self::forms::Forms;
 pub(crate) use self::site::Site;
-use self::{
-    forms::Forms,
-    repeats::{Outline, Repeats},
-};
 use crate::{
-    error::{Verdict, located},
+    error::Verdict,
     flow::Flow,
     module::{Def, Function, IdMap, Module},
     rules::{self, Seen},
+    sieve::{Doubt, Question, globals},
     signature,
 };
 
@@ -40,18 +36,9 @@ impl Uses {
     }
 }
 
-/// What may still come in a block, before its other instructions.
-#[derive(Clone, Copy, PartialEq)]
-enum Opening {
-    Variables,
-    Phis,
-    Over,
-}
-
 struct Walker<'a> {
     module: &'a Module<'a>,
     forms: Forms,
-    repeats: Repeats,
     flow: Flow,
     seen: Seen<'a>,
     uses: Uses,
@@ -59,134 +46,75 @@ struct Walker<'a> {
     last_user: IdMap<u32>,
 }
 
-pub(crate) fn check_instructions(module: &Module<'_>) -> Verdict<Uses> {
+pub(crate) fn check_instructions(module: &Module<'_>, mut doubts: &[Doubt]) -> Verdict<Uses> {
     let outside = Function::default();
     let mut walker = Walker {
         module,
         forms: Forms::new(),
-        repeats: Repeats::new(),
         flow: Flow::default(),
-        seen: Seen::default(),
-        uses: Uses::default(),
+        seen: Seen::new(),
+        uses: Uses { variables: Vec::with_capacity(module.variables.len()), ..Uses::default() },
         last_user: module.id_map_for(&module.variables),
     };
     let mut at = HEADER_WORDS;
     for function in &module.functions {
-        walker.outside_blocks(at..function.words.start as usize, &outside)?;
-        walker.function(function)?;
+        walker.globals(at..function.words.start as usize, &outside)?;
+        let count = doubts.iter().take_while(|doubt| doubt.at < function.words.end).count();
+        walker.function(function, doubts.split_off(..count).unwrap_or_default())?;
         at = function.words.end as usize;
     }
-    walker.outside_blocks(at..module.words.len(), &outside)?;
+    walker.globals(at..module.words.len(), &outside)?;
     Ok(walker.uses)
 }
 
 impl<'a> Walker<'a> {
-    fn outside_blocks(&mut self, words: Range<usize>, function: &'a Function) -> Verdict {
+    fn globals(&mut self, words: Range<usize>, outside: &'a Function) -> Verdict {
         for inst in self.module.instructions(words) {
-            if function.id != 0 || !plain::is_plain_global(self.module, inst) {
-                self.instruction(inst, function, 0, None)?;
+            if !globals::passes(self.module, inst, outside) {
+                self.instruction(inst, outside, 0)?;
+            } else {
+                debug_assert_eq!(self.check(inst, outside, 0), Ok(()));
             }
         }
         Ok(())
     }
 
-    fn function(&mut self, function: &'a Function) -> Verdict {
+    fn function(&mut self, function: &'a Function, doubts: &[Doubt]) -> Verdict {
         let (module, first_use) = (self.module, self.uses.variables.len());
         self.flow.analyse(module, function)?;
-        let (mut at, mut variables) = (function.words.start as usize, 0);
-        for row in function.blocks.clone() {
-            let block = module.blocks[row as usize];
-            if at != block.label as usize {
-                self.outside_blocks(at..block.label as usize, function)?;
-            }
-            at = module.inst_at(block.terminator).end();
-            let is_first = row == function.blocks.start;
-            let mut opening = if is_first { Opening::Variables } else { Opening::Phis };
-            for inst in module.instructions(block.label as usize..at) {
-                if opening != Opening::Over || is_opener(inst.op()) {
-                    opening = located(inst.at, || self.opening_after(inst, opening))?;
-                    variables += u32::from(opening == Opening::Variables && is_opener(inst.op()));
+        for &Doubt { at, block, question } in doubts {
+            match question {
+                Question::Reach(row) if self.flow.is_available(row, block) => {}
+                Question::Reach(_) | Question::All => {
+                    self.instruction(module.inst_at(at), function, block)?
                 }
-                let outline = repeats::outline(module, &self.flow, inst, function, row);
-                let is_known = outline.map_or_else(
-                    || plain::is_plain_in_block(inst),
-                    |outline| self.repeats.has(outline),
-                );
-                // Debug builds make sure that the short ways pass nothing that the long one refuses.
-                debug_assert!(!is_known || self.check(inst, function, row, None).is_ok());
-                if !is_known {
-                    self.instruction(inst, function, row, outline)?;
+                Question::Global(id) if self.last_user.get(id) == function.id => {}
+                Question::Global(id) => {
+                    let site = Site::new(module, module.inst_at(at), function, block);
+                    let verdict = self.global_in_function(&site, id, module.def(id));
+                    module.options.unless_waived(verdict.map_err(|error| error.at(at as usize)))?;
+                }
+                Question::Passed => {
+                    debug_assert_eq!(self.check(module.inst_at(at), function, block), Ok(()))
                 }
             }
         }
-        self.outside_blocks(at..function.words.end as usize, function)?;
         self.uses.by_function.push(first_use..self.uses.variables.len());
-        let most = module.options.limits.local_variables;
-        located(function.words.start as usize, || {
-            ensure!(variables <= most, "limit", "a function may have {most} variables at most");
-            Ok(())
-        })
-    }
-
-    #[inline]
-    fn opening_after(&self, inst: Inst<'_>, opening: Opening) -> Verdict<Opening> {
-        match inst.op() {
-            Op::Label | Op::Line | Op::NoLine => {}
-            Op::Phi => {
-                ensure!(
-                    opening == Opening::Phis,
-                    "phi-position",
-                    "OpPhi must be at the start of a block other than the first"
-                );
-            }
-            Op::Variable | Op::UntypedVariableKHR => {
-                ensure!(
-                    opening == Opening::Variables,
-                    "variable-position",
-                    "a function's variables must be at the start of its first block"
-                );
-            }
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
-                let set = self.module.import(inst.word(3)).and_then(|import| import.set);
-                let is_ignored = set.is_some_and(|set| {
-                    set.is_debug_info()
-                        && (set != ExtSet::ShaderDebugInfo || self.module.options.skip_debug_info)
-                });
-                return Ok(if is_ignored { opening } else { Opening::Over });
-            }
-            _ => return Ok(Opening::Over),
-        }
-        Ok(opening)
+        Ok(())
     }
 
     #[inline(always)]
-    fn instruction(
-        &mut self,
-        inst: Inst<'a>,
-        function: &'a Function,
-        block: u32,
-        outline: Option<Outline>,
-    ) -> Verdict {
-        let checked = self.check(inst, function, block, outline);
+    fn instruction(&mut self, inst: Inst<'a>, function: &'a Function, block: u32) -> Verdict {
+        let checked = self.check(inst, function, block);
         self.module.options.unless_waived(checked.map_err(|error| error.at(inst.at)))
     }
 
     #[inline(never)]
-    fn check(
-        &mut self,
-        inst: Inst<'a>,
-        function: &'a Function,
-        block: u32,
-        outline: Option<Outline>,
-    ) -> Verdict {
-        let module = self.module;
-        let has_type = Shape::of(inst.op()).result() == 2;
-        let result = module.ty(if has_type { inst.word(1) } else { 0 });
-        let site = Site { module, inst, result, function, block };
-        let Some(all_ids) = self.forms.ids(&site)? else {
+    fn check(&mut self, inst: Inst<'a>, function: &'a Function, block: u32) -> Verdict {
+        let site = Site::new(self.module, inst, function, block);
+        let Some(mut ids) = self.forms.ids(&site)? else {
             return Ok(());
         };
-        let mut ids = all_ids;
         while ids != 0 {
             self.id(&site, ids.trailing_zeros() as usize)?;
             ids &= ids - 1;
@@ -194,19 +122,11 @@ impl<'a> Walker<'a> {
         while let Some(position) = self.forms.far_ids.pop() {
             self.id(&site, position)?;
         }
-        if result.value_flags & Def::LOGICAL_POINTER != 0 {
+        if site.result.value_flags & Def::LOGICAL_POINTER != 0 {
             rules::pointers::logical_result(&site)?;
         }
-        signature::check(&site, signature::of_core(inst.op()), if has_type { 3 } else { 1 })?;
-        rules::check(&site, &mut self.flow, &mut self.seen)?;
-        if let Some(outline) = outline {
-            self.repeats.add(outline, &site, all_ids);
-        }
-        Ok(())
+        let first = if site.result.exists() { 3 } else { 1 };
+        signature::check(&site, signature::of_core(inst.op()), first)?;
+        rules::check(&site, &mut self.flow, &mut self.seen)
     }
-}
-
-#[inline]
-fn is_opener(op: Op) -> bool {
-    matches!(op, Op::Phi | Op::Variable | Op::UntypedVariableKHR)
 }

@@ -39,6 +39,12 @@ impl<'a> Deref for Site<'a> {
 
 impl<'a> Site<'a> {
     #[inline(always)]
+    pub fn new(module: &'a Module<'a>, inst: Inst<'a>, function: &'a Function, block: u32) -> Self {
+        let result = module.ty(inst.result_type().map_or(0, |ty| ty.0));
+        Self { module, inst, result, function, block }
+    }
+
+    #[inline(always)]
     pub fn op(&self) -> Op {
         self.inst.op()
     }
