@@ -69,12 +69,13 @@ pub(crate) fn offset_at(op: Op, operands: &[u32]) -> Option<(usize, usize)> {
 
 /// Where among its `operands` an instruction has a pointer that must not lead to a copy.
 pub(crate) fn original_at(graph: &Graph, op: Op, operands: &[u32]) -> Option<usize> {
-    const INTERPOLATIONS: std::ops::RangeInclusive<u32> = 76..=78;
     let is_glsl =
         |set| string::bytes(graph.definition(Id(set)).inputs()).eq(ExtSet::Glsl.name().bytes());
     match (op, operands) {
         (Op::ImageTexelPointer, _) => Some(0),
-        (Op::ExtInst, &[set, number, ..]) if INTERPOLATIONS.contains(&number) && is_glsl(set) => {
+        (Op::ExtInst, &[set, number, ..])
+            if spvld_grammar::glsl::INTERPOLATIONS.contains(&number) && is_glsl(set) =>
+        {
             Some(2)
         }
         _ => None,

@@ -98,7 +98,7 @@ pub(crate) fn mark_live(graph: &Graph, roots: &[NodeId]) -> NodeMap<bool> {
     // By the node as it is named, which spares most uses the way to the canonical one.
     let mut is_met = NodeMap::new(graph, false);
     // Breadth first, so that the processor can fetch the next nodes while it works on this one.
-    let mut pending = VecDeque::new();
+    let mut pending = VecDeque::with_capacity(256);
     for &root in roots {
         pending.push_back(root);
         while let Some(node) = pending.pop_front() {

@@ -1,14 +1,11 @@
 //! Which shader stages may use an instruction, a storage class or a built-in.
 
-use std::{
-    fmt,
-    ops::{BitAnd, RangeInclusive},
-};
+use std::{fmt, ops::BitAnd};
 
 use spvld_grammar::{
     Class, Id, Inst, Item, Op, Version, View,
     enums::{BuiltIn, Decoration, ExecutionModel, MemoryModel, Scope, StorageClass},
-    view,
+    glsl, view,
 };
 
 use crate::{
@@ -184,8 +181,12 @@ impl Restriction {
 pub(crate) fn restrictions(graph: &Graph, node: NodeId, version: Version) -> Vec<Restriction> {
     let mut found = Vec::new();
     let mut add = |stages: Option<u16>, cause| {
-        let restriction = stages.map(|stages| Restriction { stages: Stages(stages), cause });
-        found.extend(restriction.filter(|restriction| !found.contains(restriction)));
+        if let Some(restriction) =
+            stages.map(|stages| Restriction { stages: Stages(stages), cause })
+            && !found.contains(&restriction)
+        {
+            found.push(restriction);
+        }
     };
     if graph.kind(node) == AtomKind::Variable {
         let class = graph.storage_class(node);
@@ -196,31 +197,48 @@ pub(crate) fn restrictions(graph: &Graph, node: NodeId, version: Version) -> Vec
             for_stage_variable(graph, node, &mut add);
         }
     }
-    for inst in graph.instructions(node).filter(|inst| !is_plain_arithmetic(inst.op())) {
-        let op = inst.op();
-        let scope = |id| Some(Scope(graph.integer_operand(id)? as u32));
-        add(for_instruction(op), Cause::Instruction(op));
-        if let Some(barrier) = view::ControlBarrier::of(inst)
-            && scope(barrier.execution_scope) == Some(Scope::Workgroup)
-        {
-            add(Some(WORKGROUPS | CONTROL), Cause::ExecutionScope(op, Scope::Workgroup));
+    for inst in graph.instructions(node) {
+        match inst.op() {
+            Op::ExtInst => add(interpolates(graph, inst).then_some(FRAGMENT), Cause::Interpolation),
+            op if is_plain(op) => {}
+            _ => for_other(graph, inst, version, &mut add),
         }
-        if let Some(scope) = memory_scope(graph, inst).and_then(scope) {
-            add(for_memory_scope(scope), Cause::MemoryScope(op, scope));
-        }
-        add(
-            (op == Op::ControlBarrier && version < Version::V1_3).then_some(WORKGROUPS | CONTROL),
-            Cause::EarlyBarrier,
-        );
-        add(interpolates(graph, inst).then_some(FRAGMENT), Cause::Interpolation);
     }
     found
 }
 
-/// Most of a function is such, and every stage has it.
-fn is_plain_arithmetic(op: Op) -> bool {
-    (Op::VectorExtractDynamic.0..=Op::Transpose.0).contains(&op.0)
-        || (Op::ConvertFToU.0..=Op::BitCount.0).contains(&op.0)
+/// Most of a function is such. Every stage has it, and it has no scope.
+#[inline]
+fn is_plain(op: Op) -> bool {
+    [
+        Op::AccessChain..=Op::PtrAccessChain,
+        Op::VectorExtractDynamic..=Op::Transpose,
+        Op::ConvertFToU..=Op::BitCount,
+        Op::Phi..=Op::Switch,
+    ]
+    .iter()
+    .any(|ops| ops.contains(&op))
+}
+
+#[inline(never)]
+fn for_other(
+    graph: &Graph,
+    inst: Inst<'_>,
+    version: Version,
+    add: &mut impl FnMut(Option<u16>, Cause),
+) {
+    let (op, scope) = (inst.op(), |id| Some(Scope(graph.integer_operand(id)? as u32)));
+    add(for_instruction(op), Cause::Instruction(op));
+    if let Some(barrier) = view::ControlBarrier::of(inst)
+        && scope(barrier.execution_scope) == Some(Scope::Workgroup)
+    {
+        add(Some(WORKGROUPS | CONTROL), Cause::ExecutionScope(op, Scope::Workgroup));
+    }
+    if let Some(scope) = memory_scope(graph, inst).and_then(scope) {
+        add(for_memory_scope(scope), Cause::MemoryScope(op, scope));
+    }
+    let is_early = op == Op::ControlBarrier && version < Version::V1_3;
+    add(is_early.then_some(WORKGROUPS | CONTROL), Cause::EarlyBarrier);
 }
 
 fn for_stage_variable(graph: &Graph, variable: NodeId, add: &mut impl FnMut(Option<u16>, Cause)) {
@@ -275,9 +293,8 @@ fn for_memory_scope(scope: Scope) -> Option<u16> {
 
 #[inline]
 fn interpolates(graph: &Graph, inst: Inst<'_>) -> bool {
-    const AT_CENTROID_TO_AT_OFFSET: RangeInclusive<u32> = 76..=78;
     view::ExtInst::of(inst).is_some_and(|inst| {
-        AT_CENTROID_TO_AT_OFFSET.contains(&inst.number) && graph.set_name(inst) == "GLSL.std.450"
+        glsl::INTERPOLATIONS.contains(&inst.number) && graph.set_name(inst) == "GLSL.std.450"
     })
 }
 
@@ -400,4 +417,16 @@ fn for_built_in(built_in: BuiltIn, class: StorageClass) -> Option<u16> {
         B::HitKindKHR | B::HitTriangleVertexPositionsKHR => ANY_HIT | CLOSEST_HIT,
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_plain_opcode_is_restricted() {
+        for op in (0..=u16::MAX).map(Op).filter(|&op| is_plain(op)) {
+            assert_eq!(for_instruction(op), None, "{op}");
+        }
+    }
 }

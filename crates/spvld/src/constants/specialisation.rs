@@ -1,7 +1,5 @@
 //! The values of specialization constants, and of the expressions over them.
 
-use std::collections::BTreeSet;
-
 use foldhash::HashMap;
 use spvld_grammar::{Id, Op, View, view};
 
@@ -20,8 +18,7 @@ pub(crate) struct Specialisation {
     freezes: bool,
     /// For each node that was asked for, a constant that cannot be specialized; or the node itself.
     values: Vec<NodeId>,
-    /// The `SpecId`s whose values were asked for.
-    pub consulted: BTreeSet<u32>,
+    consulted: Vec<u32>,
 }
 
 #[inline]
@@ -38,6 +35,10 @@ pub(crate) fn is_specializable(graph: &Graph, node: NodeId) -> bool {
         )
 }
 
+fn is_scalar(op: Op) -> bool {
+    matches!(op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse)
+}
+
 /// The default of a scalar specialization constant.
 pub(crate) fn default_bits(graph: &Graph, constant: NodeId) -> u64 {
     view::Constant::of(graph.first(constant))
@@ -48,11 +49,18 @@ impl Specialisation {
     pub fn new(graph: &Graph, folder: Folder, given: HashMap<NodeId, u64>, freezes: bool) -> Self {
         Self {
             folder,
+            consulted: Vec::with_capacity(given.len()),
             given,
             freezes,
             values: vec![NodeId::NONE; graph.len()],
-            consulted: BTreeSet::new(),
         }
+    }
+
+    /// The `SpecId`s whose values were asked for, in order.
+    pub fn into_consulted(mut self) -> Vec<u32> {
+        self.consulted.sort_unstable();
+        self.consulted.dedup();
+        self.consulted
     }
 
     pub fn is_empty(&self) -> bool {
@@ -70,9 +78,10 @@ impl Specialisation {
     }
 
     fn work_out(&mut self, graph: &mut Graph, node: NodeId) -> NodeId {
-        if !is_specializable(graph, node) {
-            self.values[node.index()] = node;
-            return node;
+        if !is_specializable(graph, node) || is_scalar(graph.op(node)) {
+            let value = is_specializable(graph, node).then(|| self.scalar(graph, node)).flatten();
+            self.values[node.index()] = value.unwrap_or(node);
+            return self.values[node.index()];
         }
         let mut pending = vec![(node, false)];
         while let Some((next, has_operands)) = pending.pop() {
@@ -93,6 +102,9 @@ impl Specialisation {
     }
 
     fn evaluate(&mut self, graph: &mut Graph, node: NodeId) -> Option<NodeId> {
+        if is_scalar(graph.op(node)) {
+            return self.scalar(graph, node);
+        }
         let (ty, first) = (graph.type_of(node), graph.first(node));
         let mut inst = graph.canonical(first);
         inst.map_globals(|id| {
@@ -137,15 +149,18 @@ impl Specialisation {
                 })?;
                 (graph.is_fixed(value.into()) && graph.type_of(value) == ty).then_some(value)
             }
-            _ => {
-                self.consulted.extend(graph.spec_id(node));
-                let bits = self
-                    .given
-                    .get(&node)
-                    .copied()
-                    .or_else(|| self.freezes.then(|| default_bits(graph, node)))?;
-                (graph.width(ty) <= Some(64)).then(|| graph.scalar_constant(ty, bits))
-            }
+            _ => None,
         }
+    }
+
+    fn scalar(&mut self, graph: &mut Graph, node: NodeId) -> Option<NodeId> {
+        self.consulted.extend(graph.spec_id(node));
+        let bits = self
+            .given
+            .get(&node)
+            .copied()
+            .or_else(|| self.freezes.then(|| default_bits(graph, node)))?;
+        let ty = graph.type_of(node);
+        (graph.width(ty) <= Some(64)).then(|| graph.scalar_constant(ty, bits))
     }
 }

@@ -48,7 +48,10 @@ pub(crate) fn components<I: Iterator<Item = NodeId>>(
         lowest: u32,
         leads_to_itself: bool,
     }
-    let mut found = Components::default();
+    let (mut found, roots) = (Components::default(), roots.into_iter());
+    let likely_count = roots.size_hint().1.unwrap_or(0).clamp(32, graph.len().max(32));
+    found.nodes.reserve(likely_count);
+    found.ends.reserve(likely_count);
     // For a node on `open`, its height there, counting from 1.
     let mut heights = NodeMap::new(graph, UNSEEN);
     let (mut open, mut frames) = (Vec::new(), Vec::<Frame<I>>::new());

@@ -1,6 +1,6 @@
 //! Reading and making constants that cannot be specialized.
 
-use spvld_grammar::{Id, Op, View};
+use spvld_grammar::{Id, Op, View, view};
 
 use super::{Graph, NodeId, Type, UnitId};
 use crate::format::object::AtomKind;
@@ -59,14 +59,16 @@ impl Graph {
     pub fn uniform_bits(&self, id: Id) -> Option<u64> {
         let node = (!id.is_local()).then_some(NodeId(id.0))?;
         let is_vector = || self.op(self.type_of(node)) == Op::TypeVector;
-        match self.first(node).view() {
-            View::ConstantComposite(own)
-                if own.inst.op() == Op::ConstantComposite && is_vector() =>
-            {
-                let mut all = own.parts.iter().map(|part| self.bits(self.resolve(part).into()));
-                all.next()?.filter(|&first| all.all(|bits| bits == Some(first)))
+        match self.op(node) {
+            Op::ConstantComposite if is_vector() => {
+                let (&first, others) =
+                    view::ConstantComposite::of(self.first(node))?.parts.0.split_first()?;
+                let bits_of = |part| self.bits(self.resolve(Id(part)).into());
+                bits_of(first).filter(|&bits| {
+                    others.iter().all(|&own| own == first || bits_of(own) == Some(bits))
+                })
             }
-            _ if self.op(node) == Op::ConstantNull && is_vector() => Some(0),
+            Op::ConstantNull if is_vector() => Some(0),
             _ => self.bits(id),
         }
     }

@@ -69,10 +69,10 @@ impl Draft {
 
 impl Graph {
     pub fn instruction(&self, inst: Inst<'_>) -> Instruction {
-        let mut copy = Instruction::new(inst.op());
-        copy.words.extend(inst.words.iter().skip(1));
-        copy.is_id.extend((inst.at + 1..inst.end()).map(|at| self.code.is_id(at)));
-        copy
+        let words = [inst.op().0.into()].into_iter().chain(inst.rest(1).iter().copied());
+        let is_id =
+            [false].into_iter().chain((inst.at + 1..inst.end()).map(|at| self.code.is_id(at)));
+        Instruction { words: words.collect(), is_id: is_id.collect() }
     }
 
     /// As [`instruction`](Self::instruction), with each node replaced by what stands for it.
@@ -164,7 +164,13 @@ impl Graph {
         (start..).zip(&instruction.is_id).for_each(|(at, &is_id)| self.code.mark(at, is_id.into()));
     }
 
-    /// Changes an instruction's opcode where it lies.
+    /// Changes the opcode of a node's first instruction.
+    pub fn set_first_op(&mut self, node: NodeId, op: Op) {
+        self.set_op(self.first(node).at, op);
+        self.briefs[node.index()].op = op;
+    }
+
+    /// Changes the opcode of any other instruction where it lies.
     pub fn set_op(&mut self, at: usize, op: Op) {
         self.set_literal(at, self.code.words[at] & !0xFFFF | u32::from(op.0));
     }

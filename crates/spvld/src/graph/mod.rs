@@ -18,7 +18,7 @@ mod types;
 
 use std::{convert::Infallible, ops::Range};
 
-use spvld_grammar::{Id, Inst, Instructions};
+use spvld_grammar::{Id, Inst, Instructions, Op, View};
 
 pub(crate) use self::{
     compare::{Difference, Leniency},
@@ -75,18 +75,36 @@ struct Brief {
     kind: AtomKind,
     topics: Topics,
     is_plain_data: bool,
+    /// That of its first instruction.
+    op: Op,
+    /// The components of a vector type, or the bits of a number type. 0 for any other, or for too many.
+    size: u8,
 }
 
 impl Brief {
-    const ABSENT: Self =
-        Self { kind: AtomKind::Absent, topics: Topics::NONE, is_plain_data: false };
+    const ABSENT: Self = Self {
+        kind: AtomKind::Absent,
+        topics: Topics::NONE,
+        is_plain_data: false,
+        op: Op::Nop,
+        size: 0,
+    };
 
     #[inline(always)]
     fn new(kind: AtomKind, node: &Node, words: &[u32]) -> Self {
-        let ([_, notes, end], [first_use, first_in_notes, _]) = (node.words, node.uses);
+        let ([start, notes, end], [first_use, first_in_notes, _]) = (node.words, node.uses);
+        let first = Inst::read(&words[..notes as usize], start as usize);
+        let size = match first.view() {
+            View::TypeVector(ty) => ty.count,
+            View::TypeInt(ty) => ty.width,
+            View::TypeFloat(ty) => ty.width,
+            _ => 0,
+        };
         let has_parts = first_in_notes - first_use > 1;
         Self {
             kind,
+            op: first.op(),
+            size: size.try_into().unwrap_or(0),
             topics: Topics::of(Instructions::new(&words[..end as usize], notes as usize)),
             is_plain_data: kind == AtomKind::Type || kind == AtomKind::Constant && !has_parts,
         }
@@ -170,7 +188,28 @@ impl Graph {
 
     /// The nodes of one kind that stand for themselves.
     pub fn of_kind(&self, kind: AtomKind) -> impl Iterator<Item = NodeId> {
-        self.ids().filter(move |&node| self.kind(node) == kind && self.is_canon(node))
+        self.picked(move |brief| brief.kind == kind)
+    }
+
+    /// Likewise, those whose first instruction has this opcode.
+    pub fn with_op(&self, op: Op) -> impl Iterator<Item = NodeId> {
+        self.picked(move |brief| brief.op == op)
+    }
+
+    #[inline]
+    fn picked(&self, is_wanted: impl Fn(&Brief) -> bool) -> impl Iterator<Item = NodeId> {
+        let mut next = 1;
+        let all = std::iter::from_fn(move || {
+            next += self.briefs.get(next..)?.iter().position(&is_wanted)? + 1;
+            Some(NodeId(next as u32 - 1))
+        });
+        all.filter(|&node| self.is_canon(node))
+    }
+
+    /// That of its first instruction.
+    #[inline]
+    pub fn op(&self, node: NodeId) -> Op {
+        self.briefs[node.index()].op
     }
 
     #[inline]
@@ -357,8 +396,19 @@ impl Graph {
         node_of: F,
         append: impl FnOnce(&mut Code, &mut UseRecorder<'_, F>) -> Result<Loaded, E>,
     ) -> Result<(), E> {
-        let mut code = std::mem::take(&mut self.code);
-        let (start, first_use) = (code.len(), self.uses.len() as u32);
+        self.define_from(self.code.len(), node, kind, node_of, append)
+    }
+
+    #[inline]
+    fn define_from<F: FnMut(&mut Self, u32) -> NodeId, E>(
+        &mut self,
+        start: usize,
+        node: NodeId,
+        kind: AtomKind,
+        node_of: F,
+        append: impl FnOnce(&mut Code, &mut UseRecorder<'_, F>) -> Result<Loaded, E>,
+    ) -> Result<(), E> {
+        let (mut code, first_use) = (std::mem::take(&mut self.code), self.uses.len() as u32);
         let mut recorder =
             UseRecorder { graph: self, node_of, first_use, first_in_notes: first_use };
         let loaded = append(&mut code, &mut recorder);
@@ -374,7 +424,8 @@ impl Graph {
 
     /// As [`define`](Self::define), for words that name nodes already and lie at the code's end.
     pub fn define_appended(&mut self, node: NodeId, kind: AtomKind, start: usize, loaded: Loaded) {
-        let Ok(()) = self.define(
+        let Ok(()) = self.define_from(
+            start,
             node,
             kind,
             |graph, word| graph.named_by(Id(word)),
@@ -383,7 +434,6 @@ impl Graph {
                 Ok::<Loaded, Infallible>(loaded)
             },
         );
-        self.nodes[node.index()].words[0] = start as u32;
     }
 }
 

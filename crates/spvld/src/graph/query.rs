@@ -99,13 +99,13 @@ impl Graph {
         self.name_words(node).map(string::decode)
     }
 
-    pub fn op(&self, node: NodeId) -> Op {
-        self.first(node).op()
-    }
-
     /// The type of a variable or constant, or the function type of a function.
+    #[inline]
     pub fn type_of(&self, node: NodeId) -> NodeId {
         let first = self.first(node);
+        if self.op(node) == Op::Constant {
+            return self.resolve(Id(first.word(1)));
+        }
         let signature = view::Function::of(first).map(|function| function.signature);
         self.resolve(signature.or(first.result_type()).unwrap_or_default())
     }
@@ -137,6 +137,7 @@ impl Graph {
     }
 
     /// The value of an integer constant that cannot be specialized.
+    #[inline]
     pub fn integer(&self, constant: NodeId) -> Option<u64> {
         let inst = self.first(constant);
         match inst.op() {

@@ -28,17 +28,19 @@ impl Topics {
 
     #[inline(always)]
     fn of_one(note: Inst<'_>) -> Self {
-        match (note.op(), note.decoration()) {
-            (Op::Name | Op::MemberName, _) => Self::NAMES,
-            (Op::ExecutionMode | Op::ExecutionModeId, _) => Self::MODES,
-            (Op::Line, _) => Self::LINE,
-            (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, _) => Self::REMARKS,
-            (Op::Decorate, Some(Decoration::LinkageAttributes)) => Self::LINKAGE,
-            (_, Some(decoration)) if quirks::llvm::is_for_host(decoration) => {
-                Self(Self::OTHER_DECORATIONS.0 | Self::FOR_HOST.0)
-            }
-            (_, Some(_)) => Self::OTHER_DECORATIONS,
-            (_, None) => Self::NONE,
+        match note.op() {
+            Op::Name | Op::MemberName => Self::NAMES,
+            Op::ExecutionMode | Op::ExecutionModeId => Self::MODES,
+            Op::Line => Self::LINE,
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => Self::REMARKS,
+            op => match note.decoration() {
+                Some(Decoration::LinkageAttributes) if op == Op::Decorate => Self::LINKAGE,
+                Some(decoration) if quirks::llvm::is_for_host(decoration) => {
+                    Self(Self::OTHER_DECORATIONS.0 | Self::FOR_HOST.0)
+                }
+                Some(_) => Self::OTHER_DECORATIONS,
+                None => Self::NONE,
+            },
         }
     }
 
@@ -51,6 +53,18 @@ impl Topics {
             topics => topics.0,
         };
         Self(notes.fold(0, |all, note| all | of(note)))
+    }
+
+    #[inline(always)]
+    fn covers(self, note: Inst<'_>) -> bool {
+        // A struct has one of these for each member.
+        match note.op() {
+            Op::MemberName => self.meets(Self::NAMES),
+            Op::MemberDecorate if !self.meets(Self::FOR_HOST) => {
+                self.meets(Self::OTHER_DECORATIONS)
+            }
+            _ => self.meets(Self::of_one(note)),
+        }
     }
 
     #[inline]
@@ -74,6 +88,6 @@ impl Graph {
         } else {
             Instructions::new(&[], 0)
         };
-        notes.filter(move |&note| Topics::of_one(note).meets(topics))
+        notes.filter(move |&note| topics.covers(note))
     }
 }

@@ -87,8 +87,9 @@ impl Graph {
     }
 
     /// The element of an array, with or without a length.
+    #[inline]
     pub fn array_element(&self, ty: NodeId) -> Option<NodeId> {
-        if let Type::Array { element, .. } = self.ty(ty) { Some(element) } else { None }
+        matches!(self.op(ty), Op::TypeArray | Op::TypeRuntimeArray).then(|| self.part(ty, 0))?
     }
 
     /// The length of an array, if it has one that cannot be specialized.
@@ -97,9 +98,30 @@ impl Graph {
     }
 
     /// The bits of an integer or a float.
+    #[inline]
     pub fn width(&self, ty: NodeId) -> Option<u32> {
+        matches!(self.op(ty), Op::TypeInt | Op::TypeFloat).then(|| self.size(ty))?
+    }
+
+    /// The components of a vector.
+    #[inline]
+    pub fn lanes(&self, ty: NodeId) -> Option<u32> {
+        (self.op(ty) == Op::TypeVector).then(|| self.size(ty))?
+    }
+
+    #[inline]
+    fn size(&self, ty: NodeId) -> Option<u32> {
+        match self.briefs[ty.index()].size {
+            0 => self.rare_size(ty),
+            size => Some(size.into()),
+        }
+    }
+
+    #[cold]
+    fn rare_size(&self, ty: NodeId) -> Option<u32> {
         match self.ty(ty) {
             Type::Int { width, .. } | Type::Float { width, .. } => Some(width),
+            Type::Vector { count, .. } => Some(count),
             _ => None,
         }
     }
@@ -124,9 +146,18 @@ impl Graph {
     }
 
     /// How many parts a struct, a vector, a matrix or an array of a fixed length has.
+    #[inline]
     pub fn part_count(&self, ty: NodeId) -> Option<u32> {
+        match self.op(ty) {
+            Op::TypeVector => self.size(ty),
+            Op::TypeMatrix | Op::TypeArray | Op::TypeStruct => self.aggregate_count(ty),
+            _ => None,
+        }
+    }
+
+    fn aggregate_count(&self, ty: NodeId) -> Option<u32> {
         match self.ty(ty) {
-            Type::Vector { count, .. } | Type::Matrix { count, .. } => Some(count),
+            Type::Matrix { count, .. } => Some(count),
             Type::Array { .. } => u32::try_from(self.array_length(ty)?).ok(),
             Type::Struct => {
                 Some(self.instructions(ty).map(|inst| inst.inputs().len() as u32).sum())
@@ -172,12 +203,17 @@ impl Graph {
     }
 
     /// `ty` without any arrays, matrices and vectors around it.
-    pub fn scalar_type(&self, ty: NodeId) -> NodeId {
-        let inward = std::iter::successors(Some(self.element_type(ty)), |&ty| match self.ty(ty) {
-            Type::Matrix { column: part, .. } | Type::Vector { component: part, .. } => Some(part),
-            _ => None,
-        });
-        inward.take(DEEPEST_TYPE).last().unwrap_or(ty)
+    #[inline]
+    pub fn scalar_type(&self, mut ty: NodeId) -> NodeId {
+        for _ in 0..DEEPEST_TYPE {
+            let has_parts = matches!(
+                self.op(ty),
+                Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray
+            );
+            let Some(part) = has_parts.then(|| self.part(ty, 0)).flatten() else { break };
+            ty = part;
+        }
+        ty
     }
 
     /// The members of a struct or a composite constant, or the result and parameters of a function type.

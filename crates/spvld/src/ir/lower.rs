@@ -1,10 +1,12 @@
 //! Writes a [`Function`] back into its node.
 
+use std::hint::select_unpredictable;
+
 use foldhash::HashMap;
 use spvld_grammar::{Id, Inst, Op, debug_info, first_word, view::Position};
 
 use super::{
-    BlockId, Construct, Function, IdMask, LocationId, NotesId, Tables, Terminator,
+    BlockId, Construct, Form, Function, LocationId, NotesId, Tables, Terminator,
     locations::{DebugSet, Location},
 };
 use crate::{
@@ -51,8 +53,6 @@ struct Writer<'a> {
     hinted_loops: HashMap<u32, [BlockId; 2]>,
     in_force: LocationId,
     decorated: Vec<(Id, NotesId)>,
-    /// The instruction under way.
-    words: Vec<u32>,
 }
 
 impl<'a> Writer<'a> {
@@ -69,7 +69,6 @@ impl<'a> Writer<'a> {
             hinted_loops: function.hinted_loops(),
             in_force: LocationId::NONE,
             decorated: Vec::new(),
-            words: Vec::new(),
         };
         function
             .parameters
@@ -129,22 +128,22 @@ impl<'a> Writer<'a> {
         self.labels[block.index()].0
     }
 
-    /// Writes the instruction whose operands are in `words`, after its opcode.
-    #[inline]
-    fn finish(&mut self, op: Op, ids: u64) {
-        self.words[0] = first_word(op, self.words.len());
-        let (code, len) = (&mut self.graph.code, self.words.len());
-        let at = code.extend(&self.words);
+    /// Completes the instruction that starts at `at`, whose operands have been appended.
+    #[inline(always)]
+    fn finish(&mut self, at: usize, op: Op, ids: u64) {
+        let code = &mut self.graph.code;
+        let len = code.len() - at;
+        code.words[at] = first_word(op, len);
+        code.make_room_for_marks();
         code.mark(at, (ids << 1) & u64::MAX >> 64usize.saturating_sub(len));
         // The last bit stands for all later operands.
         (64..len).for_each(|index| code.mark(at + index, ids >> 63));
     }
 
     fn write(&mut self, op: Op, operands: &[u32], ids: u64) {
-        self.words.clear();
-        self.words.push(0);
-        self.words.extend_from_slice(operands);
-        self.finish(op, ids);
+        let at = self.graph.code.len();
+        self.graph.code.words.extend([0].iter().chain(operands));
+        self.finish(at, op, ids);
     }
 
     fn body(&mut self) {
@@ -173,48 +172,51 @@ impl<'a> Writer<'a> {
         self.write(Op::FunctionEnd, &[], 0);
     }
 
-    /// Starts `words` with its type and its result, and says how many that is.
-    #[inline]
-    fn start(&mut self, id: Id) -> u32 {
-        let form = self.function[id].form;
-        self.words.clear();
+    /// Starts an instruction with its type and its result. Says where, and how many of those it has.
+    #[inline(always)]
+    fn start(&mut self, id: Id) -> (usize, u32) {
+        let (form, result, at) = (self.function[id].form, self.value(id), self.graph.code.len());
         if form.ty == NodeId::NONE {
-            self.words.push(0);
-            return 0;
+            self.graph.code.words.push(0);
+            return (at, 0);
         }
-        self.words.extend([0, form.ty.0, self.value(id)]);
+        self.graph.code.words.extend([0, form.ty.0, result]);
         if form.notes != NotesId::NONE {
-            self.decorated.push((Id(self.value(id)), form.notes));
+            self.decorated.push((Id(result), form.notes));
         }
-        2
+        (at, 2)
     }
 
-    #[inline]
+    #[inline(always)]
     fn operation(&mut self, id: Id) {
-        let (head, function) = (self.start(id), self.function);
-        let (form, IdMask(ids)) = (function[id].form, function[id].form.ids);
-        for (index, &word) in function.operands(id).iter().enumerate() {
-            self.words.push(if form.ids.has(index) { self.value(Id(word)) } else { word });
-        }
+        let ((at, head), function, values) = (self.start(id), self.function, &self.values[..]);
+        let Form { op, ids, .. } = function[id].form;
+        let mut bits = ids.bits();
+        self.graph.code.words.extend(function.operands(id).iter().map(|&word| {
+            // Locals and globals alternate unpredictably, so both take one path.
+            let is_local = (bits.next() == Some(true)) & Id(word).is_local();
+            let row = select_unpredictable(is_local, Id(word).number(), 0);
+            select_unpredictable(is_local, values[row as usize].0, word)
+        }));
         self.finish(
-            form.op,
-            i64::from(ids.cast_signed()).cast_unsigned() << head | ((1 << head) - 1),
+            at,
+            op,
+            i64::from(ids.0.cast_signed()).cast_unsigned() << head | ((1 << head) - 1),
         );
     }
 
     fn phi(&mut self, id: Id, block: BlockId) {
-        let function = self.function;
-        self.start(id);
-        for (&value, &pred) in function.operands(id).iter().zip(function.preds(block)) {
-            self.words.extend([self.value(Id(value)), self.label(pred)]);
-        }
+        let (function, (at, _)) = (self.function, self.start(id));
         // A continue target that nothing reaches still leads back, so it counts as a predecessor.
         let is_unreached =
             |&own: &BlockId| matches!(function[own].terminator, Terminator::Placeholder);
-        if let Some(latch) = function.continue_target(block).filter(is_unreached) {
-            self.words.extend([self.value(function.first_input(id)), self.label(latch)]);
+        let unreached = function.continue_target(block).filter(is_unreached);
+        let pairs = function.inputs(id).zip(function.preds(block).iter().copied());
+        for (value, pred) in pairs.chain(unreached.map(|latch| (function.first_input(id), latch))) {
+            let pair = [self.value(value), self.label(pred)];
+            self.graph.code.words.extend(pair);
         }
-        self.finish(Op::Phi, u64::MAX);
+        self.finish(at, Op::Phi, u64::MAX);
     }
 
     fn construct(&mut self, header: BlockId) {

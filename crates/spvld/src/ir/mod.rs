@@ -143,7 +143,7 @@ impl Function {
     pub fn words_of(&self, block: BlockId) -> usize {
         let own = &self[block];
         let phis = self.iter(own.phis).count() * (3 + 2 * own.preds.len as usize);
-        let code: usize = self.iter(own.code).map(|id| 3 + self.operands(id).len()).sum();
+        let code: usize = self.iter(own.code).map(|id| 3 + self[id].len as usize).sum();
         let merge = if own.construct.merge().is_some() { 3 } else { 0 };
         2 + phis + code + merge + 2 * self.successors(block).count()
     }
@@ -170,7 +170,7 @@ impl Function {
     }
 
     /// An operation that is in no list yet.
-    #[inline]
+    #[inline(always)]
     pub fn add(
         &mut self,
         form: Form,
@@ -179,7 +179,12 @@ impl Function {
         location: LocationId,
     ) -> Id {
         let (start, len) = (self.words.len() as u32, operands.len() as u32);
-        self.words.extend_from_slice(operands);
+        // The commonest lengths are copied without a call.
+        match *operands {
+            [a, b] => self.words.extend([a, b]),
+            [a, b, c] => self.words.extend([a, b, c]),
+            _ => self.words.extend_from_slice(operands),
+        }
         self.operations.push(Operation { form, start, len, next: 0, block, location });
         Id::local(self.operations.len() as u32 - 1)
     }
@@ -236,10 +241,13 @@ impl Function {
     pub fn retain(&mut self, list: List, is_kept: impl Fn(Id) -> bool) -> List {
         let (mut kept, mut next) = (List::default(), list.first);
         while next != 0 {
-            let id = Id::local(next);
-            next = self[id].next;
-            if is_kept(id) {
-                self.link(&mut kept, id);
+            let own = next;
+            next = self.operations[own as usize].next;
+            if is_kept(Id::local(own)) {
+                kept.last = own;
+                kept.first = if kept.first == 0 { own } else { kept.first };
+            } else if kept.last != 0 {
+                self.operations[kept.last as usize].next = next;
             }
         }
         kept
@@ -269,8 +277,8 @@ impl Function {
     /// Its operands that are ids.
     #[inline]
     pub fn inputs(&self, id: Id) -> impl Iterator<Item = Id> {
-        let (ids, operands) = (self[id].form.ids, self.operands(id).iter().enumerate());
-        operands.filter(move |&(index, _)| ids.has(index)).map(|(_, &word)| Id(word))
+        let operands = self.operands(id).iter().zip(self[id].form.ids.bits());
+        operands.filter(|&(_, is_id)| is_id).map(|(&word, _)| Id(word))
     }
 
     /// Its first operand, which must be an id.

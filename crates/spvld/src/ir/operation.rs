@@ -23,6 +23,17 @@ impl IdMask {
     pub fn has(self, index: usize) -> bool {
         self.0 >> index.min(31) & 1 != 0
     }
+
+    /// For each operand in turn, whether it is an id.
+    #[inline(always)]
+    pub fn bits(self) -> impl Iterator<Item = bool> {
+        let mut rest = self.0.cast_signed();
+        std::iter::repeat_with(move || {
+            let is_id = rest & 1 != 0;
+            rest >>= 1;
+            is_id
+        })
+    }
 }
 
 /// All of an operation but its operands and its place.

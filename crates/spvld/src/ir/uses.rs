@@ -37,10 +37,8 @@ impl Function {
     /// Lets each operand and each terminator name what `replacement` gives for the id it has.
     pub fn replace_uses(&mut self, replacement: impl Fn(Id) -> Id) {
         for id in (1..self.bound() as u32).map(Id::local) {
-            let ids = self[id].form.ids;
-            for (_, word) in
-                self.operands_mut(id).iter_mut().enumerate().filter(|(at, _)| ids.has(*at))
-            {
+            let ids = self[id].form.ids.bits();
+            for (word, _) in self.operands_mut(id).iter_mut().zip(ids).filter(|&(_, is_id)| is_id) {
                 *word = replacement(Id(*word)).0;
             }
         }

@@ -61,6 +61,8 @@ pub(crate) struct Program {
     pub entries: Vec<NodeId>,
     /// Those of `entries` that are to have another name, until they have it.
     pub new_names: Vec<(NodeId, String)>,
+    /// Some function calls one of `entries`, or did before it was optimised.
+    pub calls_entries: bool,
     pub graph_entries: Vec<NodeId>,
     pub exports: Vec<NodeId>,
     /// One for each unit that the link touched, in input order.

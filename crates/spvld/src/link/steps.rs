@@ -135,7 +135,12 @@ impl Steps<'_> {
             optimised.report_faults(&graph, &program, job, log);
         }
         if settled.optimised.is_some() || consulted.is_some() {
-            operands::mend(&mut graph, job.target.is_kernel(), settled.optimised.is_some());
+            operands::mend(
+                &mut graph,
+                &program.entries,
+                job.target.is_kernel(),
+                settled.optimised.is_some(),
+            );
         }
         let job =
             timer.time("entries", || entries::complete(&mut graph, &mut program, job, log))?;
@@ -179,6 +184,7 @@ impl Steps<'_> {
     ) -> Fatal<Option<Vec<u32>>> {
         let Some((catalogue, folder)) = &settled.constants else { return Ok(None) };
         let (job, mut given) = (settled.job(self.options), HashMap::default());
+        given.reserve(self.options.specs.len() + more_specs.len());
         for (key, text) in self.options.specs.iter().chain(more_specs) {
             catalogue.assign(graph, job.units, (key, text), &mut given, self.log)?;
         }
@@ -195,6 +201,6 @@ impl Steps<'_> {
         self.timer
             .time("specialise", || specialise::fix(graph, program, job, &mut constants, self.log));
         verify::check(After::Specialise, graph, program, job.units, self.log);
-        Ok(Some(constants.consulted.into_iter().collect()))
+        Ok(Some(constants.into_consulted()))
     }
 }

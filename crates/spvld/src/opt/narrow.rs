@@ -3,7 +3,7 @@
 //! HLSL that returns a constant buffer's struct from a function loads all of it, to take one member.
 //! A driver then has to find for itself that the other kilobytes are dead.
 
-use spvld_grammar::Id;
+use spvld_grammar::{Id, Op};
 
 use super::{Facts, Goal, memory::Memory};
 use crate::{
@@ -16,14 +16,19 @@ const FEWEST_LEAVES: u32 = 32;
 
 pub(super) fn run(graph: &mut Graph, facts: &Facts, source: &Function) -> Option<Function> {
     let is_large = |&id: &Id| {
-        let (View::Load { pointer, access: [] }, ty) = (source.view(id), source[id].form.ty) else {
-            return false;
-        };
-        facts.contents.of(graph, ty).leaves >= FEWEST_LEAVES
+        let View::Load { pointer, access: [] } = source.view(id) else { return false };
+        facts.contents.of(graph, source[id].form.ty).leaves >= FEWEST_LEAVES
             && facts.memory(graph, source, source.origin(pointer)) == Memory::ReadOnly
     };
-    let loads: Vec<Id> =
-        source.code().take_while(|_| facts.goal != Goal::LeastChange).filter(is_large).collect();
+    if facts.goal == Goal::LeastChange {
+        return None;
+    }
+    let mut loads = Vec::new();
+    source
+        .code()
+        .filter(|&id| source[id].form.op == Op::Load)
+        .filter(is_large)
+        .for_each(|id| loads.push(id));
     let mut extracts = extracts_of(source, &loads);
     extracts.retain(|(load, users)| {
         let leaves = |id: Id| facts.contents.of(graph, source[id].form.ty).leaves as usize;

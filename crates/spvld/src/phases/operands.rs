@@ -20,6 +20,8 @@ fn indices(inst: Inst<'_>) -> &[u32] {
 
 /// Its bits and its width.
 fn negative(graph: &Graph, constant: NodeId) -> Option<(u64, u32)> {
+    // A negative constant of any width ends with its sign.
+    graph.first(constant).words.last().filter(|last| last.cast_signed() < 0)?;
     let Type::Int { width, is_signed: true } = graph.ty(graph.type_of(constant)) else {
         return None;
     };
@@ -27,22 +29,21 @@ fn negative(graph: &Graph, constant: NodeId) -> Option<(u64, u32)> {
     (sign_extend(bits, width) < 0).then_some((bits, width))
 }
 
-pub(crate) fn mend(graph: &mut Graph, is_kernel: bool, is_optimised: bool) {
+pub(crate) fn mend(graph: &mut Graph, entries: &[NodeId], is_kernel: bool, is_optimised: bool) {
     if is_kernel {
         remove_empty_copies(graph);
     } else {
         make_indices_unsigned(graph);
         if is_optimised {
-            hide_mesh_counts(graph);
+            hide_mesh_counts(graph, entries);
         }
     }
 }
 
 /// A constant count of vertices or primitives must be within the shader's limits, even in a branch that
 /// never runs. A copy of a constant is none.
-fn hide_mesh_counts(graph: &mut Graph) {
-    let entries = graph.of_kind(AtomKind::EntryPoint);
-    let modes: Vec<_> = entries.flat_map(|entry| graph.modes(entry)).collect();
+fn hide_mesh_counts(graph: &mut Graph, entries: &[NodeId]) {
+    let modes: Vec<_> = entries.iter().flat_map(|&entry| graph.modes(entry)).collect();
     let least = |wanted| {
         modes
             .iter()
@@ -101,7 +102,7 @@ fn remove_empty_copies(graph: &mut Graph) {
 /// A negative index lies in code that a test at run time keeps from running. The unsigned constant with
 /// its bits means the same, since an index always counts as signed.
 fn make_indices_unsigned(graph: &mut Graph) {
-    let constants = graph.of_kind(AtomKind::Constant);
+    let constants = graph.with_op(Op::Constant);
     let negatives: HashMap<_, _> =
         constants.filter_map(|node| Some((node, negative(graph, node)?))).collect();
     if negatives.is_empty() {

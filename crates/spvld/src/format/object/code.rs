@@ -50,12 +50,18 @@ impl Code {
     pub fn extend(&mut self, words: &[u32]) -> usize {
         let start = self.words.len();
         self.words.extend_from_slice(words);
+        self.make_room_for_marks();
+        start
+    }
+
+    /// For words that were appended to [`words`](Self::words) directly.
+    #[inline]
+    pub fn make_room_for_marks(&mut self) {
         // One to spare, so that `mark` can always write two.
         let needed = self.words.len() / 64 + 2;
         if self.id_bits.len() < needed {
             self.id_bits.resize(needed.next_multiple_of(32), 0);
         }
-        start
     }
 
     /// Appends `other` with its marks, after some padding, and says where it starts.
@@ -65,7 +71,7 @@ impl Code {
         self.words.extend_from_slice(&other.words);
         self.id_bits.resize(start / 64, 0);
         self.id_bits.extend_from_slice(&other.id_bits);
-        self.extend(&[]);
+        self.make_room_for_marks();
         start
     }
 

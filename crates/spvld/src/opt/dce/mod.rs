@@ -22,6 +22,10 @@ struct Marker<'a> {
     needed: Vec<Parts>,
     /// By header.
     has_live_construct: Vec<bool>,
+    /// The values are visited from the last back, so that most have all their users behind them.
+    /// This is the one under way.
+    sweep: u32,
+    /// Those that the sweep has passed, and of which more is needed since.
     values: Vec<Id>,
     headers: Vec<BlockId>,
     /// For a variable its last store, and for a store the one before.
@@ -40,7 +44,8 @@ pub(super) fn run(
         function,
         needed: vec![Parts::NONE; function.bound()],
         has_live_construct: vec![false; function.blocks.len()],
-        values: Vec::with_capacity(64),
+        sweep: function.bound() as u32,
+        values: Vec::new(),
         headers: Vec::new(),
         stores: vec![0; if function.variables.is_empty() { 0 } else { function.bound() }],
     };
@@ -133,14 +138,17 @@ impl Marker<'_> {
         descriptions
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, id: Id) {
         self.parts(id, Parts::ALL);
     }
 
-    #[inline]
+    #[inline(always)]
     fn parts(&mut self, id: Id, parts: Parts) {
-        if id.is_local() && self.needed[id.number() as usize].add(parts) {
+        if id.is_local()
+            && self.needed[id.number() as usize].add(parts)
+            && id.number() >= self.sweep
+        {
             self.values.push(id);
         }
     }
@@ -169,47 +177,65 @@ impl Marker<'_> {
     }
 
     fn spread(&mut self) {
-        let function = self.function;
         loop {
-            while let Some(id) = self.values.pop() {
-                let own = &function[id];
-                let (graph, facts, needed) =
-                    (self.graph, self.facts, self.needed[id.number() as usize]);
-                parts::of_inputs(graph, facts, function, id, needed, |input, own| {
-                    self.parts(input, own)
-                });
-                self.construct(function[own.block].nesting.parent);
-                match own.form.op {
-                    Op::Phi => self.edges_to(own.block),
-                    Op::Variable => {
-                        let mut store = self.stores.get(id.number() as usize).copied().unwrap_or(0);
-                        while store != 0 {
-                            self.value(Id::local(store));
-                            store = self.stores[store as usize];
-                        }
-                    }
-                    _ => {}
+            while let Some(header) = self.headers.pop() {
+                self.visit_header(header);
+            }
+            let Some(id) = self.values.pop().or_else(|| self.sweep_on()) else { return };
+            self.visit_value(id);
+        }
+    }
+
+    #[inline(always)]
+    fn sweep_on(&mut self) -> Option<Id> {
+        let earlier = self.needed.get(1..self.sweep as usize)?;
+        self.sweep = 1 + earlier.iter().rposition(|&parts| parts != Parts::NONE)? as u32;
+        Some(Id::local(self.sweep))
+    }
+
+    #[inline(always)]
+    fn visit_value(&mut self, id: Id) {
+        let Self { graph, facts, function, .. } = *self;
+        let (own, needed) = (&function[id], self.needed[id.number() as usize]);
+        if parts::needs_all_inputs(graph, own.form, needed) {
+            function.inputs(id).for_each(|input| self.value(input));
+        } else {
+            parts::of_inputs(graph, facts, function, id, needed, |input, own| {
+                self.parts(input, own)
+            });
+        }
+        self.construct(function[own.block].nesting.parent);
+        match own.form.op {
+            Op::Phi => self.edges_to(own.block),
+            Op::Variable => {
+                let mut store = self.stores.get(id.number() as usize).copied().unwrap_or(0);
+                while store != 0 {
+                    self.value(Id::local(store));
+                    store = self.stores[store as usize];
                 }
             }
-            let Some(header) = self.headers.pop() else { return };
-            self.terminator(header);
-            // Each break, continue and fall-through decides how much of it runs.
-            match (function[header].construct, function[header].terminator) {
-                (Construct::Loop { merge, continue_target, .. }, _) => {
-                    [merge, continue_target, header]
-                        .into_iter()
-                        .for_each(|target| self.edges_to(target))
-                }
-                (Construct::Selection { merge, .. }, Terminator::Switch { .. }) => {
-                    let mut targets: Vec<u32> =
-                        function.successors(header).chain([merge]).map(|own| own.0).collect();
-                    targets.sort_unstable();
-                    targets.dedup();
-                    targets.into_iter().for_each(|target| self.edges_to(BlockId(target)))
-                }
-                (Construct::Selection { merge, .. }, _) => self.edges_to(merge),
-                (Construct::None, _) => {}
+            _ => {}
+        }
+    }
+
+    #[inline(never)]
+    fn visit_header(&mut self, header: BlockId) {
+        let function = self.function;
+        self.terminator(header);
+        // Each break, continue and fall-through decides how much of it runs.
+        match (function[header].construct, function[header].terminator) {
+            (Construct::Loop { merge, continue_target, .. }, _) => [merge, continue_target, header]
+                .into_iter()
+                .for_each(|target| self.edges_to(target)),
+            (Construct::Selection { merge, .. }, Terminator::Switch { .. }) => {
+                let mut targets: Vec<u32> =
+                    function.successors(header).chain([merge]).map(|own| own.0).collect();
+                targets.sort_unstable();
+                targets.dedup();
+                targets.into_iter().for_each(|target| self.edges_to(BlockId(target)))
             }
+            (Construct::Selection { merge, .. }, _) => self.edges_to(merge),
+            (Construct::None, _) => {}
         }
     }
 }

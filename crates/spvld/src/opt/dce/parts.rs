@@ -11,7 +11,7 @@ use spvld_grammar::{ExtSet, Id, Op, string};
 use super::Facts;
 use crate::{
     graph::{Graph, NodeId, Type},
-    ir::{Effect, Function, View},
+    ir::{Effect, Form, Function, View},
 };
 
 /// One bit for each part. The last bit stands for all later parts too. A scalar is needed if any is set.
@@ -85,8 +85,17 @@ fn is_assembly(graph: &Graph, facts: &Facts, function: &Function, id: Id) -> boo
         && facts.contents.of(graph, form.ty).is_data()
 }
 
+/// Whether it shows at a glance that the `needed` parts of a result depend on all of each input.
+#[inline(always)]
+pub(super) fn needs_all_inputs(graph: &Graph, form: Form, needed: Parts) -> bool {
+    let has_all_lanes = |count: u32| (!needed.0).trailing_zeros() >= count;
+    let is_scalar = matches!(graph.op(form.ty), Op::TypeFloat | Op::TypeInt | Op::TypeBool);
+    !matches!(form.op, Op::CompositeExtract | Op::VectorShuffle | Op::CompositeInsert)
+        && (needed == Parts::ALL || is_scalar || graph.lanes(form.ty).is_some_and(has_all_lanes))
+}
+
 /// Calls `need` with the parts of each input that the `needed` parts of operation `id` depend on.
-#[inline]
+#[inline(never)]
 pub(super) fn of_inputs(
     graph: &Graph,
     facts: &Facts,
@@ -95,10 +104,7 @@ pub(super) fn of_inputs(
     needed: Parts,
     mut need: impl FnMut(Id, Parts),
 ) {
-    let lanes = |value: Id| match graph.ty(function.type_of(graph, value)) {
-        Type::Vector { count, .. } => Some(count),
-        _ => None,
-    };
+    let lanes = |value: Id| graph.lanes(function.type_of(graph, value));
     let is_assembly = || is_assembly(graph, facts, function, id);
     match function.view(id) {
         View::Extract { composite, path: &[index, ..] } => need(composite, Parts::one(index)),
@@ -122,7 +128,6 @@ pub(super) fn of_inputs(
             let replaced = if deeper.is_empty() && index < Parts::LAST { 1 << index } else { 0 };
             need(composite, Parts(needed.0 & existing & !replaced));
         }
-        _ if needed == Parts::ALL => function.inputs(id).for_each(|input| need(input, Parts::ALL)),
         View::Construct { parts } if is_assembly() => {
             let (is_vector, mut first) = (lanes(id).is_some(), 0);
             for part in parts.iter().copied().map(Id) {
@@ -162,8 +167,12 @@ pub(super) fn cut_loose(graph: &mut Graph, function: &mut Function, needed: &mut
             Op::VectorShuffle | Op::CompositeConstruct | Op::CompositeInsert
         )
     };
-    let composites: Vec<Id> =
-        function.code().filter(is_composite).filter(|&id| !is_dead(needed, id)).collect();
+    let mut composites = Vec::with_capacity(64);
+    function
+        .code()
+        .filter(is_composite)
+        .filter(|&id| !is_dead(needed, id))
+        .for_each(|id| composites.push(id));
     for id in composites {
         for index in 0..function.inputs(id).count() {
             let input = Id(function.operands(id)[index]);

@@ -42,11 +42,12 @@ impl Values<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn lane_count(&self, ty: NodeId) -> Option<usize> {
-        let Type::Vector { count, .. } = self.graph.ty(ty) else { return None };
-        Some(count as usize).filter(|count| (1..=MOST_LANES).contains(count))
+        Some(self.graph.lanes(ty)? as usize).filter(|count| (1..=MOST_LANES).contains(count))
     }
 
+    #[inline(never)]
     pub(super) fn simplify_composite(&mut self, form: Form, operands: &[u32]) -> Option<Id> {
         let view = View::of(form.op, operands);
         match (view, self.lane_count(form.ty)) {

@@ -178,7 +178,7 @@ impl Simplifier<'_> {
         for (column, pred) in (0..).zip(source.preds(block)) {
             self.flow.arrivals[pred.index()].column = column;
         }
-        let mut operands = std::mem::take(&mut self.operands);
+        let mut operands = std::mem::take(&mut self.phi_operands);
         for id in source.iter(source[block].phis) {
             operands.clear();
             for index in 0..self.flow.source_preds.len() {
@@ -194,7 +194,7 @@ impl Simplifier<'_> {
                 None => self.out.find_or_add(Form::phi(form.ty, form.notes), &operands, 0),
             };
         }
-        self.operands = operands;
+        self.phi_operands = operands;
         Ok(())
     }
 
@@ -205,9 +205,10 @@ impl Simplifier<'_> {
         let terminator = match own.terminator {
             Terminator::Placeholder => return Err(Unfit::BrokenBlock),
             Terminator::Leave(id) => {
-                let operands = self.map_operands(id)?;
+                let mut room = Vec::new();
+                let operands = self.map_operands(id, &mut room)?;
                 let (form, out) = (self.source[id].form, &mut self.out);
-                Terminator::Leave(out.function.add(form, &operands, out.block, out.location))
+                Terminator::Leave(out.function.add(form, operands, out.block, out.location))
             }
             Terminator::Jump(target) => Terminator::Jump(self.edge(block, target)?),
             Terminator::Branch { condition, if_true, if_false } => {

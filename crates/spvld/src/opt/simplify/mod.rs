@@ -22,7 +22,7 @@ use super::{Facts, sroa::Slots};
 use crate::{
     constants::specialisation::Specialisation,
     graph::{Graph, NodeId},
-    ir::{BlockId, Effect, Function, Local, Unfit},
+    ir::{BlockId, Effect, Form, Function, Local, Unfit},
 };
 
 /// The most work on dominators and phis: so much for each operation, and so much in any case.
@@ -52,7 +52,7 @@ struct Simplifier<'a> {
     declarations: Vec<Option<Id>>,
     has_handles: bool,
     most_steps: usize,
-    operands: Vec<u32>,
+    phi_operands: Vec<u32>,
 }
 
 pub(super) fn run(
@@ -75,12 +75,15 @@ pub(super) fn run(
         slots,
         has_handles: false,
         most_steps: STEPS_AT_LEAST + STEPS_EACH * source.bound(),
-        operands: Vec::new(),
+        phi_operands: Vec::new(),
     };
     simplifier.start()?;
+    let mut operands = Vec::new();
     for (position, &block) in source.order.iter().enumerate() {
         if position == 0 || simplifier.enter(block)? {
-            source.iter(source[block].code).try_for_each(|id| simplifier.copy(id))?;
+            source
+                .iter(source[block].code)
+                .try_for_each(|id| simplifier.copy(id, &mut operands))?;
             simplifier.leave(block)?;
         }
     }
@@ -101,9 +104,10 @@ impl Simplifier<'_> {
                 if self.slots.part(local.id).is_some() {
                     continue;
                 }
-                let (own, operands) = (&source[local.id], self.map_operands(local.id)?);
+                let (own, mut operands) = (&source[local.id], Vec::new());
+                let operands = self.map_operands(local.id, &mut operands)?;
                 let function = &mut self.out.function;
-                let id = function.add(own.form, &operands, entry, own.location);
+                let id = function.add(own.form, operands, entry, own.location);
                 let all =
                     if are_parameters { &mut function.parameters } else { &mut function.variables };
                 all.push(Local { id, ..*local });
@@ -118,7 +122,7 @@ impl Simplifier<'_> {
     }
 
     /// What a value of the source has become.
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, id: Id) -> Result<Id, Unfit> {
         match (id.is_local(), &mut self.constants) {
             (true, _) => Some(self.map[id.number() as usize])
@@ -129,47 +133,54 @@ impl Simplifier<'_> {
         }
     }
 
-    /// The caller may hand the vector back to `operands`, to spare the next one an allocation.
-    #[inline]
-    fn map_operands(&mut self, id: Id) -> Result<Vec<u32>, Unfit> {
-        let (ids, mut operands) = (self.source[id].form.ids, std::mem::take(&mut self.operands));
-        operands.clear();
-        for (index, &word) in self.source.operands(id).iter().enumerate() {
-            operands.push(match ids.has(index) {
-                true if self.has_handles => {
-                    let value = self.value(Id(word))?;
-                    self.out.bring_here(value).0
-                }
-                true => self.value(Id(word))?.0,
-                false => word,
-            });
+    /// The operands that the copy of `id` has. They are written to `room`, which only grows.
+    #[inline(always)]
+    fn map_operands<'r>(&mut self, id: Id, room: &'r mut Vec<u32>) -> Result<&'r [u32], Unfit> {
+        let (form, words) = (self.source[id].form, self.source.operands(id));
+        if room.len() < words.len() {
+            room.resize(words.len().max(16), 0);
+        }
+        let operands = &mut room[..words.len()];
+        for ((operand, &word), is_id) in operands.iter_mut().zip(words).zip(form.ids.bits()) {
+            *operand = if is_id { self.value(Id(word))?.0 } else { word };
+        }
+        if self.has_handles && !takes_only_numbers(form) {
+            for (operand, _) in operands.iter_mut().zip(form.ids.bits()).filter(|&(_, is_id)| is_id)
+            {
+                *operand = self.out.bring_here(Id(*operand)).0;
+            }
         }
         Ok(operands)
     }
 
-    #[inline]
-    fn copy(&mut self, id: Id) -> Result<(), Unfit> {
+    #[inline(always)]
+    fn copy(&mut self, id: Id, room: &mut Vec<u32>) -> Result<(), Unfit> {
         let form = self.source[id].form;
         self.out.location = self.source[id].location;
         if !self.slots.all.is_empty() && self.copy_on_slots(id)? {
             return Ok(());
         }
-        let operands = self.map_operands(id)?;
+        let operands = self.map_operands(id, room)?;
         self.map[id.number() as usize] = match (form.op, form.effect) {
-            (Op::Load, _) => self.load(form, &operands),
-            (Op::Store, _) => self.store(form, &operands),
-            (Op::ImageRead | Op::ImageSparseRead, _) => self.read_image(form, &operands),
-            (_, Effect::Pure | Effect::Guarded) => self.out.compute(form, &operands),
+            (Op::Load, _) => self.load(form, operands),
+            (Op::Store, _) => self.store(form, operands),
+            (Op::ImageRead | Op::ImageSparseRead, _) => self.read_image(form, operands),
+            (_, Effect::Pure | Effect::Guarded) => self.out.compute(form, operands),
             (Op::SampledImage, _) => {
                 self.has_handles = true;
-                self.out.find_or_add(form, &operands, 0)
+                self.out.find_or_add(form, operands, 0)
             }
             // Between two opaque operations, a block's invocations stay the same.
-            (_, Effect::Fixed) => self.out.find_or_add(form, &operands, self.epoch()),
-            (_, Effect::Describes) => self.out.add(form, &operands),
-            (_, Effect::Opaque | Effect::LocalStore) => self.opaque(form, &operands),
+            (_, Effect::Fixed) => self.out.find_or_add(form, operands, self.epoch()),
+            (_, Effect::Describes) => self.out.add(form, operands),
+            (_, Effect::Opaque | Effect::LocalStore) => self.opaque(form, operands),
         };
-        self.operands = operands;
         Ok(())
     }
+}
+
+#[inline(always)]
+fn takes_only_numbers(form: Form) -> bool {
+    (Op::SNegate..Op::Select).contains(&form.op)
+        || form.op == Op::ExtInst && form.effect == Effect::Pure
 }

@@ -83,6 +83,40 @@ const CHAINS: ([u8; OPCODES], [u8; RULES.len()]) = {
     (first, next)
 };
 
+/// What shows at a glance of an operation's operands, one bit each. Most rules need something that
+/// most operations lack, and are then not tried.
+type Traits = u64;
+const CONSTANT: Traits = 1;
+/// The last two operands are the same.
+const TWINS: Traits = 1 << 1;
+
+/// Some operand is the result of this opcode, or of another with the same bit.
+#[inline(always)]
+const fn made_by(op: Op) -> Traits {
+    1 << (op.0 % 64) & !(CONSTANT | TWINS)
+}
+
+/// For each rule, the traits without which it cannot match.
+const NEEDED: [Traits; RULES.len()] = {
+    let (mut all, mut index) = ([0; RULES.len()], 0);
+    while index < RULES.len() {
+        let mut rest = RULES[index].operands;
+        if let [.., Pattern::Leaf(Leaf::X), Pattern::Leaf(Leaf::X)] = rest {
+            all[index] = TWINS;
+        }
+        while let [first, others @ ..] = rest {
+            all[index] |= match *first {
+                Pattern::Leaf(Leaf::X | Leaf::Y | Leaf::Z) => 0,
+                Pattern::Leaf(_) => CONSTANT,
+                Pattern::Operation(op, _) => made_by(op),
+            };
+            rest = others;
+        }
+        index += 1;
+    }
+    all
+};
+
 #[inline]
 pub(super) fn is_commutative(op: Op) -> bool {
     matches!(
@@ -106,18 +140,36 @@ pub(super) fn is_commutative(op: Op) -> bool {
 impl Values<'_> {
     #[inline]
     pub(super) fn apply_rules(&mut self, form: Form, operands: &[u32]) -> Option<Id> {
-        let mut index = *CHAINS.0.get(form.op.0 as usize)?;
-        while let Some(rule) = RULES.get(index as usize) {
-            let mut matched = Matched::default();
-            if self.operands_match(form.op, rule.operands, operands, &mut matched)
-                && let Some(value) = self.build(&rule.result, form, &matched)
-                && self.type_of(value) == form.ty
+        let mut index = *CHAINS.0.get(form.op.0 as usize).filter(|&&first| first != NO_RULE)?;
+        let traits = self.traits(operands);
+        while let Some(&needed) = NEEDED.get(index as usize) {
+            if needed & !traits == 0
+                && let Some(value) = self.apply_rule(&RULES[index as usize], form, operands)
             {
                 return Some(value);
             }
             index = CHAINS.1[index as usize];
         }
         None
+    }
+
+    #[inline(always)]
+    fn traits(&self, operands: &[u32]) -> Traits {
+        let of_one = |&word: &u32| match Id(word).is_local() {
+            true => made_by(self.function[Id(word)].form.op),
+            false => CONSTANT,
+        };
+        let has_twins = matches!(*operands, [.., a, b] if a == b);
+        operands.iter().map(of_one).fold(if has_twins { TWINS } else { 0 }, |all, one| all | one)
+    }
+
+    #[inline(never)]
+    fn apply_rule(&mut self, rule: &Rule, form: Form, operands: &[u32]) -> Option<Id> {
+        let mut matched = Matched::default();
+        if !self.operands_match(form.op, rule.operands, operands, &mut matched) {
+            return None;
+        }
+        self.build(&rule.result, form, &matched).filter(|&value| self.type_of(value) == form.ty)
     }
 
     fn operands_match(

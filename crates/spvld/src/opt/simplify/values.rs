@@ -28,6 +28,10 @@ pub(super) struct Values<'a> {
     /// Where new operations go, and where they stand in the source.
     pub block: BlockId,
     pub location: LocationId,
+    /// For each value, the first operation that has it as its latest operand. An equal operation has
+    /// the same latest operand, and most values have one user, so most look-ups end here.
+    first_users: Vec<Id>,
+    /// All the others.
     known: HashTable<Known>,
 }
 
@@ -45,6 +49,16 @@ fn hash(form: Form, operands: &[u32], epoch: u32) -> u32 {
     (operands.iter().copied().fold(head, mix) >> 32) as u32
 }
 
+#[inline(always)]
+fn is_equal(function: &Function, id: Id, form: Form, operands: &[u32]) -> bool {
+    let own = &function[id].form;
+    (own.op, own.ty, own.notes) == (form.op, form.ty, form.notes)
+        && match (function.operands(id), operands) {
+            (&[a, b], &[c, d]) => (a, b) == (c, d) || (a, b) == (d, c) && is_commutative(form.op),
+            (own, _) => own.iter().eq(operands),
+        }
+}
+
 impl<'a> Values<'a> {
     pub fn new(graph: &'a mut Graph, facts: &'a Facts, source: &Function, slots: usize) -> Self {
         let blocks = source.order.len() + 1;
@@ -58,7 +72,8 @@ impl<'a> Values<'a> {
             timeline: Timeline::new(slots, blocks),
             block: BlockId::NONE,
             location: LocationId::NONE,
-            known: HashTable::with_capacity(source.bound() / 2),
+            first_users: Vec::with_capacity(source.bound()),
+            known: HashTable::with_capacity(source.bound() / 16),
         }
     }
 
@@ -101,14 +116,14 @@ impl<'a> Values<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn simplify(&mut self, form: Form, operands: &[u32]) -> Option<Id> {
         let meaning = self.notes.meaning(form.notes);
         if meaning.is_special {
             return None;
         }
-        let mut ids = operands.iter().enumerate().filter(|&(index, _)| form.ids.has(index));
-        if ids.all(|(_, &word)| !Id(word).is_local()) && form.op != Op::AccessChain {
+        let is_local = |(&word, is_id): (&u32, bool)| is_id && Id(word).is_local();
+        if !operands.iter().zip(form.ids.bits()).any(is_local) && form.op != Op::AccessChain {
             let folder = if meaning.is_precise { self.folder.exact() } else { self.folder };
             if let Some(constant) = folder.fold(self.graph, form.op, form.ty, operands) {
                 return Some(constant.into());
@@ -127,6 +142,7 @@ impl<'a> Values<'a> {
     }
 
     /// Makes one access chain of two in a row.
+    #[inline(never)]
     fn join_chains(&mut self, form: Form, operands: &[u32]) -> Option<Id> {
         /// A longer chain is not worth its words.
         const MOST_OPERANDS: usize = 16;
@@ -165,31 +181,59 @@ impl<'a> Values<'a> {
     /// is [`Effect::Fixed`] must stand in the same block.
     #[inline]
     pub fn find_or_add(&mut self, form: Form, operands: &[u32], epoch: u32) -> Id {
-        let swapped = match *operands {
-            [a, b] if is_commutative(form.op) => Some([b, a]),
-            _ => None,
+        // A literal may pass for a value here, which does no harm.
+        let latest = Id(operands.iter().fold(0, |latest, &word| latest.max(word)));
+        let row = latest.number() as usize;
+        if epoch != 0 || !latest.is_local() || row >= self.function.bound() {
+            return self.find_by_hash(form, operands, epoch);
+        }
+        if row >= self.first_users.len() {
+            self.first_users.resize(row + 64, Id::default());
+        }
+        match self.first_users[row] {
+            Id(0) => {}
+            first if !is_equal(&self.function, first, form, operands) => {
+                return self.find_by_hash(form, operands, epoch);
+            }
+            first if self.can_reuse(first, form) => return first,
+            _ => {}
+        }
+        self.first_users[row] = self.add(form, operands);
+        self.first_users[row]
+    }
+
+    #[inline(never)]
+    fn find_by_hash(&mut self, form: Form, operands: &[u32], epoch: u32) -> Id {
+        let hash = match *operands {
+            [a, b] if is_commutative(form.op) => hash(form, &[a.min(b), a.max(b)], epoch),
+            _ => hash(form, operands, epoch),
         };
-        let sorted = swapped.as_ref().map_or(operands, |swapped| operands.min(swapped));
-        let (hash, function) = (hash(form, sorted, epoch), &self.function);
-        let is_equal = |known: &Known| {
-            let own = function[known.id].form;
-            (known.hash, known.epoch, own.op, own.ty, own.notes)
-                == (hash, epoch, form.op, form.ty, form.notes)
-                && (function.operands(known.id) == operands
-                    || swapped.is_some_and(|swapped| function.operands(known.id) == swapped))
+        let function = &self.function;
+        let is_it = |known: &Known| {
+            (known.hash, known.epoch) == (hash, epoch)
+                && is_equal(function, known.id, form, operands)
         };
-        let Some(known) = self.known.find_mut(spread(hash), is_equal) else {
+        let Some(earlier) = self.known.find(spread(hash), is_it).map(|known| known.id) else {
             let id = self.add(form, operands);
-            let known = Known { id, hash, epoch };
-            self.known.insert_unique(spread(hash), known, |known| spread(known.hash));
+            self.known
+                .insert_unique(spread(hash), Known { id, hash, epoch }, |known| spread(known.hash));
             return id;
         };
-        let block = self.function[known.id].block;
-        if block != self.block && (form.effect >= Effect::Fixed || !self.timeline.dominates(block))
-        {
-            known.id = self.function.append(form, operands, self.block, self.location);
+        if self.can_reuse(earlier, form) {
+            return earlier;
         }
-        known.id
+        let id = self.add(form, operands);
+        self.known
+            .find_mut(spread(hash), |known| known.id == earlier)
+            .into_iter()
+            .for_each(|known| known.id = id);
+        id
+    }
+
+    #[inline]
+    fn can_reuse(&self, equal: Id, form: Form) -> bool {
+        let block = self.function[equal].block;
+        block == self.block || form.effect < Effect::Fixed && self.timeline.dominates(block)
     }
 
     /// Whether `ty` is that of an image or a sampler in a shader.

@@ -14,7 +14,6 @@
 
 mod plan;
 
-use foldhash::HashMap;
 use spvld_grammar::{Id, Op};
 
 use self::plan::Plan;
@@ -80,7 +79,7 @@ pub(super) fn run(
         facts,
         cloner: Cloner::in_place(source),
         out: source.clone(),
-        outliving: HashMap::default(),
+        outliving: Vec::new(),
     };
     unroller.out.order.clear();
     let mut done = 0;
@@ -92,7 +91,9 @@ pub(super) fn run(
     let Unroller { mut out, outliving, .. } = unroller;
     out.order.extend(&source.order[done..]);
     if !outliving.is_empty() {
-        out.replace_uses(|id| outliving.get(&id).copied().unwrap_or(id));
+        out.replace_uses(|id| {
+            outliving.get(id.number() as usize).filter(|_| id.is_local()).copied().unwrap_or(id)
+        });
     }
     out.nest().map(|()| Some(out))
 }
@@ -137,8 +138,9 @@ struct Unroller<'a> {
     facts: &'a Facts,
     cloner: Cloner<'a>,
     out: Function,
-    /// For each value that outlives its loop, the phi that stands for it afterwards.
-    outliving: HashMap<Id, Id>,
+    /// For each value that outlives its loop, the phi that stands for it afterwards. Any other has
+    /// itself, up to the last such value.
+    outliving: Vec<Id>,
 }
 
 impl Unroller<'_> {
@@ -178,7 +180,9 @@ impl Unroller<'_> {
         for (&value, column) in escaping.iter().zip(&columns[merge_phis.len()..]) {
             let Form { ty, notes, .. } = source[value].form;
             let form = Form::phi(ty, self.facts.tables.notes.meaning(notes).of_value);
-            self.outliving.insert(value, out.append(form, column, merge, LocationId::NONE));
+            self.outliving.extend((self.outliving.len() as u32..=value.number()).map(Id::local));
+            self.outliving[value.number() as usize] =
+                out.append(form, column, merge, LocationId::NONE);
         }
         // A later loop names the values of this one as they were, until all are replaced together.
         escaping.iter().for_each(|&value| self.cloner.set_value(value, value));

@@ -27,6 +27,7 @@ use crate::{
 pub(crate) fn name(graph: &mut Graph, program: &mut Program, job: Job<'_>, log: &mut Log) {
     naming::rename(graph, program, log);
     naming::merge_repeats(graph, program, job, log);
+    program.calls_entries = wrappers::has_callers(graph, program);
 }
 
 /// Gives the job anew, as a workgroup size may need a later version.

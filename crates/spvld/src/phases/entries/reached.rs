@@ -39,7 +39,12 @@ impl<'a> Reached<'a> {
         roots: impl Iterator<Item = NodeId>,
     ) -> Self {
         let (order, is_shader) = (calls::call_order_from(graph, roots), !job.target.is_kernel());
-        let shader_nodes = order.nodes().iter().filter(|_| is_shader);
+        // The validator reports a variable that its own module's stage cannot have.
+        let has_several_modules = !job.units.are_one_compilation(job.units.ids());
+        let is_restricted = |&&node: &&NodeId| {
+            is_shader && (has_several_modules || graph.kind(node) == AtomKind::Function)
+        };
+        let shader_nodes = order.nodes().iter().filter(is_restricted);
         let restrictions: HashMap<_, _> = shader_nodes
             .map(|&node| (node, stages::restrictions(graph, node, job.target.version)))
             .filter(|(_, found)| !found.is_empty())

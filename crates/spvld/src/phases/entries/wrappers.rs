@@ -33,19 +33,31 @@ fn signature_notes(graph: &Graph, from: NodeId, to: &[Id]) -> Vec<Instruction> {
     moved.collect()
 }
 
+fn functions_of_entries(graph: &Graph, program: &Program) -> HashSet<NodeId> {
+    program.entries.iter().map(|&entry| graph.entry_function(entry)).collect()
+}
+
+fn callers(graph: &Graph, functions: &HashSet<NodeId>) -> Vec<NodeId> {
+    graph.functions_using(|used| {
+        graph.kind(used).is_linkable() && functions.contains(&graph.canon(used))
+    })
+}
+
+/// Whether any function calls an entry point. Optimising can only remove such calls.
+pub(super) fn has_callers(graph: &Graph, program: &Program) -> bool {
+    !program.entries.is_empty() && !callers(graph, &functions_of_entries(graph, program)).is_empty()
+}
+
 pub(super) fn wrap(graph: &mut Graph, program: &Program) {
     if program.entries.is_empty() {
         return;
     }
-    let functions: HashSet<NodeId> =
-        program.entries.iter().map(|&entry| graph.entry_function(entry)).collect();
+    let functions = functions_of_entries(graph, program);
     let has_linkage =
         program.exports.iter().chain(&program.undefined).map(|&node| graph.canon(node));
     let mut needs_wrapper: HashSet<NodeId> =
         has_linkage.filter(|node| functions.contains(node)).collect();
-    let is_entry =
-        |used: NodeId| graph.kind(used).is_linkable() && functions.contains(&graph.canon(used));
-    let callers = graph.functions_using(is_entry);
+    let callers = if program.calls_entries { callers(graph, &functions) } else { Vec::new() };
     if callers.is_empty() && needs_wrapper.is_empty() {
         return;
     }

@@ -77,9 +77,9 @@ pub(super) fn check(graph: &Graph, layout: &Layout, job: Job<'_>, log: &mut Log)
 
 fn unsized_entry_beside_workgroup_matrix(graph: &Graph, layout: &Layout) -> Option<[NodeId; 2]> {
     let matrix = layout.definitions.iter().copied().find(|&node| {
-        let matrix = view::TypeCooperativeMatrixKHR::of(graph.first(node));
-        matrix.and_then(|matrix| graph.integer_operand(matrix.scope))
-            == Some(Scope::Workgroup.0.into())
+        let scope =
+            || graph.integer_operand(view::TypeCooperativeMatrixKHR::of(graph.first(node))?.scope);
+        graph.op(node) == Op::TypeCooperativeMatrixKHR && scope() == Some(Scope::Workgroup.0.into())
     })?;
     let sizes = [ExecutionMode::LocalSize, ExecutionMode::LocalSizeId];
     let is_unsized = |&entry: &NodeId| {

@@ -93,7 +93,7 @@ pub(super) fn mend_forward_references(graph: &mut Graph, layout: &Layout) {
             && graph.op(node) == Op::ExtInstWithForwardRefsKHR
             && !graph.code_uses(node).iter().any(is_later)
         {
-            graph.set_op(graph.first(node).at, Op::ExtInst);
+            graph.set_first_op(node, Op::ExtInst);
         }
     }
 }

@@ -120,16 +120,17 @@ impl Catalogue {
         log: &mut Log,
     ) -> Fatal<()> {
         let key = key.trim();
-        let found = match key.parse() {
-            Ok(id) if self.reached.contains_key(&id) => Some(self.with_id(id).collect()),
-            Ok(id) => self.declared(units)?.ids.contains(&id).then(Vec::new),
-            Err(_) => self.called(key, units, log)?,
+        let (numbered, named) = match key.parse() {
+            Ok(id) if self.reached.contains_key(&id) => (Some(self.with_id(id)), Some(Vec::new())),
+            Ok(id) => (None, self.declared(units)?.ids.contains(&id).then(Vec::new)),
+            Err(_) => (None, self.called(key, units, log)?),
         };
-        let Some(found) = found else {
+        let Some(named) = named else {
             return self.unknown(units, key, log).map(|problem| log.report(problem));
         };
-        let mut constants: Vec<NodeId> = found.iter().filter_map(|own| own.constant).collect();
-        constants.dedup();
+        let mut last = None;
+        let constants = numbered.into_iter().flatten().chain(named).filter_map(|own| own.constant);
+        let constants = constants.filter(|&own| last.replace(own) != Some(own));
         for constant in constants {
             match values::parse(graph, graph.type_of(constant), text) {
                 Some(_) if self.is_dead(constant) => {}

@@ -28,8 +28,10 @@ pub(crate) fn fix(
     log: &mut Log,
 ) {
     let mut is_live = liveness::mark_live(graph, &liveness::roots(graph, program));
-    let open: Vec<NodeId> =
-        graph.ids().filter(|&node| is_live[node] && is_specializable(graph, node)).collect();
+    let open: Vec<NodeId> = graph
+        .of_kind(AtomKind::Constant)
+        .filter(|&node| is_live[node] && is_specializable(graph, node))
+        .collect();
     let values: Vec<NodeId> = open.iter().map(|&node| constants.value(graph, node)).collect();
     let mut fixed = HashSet::default();
     for (node, value) in open.into_iter().zip(values).filter(|(node, value)| node != value) {

@@ -21,12 +21,15 @@ pub(super) fn parse(graph: &Graph, ty: NodeId, text: &str) -> Option<u64> {
             _ => (graph.width(ty)? as usize == count).then_some(bits),
         };
     }
+    if graph.op(ty) == Op::TypeBool {
+        let is_any =
+            |words: [&str; 2]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
+        return is_any(["true", "1"]).then_some(1).or_else(|| is_any(["false", "0"]).then_some(0));
+    }
     let text = text.trim().to_ascii_lowercase();
     let digits = text.trim_start_matches(['-', '+']);
-    let suffixes: &[&str] = match (graph.op(ty), &*text) {
-        (Op::TypeBool, "true" | "1") => return Some(1),
-        (Op::TypeBool, "false" | "0") => return Some(0),
-        (Op::TypeInt, _) => &["ull", "ul", "ll", "us", "u", "l"],
+    let suffixes: &[&str] = match graph.op(ty) {
+        Op::TypeInt => &["ull", "ul", "ll", "us", "u", "l"],
         _ if digits == "inf" => return infinity(graph, ty, &text[..text.len() - digits.len()]),
         _ if digits.starts_with("0x") => &[],
         _ => &["lf", "hf", "f", "h"],
