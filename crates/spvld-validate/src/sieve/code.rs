@@ -1,8 +1,10 @@
 //! The plain forms of instructions in blocks. None needs a capability beyond `Shader`, a later version
 //! than 1.0, or a stage, so that only its operands decide.
 
+use std::ops::RangeInclusive;
+
 use spvld_grammar::{
-    ExtSet, Inst, Op, Shape,
+    ExtSet, Inst, Op, Shape, Version,
     enums::{MemoryAccess, SelectionControl, StorageClass},
     glsl,
 };
@@ -92,6 +94,25 @@ impl Sieve {
             (Op::ExtInst, [_, _, _, set, number, operands @ ..]) => {
                 self.passes_extended(module, inst, result, (*set, *number), operands)
             }
+            (Op::Dot, &[_, _, _, left, right]) if result.is(FLOAT | SCALAR) => self
+                .common_type(module, inst, [left, right])
+                .is_some_and(|ty| ty.is(VECTOR) && ty.scalar == result.id),
+            (_, &[_, _, _, left, right])
+                if FLOAT_COMPARISONS.contains(&op) && result.is(BOOL | SCALAR) =>
+            {
+                self.common_type(module, inst, [left, right])
+                    .is_some_and(|ty| ty.is(FLOAT | SCALAR))
+            }
+            (Op::Select, &[_, _, _, condition, left, right])
+                if result.is(NUMBER | SCALAR | VECTOR) =>
+            {
+                let fits = |ty: &Type| match ty.is(BOOL | SCALAR) {
+                    true => result.is(SCALAR) || module.version >= Version::V1_4,
+                    false => ty.is(BOOL | V2 | V3 | V4) && ty.count == result.count,
+                };
+                self.common_type(module, inst, [left, right]).is_some_and(|ty| ty.id == result.id)
+                    && self.common_type(module, inst, [condition]).is_some_and(fits)
+            }
             (Op::SelectionMerge, &[_, _, control]) => {
                 let next = module.inst_at(inst.end() as u32).op();
                 control <= SelectionControl::DontFlatten.0
@@ -126,6 +147,15 @@ impl Sieve {
     ) -> bool {
         let (set, rule): (_, fn(&Site<'_>) -> Verdict) =
             match module.import(set).and_then(|import| import.set) {
+                Some(ExtSet::Glsl)
+                    if floats_taken_by(number) == Some(operands.len())
+                        && result.is(FLOAT | SCALAR | VECTOR | W32) =>
+                {
+                    let ty = Some(module.def(result.id).row);
+                    return operands
+                        .iter()
+                        .all(|&id| self.type_of(module, inst, id, Def::RESTRICTED) == ty);
+                }
                 Some(set @ ExtSet::Glsl) if !glsl::INTERPOLATIONS.contains(&number) => {
                     (set, extended::glsl)
                 }
@@ -162,6 +192,19 @@ impl Sieve {
             && self.type_of(module, inst, right, Def::RESTRICTED) == Some(ty)
     }
 
+    /// The type that all of these values have.
+    #[inline(always)]
+    fn common_type<'m, const N: usize>(
+        &mut self,
+        module: &'m Module<'_>,
+        inst: Inst<'_>,
+        ids: [u32; N],
+    ) -> Option<&'m Type> {
+        let mut types = ids.into_iter().map(|id| self.type_of(module, inst, id, Def::RESTRICTED));
+        let first = types.next()??;
+        types.all(|ty| ty == Some(first)).then(|| &module.types[first as usize])
+    }
+
     #[inline(always)]
     fn values(&mut self, module: &Module<'_>, inst: Inst<'_>, ids: &[u32]) -> bool {
         ids.iter().all(|&id| self.type_of(module, inst, id, Def::RESTRICTED).is_some())
@@ -180,8 +223,21 @@ impl Sieve {
     }
 }
 
+const FLOAT_COMPARISONS: RangeInclusive<Op> = Op::FOrdEqual..=Op::FUnordGreaterThanEqual;
+
+/// How many operands a function of `GLSL.std.450` has, if it takes and gives floats of one type.
+#[inline(always)]
+fn floats_taken_by(number: u32) -> Option<usize> {
+    match number {
+        1..=4 | 6 | 8..=24 | 27..=32 | 69 => Some(1),
+        25 | 26 | 37 | 40 | 48 | 71 | 79 | 80 => Some(2),
+        43 | 46 | 49 | 50 | 70 | 81 => Some(3),
+        _ => None,
+    }
+}
+
 /// From `vloadn` to `printf`, in `OpenCL.std`.
-const OPENCL_WITH_LITERALS: std::ops::RangeInclusive<u32> = 171..=185;
+const OPENCL_WITH_LITERALS: RangeInclusive<u32> = 171..=185;
 
 /// Whether an opcode computes a result from a fixed number of values, and every such module has it.
 #[inline(always)]
@@ -202,7 +258,7 @@ fn computes(site: &Site<'_>) -> Verdict {
 
 #[cfg(test)]
 mod tests {
-    use spvld_grammar::{Category, Item, Quantifier, Version, enums::Capability};
+    use spvld_grammar::{Category, Item, Quantifier, enums::Capability};
 
     use super::*;
 
@@ -225,6 +281,14 @@ mod tests {
                 );
                 assert!(has_only_single_ids(item) && Shape::of(op).result() == 2, "{op}");
             }
+        }
+    }
+
+    #[test]
+    fn the_grammar_agrees_on_how_many_floats_a_function_takes() {
+        for item in ExtSet::Glsl.instructions() {
+            let count = floats_taken_by(item.value());
+            assert!(count.is_none_or(|count| count == item.operands().len()), "{}", item.name());
         }
     }
 

@@ -104,8 +104,11 @@ impl Forms {
         if is_passed_unread(site) {
             return Ok(None);
         }
-        if let Some(ids) = only_ids(site) {
-            self.heads[slot(head_key(site))] = Head { key: head_key(site), ids, selector: 0 };
+        if let Some(ids) = plain_ids(site) {
+            self.far_ids.extend((32..site.len()).rev());
+            if self.far_ids.is_empty() {
+                self.heads[slot(head_key(site))] = Head { key: head_key(site), ids, selector: 0 };
+            }
             return Ok(Some(ids));
         }
         let (mut ids, mut selector, mut verdict) = (0, 0, Ok(true));
@@ -143,15 +146,26 @@ impl Forms {
     }
 }
 
-/// The ids of an instruction that has a fixed number of them, and no other operands.
-fn only_ids(site: &Site<'_>) -> Option<u32> {
-    let operands = site.op().item()?.operands();
-    let is_one_id = |operand: &Operand| {
-        operand.quantifier == Quantifier::One && operand.kind.category() == Category::Id
+/// The ids of an instruction that has a fixed number of ids and integers, and then perhaps a list of ids.
+fn plain_ids(site: &Site<'_>) -> Option<u32> {
+    let is_id = |operand: &Operand| operand.kind.category() == Category::Id;
+    let (fixed, has_list) = match site.op().item()?.operands() {
+        [fixed @ .., last] if last.quantifier == Quantifier::ZeroOrMore && is_id(last) => {
+            (fixed, true)
+        }
+        all => (all, false),
     };
-    let is_plain =
-        operands.len() + 1 == site.len() && site.len() < 32 && operands.iter().all(is_one_id);
-    is_plain.then(|| (1 << site.len()) - (2 << Shape::of(site.op()).result()))
+    let is_one_word = |operand: &Operand| {
+        operand.quantifier == Quantifier::One
+            && (is_id(operand) || operand.kind == Kind::LiteralInteger)
+    };
+    let listed = site.len().checked_sub(fixed.len() + 1)?;
+    if (listed > 0 && !has_list) || fixed.len() > 30 || !fixed.iter().all(is_one_word) {
+        return None;
+    }
+    let literals = fixed.iter().rev().fold(0, |bits, own| bits << 1 | u32::from(!is_id(own))) << 1;
+    let words = u32::MAX >> 32_usize.saturating_sub(site.len());
+    Some(words & !literals & u32::MAX << (1 + Shape::of(site.op()).result()))
 }
 
 fn is_passed_unread(site: &Site<'_>) -> bool {
