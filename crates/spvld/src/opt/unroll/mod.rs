@@ -1,8 +1,9 @@
 //! Unrolls counted loops fully. One run takes the innermost of them, and the rounds between the runs
 //! show how large each has become, and may give an inner loop its count.
 //!
-//! The copies stand in a loop that never repeats, so that each `break` means what it did. `simplify`
-//! then cuts the tests, and `simplify_cfg` removes that loop.
+//! The copies of a loop that only its test leaves follow each other. Those of any other stand in a loop
+//! that never repeats, so that each `break` means what it did. `simplify` then cuts the tests, and
+//! `simplify_cfg` removes that loop.
 //!
 //! ```text
 //! for (i = 0; i < 2; i++)        once { i = 0; if (true) body(i); else break;
@@ -154,7 +155,8 @@ impl Unroller<'_> {
         let mut start = first;
         for round in 0..=plan.rounds {
             let next = self.copy_round(plan, round, pred, start)?;
-            for (index, &from) in source.preds(merge).iter().enumerate() {
+            let may_leave = !plan.is_straight || round == plan.rounds;
+            for (index, &from) in source.preds(merge).iter().enumerate().filter(|_| may_leave) {
                 exits.push(self.cloner.end(from));
                 let values = merge_phis.iter().map(|&phi| Id(source.operands(phi)[index]));
                 for (column, value) in
@@ -166,14 +168,17 @@ impl Unroller<'_> {
             (pred, start) = (self.cloner.end(plan.latch), next);
         }
         let out = &mut self.out;
-        let never = out.add(Form::statement(Op::Unreachable), &[], start, LocationId::NONE);
-        out[start].terminator = Terminator::Leave(never);
-        out.set_preds(start, [pred]);
-        let (continue_target, control) = (out.add_block(), Run::of(&mut out.words, [0]));
-        out.order.extend([start, continue_target]);
         out.keep_only_way_in(header);
         (out[header].phis, out[header].terminator) = (Default::default(), Terminator::Jump(first));
-        out[header].construct = Construct::Loop { merge, continue_target, control };
+        out[header].construct = Construct::None;
+        if !plan.is_straight {
+            let never = out.add(Form::statement(Op::Unreachable), &[], start, LocationId::NONE);
+            out[start].terminator = Terminator::Leave(never);
+            out.set_preds(start, [pred]);
+            let (continue_target, control) = (out.add_block(), Run::of(&mut out.words, [0]));
+            out.order.extend([start, continue_target]);
+            out[header].construct = Construct::Loop { merge, continue_target, control };
+        }
 
         out.set_preds(merge, exits);
         merge_phis.iter().zip(&columns).for_each(|(&phi, column)| out.set_operands(phi, column));
@@ -207,13 +212,13 @@ impl Unroller<'_> {
                 out.append(source[phi].form, &[value.0], start, source[phi].location),
             );
         }
-        let (body, next) = (&plan.blocks(source)[1..], out.add_block());
+        let (body, next) = (&plan.blocks_of_round(source, round)[1..], out.add_block());
         body.iter().for_each(|&block| cloner.set_start(block, out.add_block()));
         cloner.set_start(header, next);
         cloner.set_end(header, start);
         out.set_preds(start, [pred]);
         out[start].terminator = Terminator::Jump(cloner.start(body[0]));
-        if plan.has_continues {
+        if plan.has_continues && body.contains(&plan.continue_target) {
             out.open_switch(graph, start, cloner.start(plan.continue_target));
         }
         out.order.push(start);
@@ -222,8 +227,12 @@ impl Unroller<'_> {
             out.order.push(cloner.start(block));
         }
         body.iter().try_for_each(|&block| cloner.connect(block, out))?;
-        if let Some(condition) = out[cloner.end(plan.test)].terminator.choice_mut() {
-            *condition = plan.conditions[usize::from(round == plan.rounds)];
+        let (test, is_last) = (cloner.end(plan.test), round == plan.rounds);
+        if plan.is_straight {
+            let taken = out.successors(test).find(|&target| (target == plan.merge) == is_last);
+            out[test].terminator = Terminator::Jump(taken.ok_or(Unfit::BrokenBlock)?);
+        } else if let Some(condition) = out[test].terminator.choice_mut() {
+            *condition = plan.conditions[usize::from(is_last)];
         }
         Ok(next)
     }

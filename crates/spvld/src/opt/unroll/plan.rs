@@ -40,6 +40,8 @@ pub(super) struct Plan {
     pub conditions: [Id; 2],
     /// Only that branch leads to the merge block.
     pub has_one_exit: bool,
+    /// And it leads there at once, so that a jump can take its place in each copy.
+    pub is_straight: bool,
 }
 
 impl Plan {
@@ -47,6 +49,15 @@ impl Plan {
     pub fn blocks<'a>(&self, function: &'a Function) -> &'a [BlockId] {
         &function.order
             [function.position(self.header) as usize..function.position(self.merge) as usize]
+    }
+
+    /// Those that a copy needs. The last of a straight loop ends at the test.
+    pub fn blocks_of_round<'a>(&self, function: &'a Function, round: usize) -> &'a [BlockId] {
+        let up_to_test = function.position(self.test) - function.position(self.header);
+        match self.is_straight && round == self.rounds {
+            true => &self.blocks(function)[..=up_to_test as usize],
+            false => self.blocks(function),
+        }
     }
 }
 
@@ -143,6 +154,7 @@ impl Planner<'_> {
             rounds: 0,
             conditions: [Id::default(); 2],
             has_one_exit: false,
+            is_straight: false,
         };
         let words =
             || plan.blocks(function).iter().map(|&block| function.words_of(block)).sum::<usize>();
@@ -157,6 +169,10 @@ impl Planner<'_> {
         let (words, boolean) = (words(), function.type_of(self.graph, test.condition));
         (plan.rounds, plan.test, plan.has_one_exit) =
             (rounds, test.block, function.preds(merge).iter().all(|&own| own == test.exit));
+        plan.is_straight = plan.has_one_exit
+            && test.exit == test.block
+            && function[test.block].construct.merge().is_none()
+            && function.successors(test.block).any(|target| target != merge);
         plan.conditions = [!test.leaves_if, test.leaves_if]
             .map(|own| self.graph.scalar_constant(boolean, own.into()).into());
         if plan.blocks(function).iter().any(|&own| function[own].nesting.is_irregular) {
