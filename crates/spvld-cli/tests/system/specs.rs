@@ -150,6 +150,16 @@ fn a_value_that_breaks_the_module_is_an_error() {
         layout(binding = 0) buffer Data { uint first[N]; uint last; };
         void main() { last = first[0]; }";
     scratch.glsl("block.comp", &[], block);
+    let listed = "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main \"main\"
+        OpExecutionMode %main LocalSize 1 1 1 OpName %N \"N\" OpDecorate %N SpecId 0 OpDecorate %Data BufferBlock
+        OpMemberDecorate %Data 0 Offset 0 OpDecorate %pair ArrayStride 4 OpDecorate %data DescriptorSet 0
+        OpDecorate %data Binding 0 %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0
+        %zero = OpConstant %uint 0 %N = OpSpecConstant %uint 2 %pair = OpTypeArray %uint %N
+        %Data = OpTypeStruct %pair %to_data = OpTypePointer Uniform %Data %to_pair = OpTypePointer Uniform %pair
+        %zeros = OpConstantComposite %pair %zero %zero %data = OpVariable %to_data Uniform
+        %main = OpFunction %void None %action %entry = OpLabel %place = OpAccessChain %to_pair %data %zero
+        OpStore %place %zeros OpReturn OpFunctionEnd";
+    scratch.assemble("listed", "vulkan1.0", listed);
     let quads = "#version 460\n#extension GL_KHR_compute_shader_derivatives : require
         layout(local_size_x_id = 0, local_size_y = 2, derivative_group_quadsKHR) in;
         layout(binding = 0) buffer Data { float x; };\nvoid main() { x = dFdx(x); }";
@@ -162,6 +172,7 @@ fn a_value_that_breaks_the_module_is_an_error() {
             ("main.comp.spv --spec TAPS=0", "an array's length -1"),
             ("main.comp.spv --spec 0=0", "a workgroup's size 0"),
             ("block.comp.spv --spec N=3", "overlap the member at offset 8"),
+            ("listed.spv --spec N=3", "specializing with N=3 makes the module invalid"),
         ] {
             scratch.sh(&format!("spvld {arguments} {way}")).exits(1).says(&[words]);
         }

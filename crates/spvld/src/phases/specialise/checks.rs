@@ -1,8 +1,9 @@
-//! What a constant's value can make invalid.
+//! The sizes that a constant's value can break, where the validator has no rule that always applies, or
+//! cannot tell which constant gave the size.
 
 use foldhash::HashSet;
 use spvld_grammar::{
-    Id, Op, View,
+    Id, Op,
     enums::{BuiltIn, ExecutionMode},
 };
 
@@ -11,7 +12,7 @@ use crate::{
     analysis::interface::block::{self, Member},
     diagnostic::Log,
     format::object::AtomKind,
-    graph::{Graph, LocalTypes, NodeId, NodeMap, Type, sign_extend},
+    graph::{Graph, NodeId, NodeMap, Type, sign_extend},
     job::Job,
 };
 
@@ -60,10 +61,8 @@ pub(super) fn check(
         }
     }
     for node in live().take_while(|_| !arrays.is_empty()) {
-        match graph.kind(node) {
-            AtomKind::Type if graph.op(node) == Op::TypeStruct => checker.layout(node, &arrays),
-            AtomKind::Constant | AtomKind::Function => checker.elements(node, &arrays),
-            _ => {}
+        if graph.op(node) == Op::TypeStruct {
+            checker.layout(node, &arrays);
         }
     }
 }
@@ -172,38 +171,6 @@ impl Checker<'_> {
                     ty,
                 );
             }
-        }
-    }
-
-    /// Instructions that list an array's elements, or name one by a literal.
-    fn elements(&mut self, node: NodeId, arrays: &HashSet<NodeId>) {
-        let (graph, types) = (self.graph, LocalTypes::new(self.graph, node));
-        let length = |ty: NodeId| arrays.contains(&ty).then(|| graph.array_length(ty)).flatten();
-        let is_outside = |composite: Id, path: &[u32]| {
-            let step = |ty: NodeId, &index: &u32| match length(ty) {
-                Some(length) if u64::from(index) >= length => None,
-                _ => Some(graph.part(ty, index as usize).unwrap_or_default()),
-            };
-            path.iter().try_fold(types.of(graph, composite), step).is_none()
-        };
-        let misfits =
-            graph.instructions(node).any(|inst| match (inst.view(), inst.op(), inst.inputs()) {
-                (View::ConstantComposite(_), _, parts) | (_, Op::CompositeConstruct, parts) => {
-                    let ty = graph.resolve(inst.result_type().unwrap_or_default());
-                    length(ty).is_some_and(|length| length != parts.len() as u64)
-                }
-                (_, Op::CompositeExtract, &[composite, ref path @ ..])
-                | (_, Op::CompositeInsert, &[_, composite, ref path @ ..]) => {
-                    is_outside(Id(composite), path)
-                }
-                _ => false,
-            });
-        if misfits {
-            let place = self.job.place(graph, node);
-            self.report(
-                format!("specializing gives an array a length that {place} was not written for"),
-                node,
-            );
         }
     }
 }
