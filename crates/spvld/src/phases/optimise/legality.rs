@@ -92,6 +92,9 @@ impl Optimised {
         let error = error.in_file(&job.file(graph, function)).with_help(help);
         log.report(match has_line {
             true => error,
+            false if job.options.strip_debug => {
+                error.with_note("to see the source line, compile with -Zi or -g, and do not strip")
+            }
             false => error.with_note("compile with -Zi or -g to see the source line"),
         });
     }
