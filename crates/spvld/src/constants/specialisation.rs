@@ -68,7 +68,7 @@ impl Specialisation {
     }
 
     /// What the canonical `node` stands for: itself, unless it is a constant that has become known.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, graph: &mut Graph, node: NodeId) -> NodeId {
         match self.values.get(node.index()) {
             None => node,
@@ -77,6 +77,7 @@ impl Specialisation {
         }
     }
 
+    #[inline(never)]
     fn work_out(&mut self, graph: &mut Graph, node: NodeId) -> NodeId {
         if !is_specializable(graph, node) || is_scalar(graph.op(node)) {
             let value = is_specializable(graph, node).then(|| self.scalar(graph, node)).flatten();

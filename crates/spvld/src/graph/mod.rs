@@ -16,7 +16,7 @@ mod shard;
 mod topics;
 mod types;
 
-use std::{convert::Infallible, ops::Range};
+use std::{convert::Infallible, hint::select_unpredictable, ops::Range};
 
 use spvld_grammar::{Id, Inst, Instructions, Op, View};
 
@@ -194,6 +194,11 @@ impl Graph {
     /// Likewise, those whose first instruction has this opcode.
     pub fn with_op(&self, op: Op) -> impl Iterator<Item = NodeId> {
         self.picked(move |brief| brief.op == op)
+    }
+
+    /// Likewise, those of one kind that may have notes on any of `topics`.
+    pub fn with_notes_on(&self, kind: AtomKind, topics: Topics) -> impl Iterator<Item = NodeId> {
+        self.picked(move |brief| brief.topics.meets(topics) && brief.kind == kind)
     }
 
     #[inline]
@@ -430,7 +435,10 @@ impl Graph {
             kind,
             |graph, word| graph.named_by(Id(word)),
             |code, recorder| {
-                code.map_globals(start, loaded.notes_start, recorder);
+                let notes = loaded.notes_start..code.len();
+                code.map_ids(start..notes.start, |word| recorder.note(Id(word)).0);
+                recorder.start_notes();
+                code.map_ids(notes, |word| recorder.note(Id(word)).0);
                 Ok::<Loaded, Infallible>(loaded)
             },
         );
@@ -443,6 +451,20 @@ pub(crate) struct UseRecorder<'a, F> {
     node_of: F,
     first_use: u32,
     first_in_notes: u32,
+}
+
+impl<F: FnMut(&mut Graph, u32) -> NodeId> UseRecorder<'_, F> {
+    /// Lists the node that `id` names, unless it is local or listed.
+    #[inline(always)]
+    fn note(&mut self, id: Id) -> Id {
+        // Locals and globals alternate unpredictably, so both take one path.
+        let row = select_unpredictable(id.is_local(), 0, id.0 as usize);
+        let last = self.graph.last_use.get(row).copied().unwrap_or(0);
+        match select_unpredictable(id.is_local(), u32::MAX, last) > self.first_use {
+            true => id,
+            false => self.id_of(AtomId(id.0)),
+        }
+    }
 }
 
 impl<F: FnMut(&mut Graph, u32) -> NodeId> Globals for UseRecorder<'_, F> {

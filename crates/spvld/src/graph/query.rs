@@ -103,8 +103,10 @@ impl Graph {
     #[inline]
     pub fn type_of(&self, node: NodeId) -> NodeId {
         let first = self.first(node);
-        if self.op(node) == Op::Constant {
-            return self.resolve(Id(first.word(1)));
+        if self.op(node) == Op::Constant
+            && let Some(constant) = view::Constant::of(first)
+        {
+            return self.resolve(constant.result_type);
         }
         let signature = view::Function::of(first).map(|function| function.signature);
         self.resolve(signature.or(first.result_type()).unwrap_or_default())

@@ -68,7 +68,7 @@ impl Topics {
     }
 
     #[inline]
-    fn meets(self, other: Self) -> bool {
+    pub(super) fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 }

@@ -7,7 +7,7 @@ use spvld_grammar::{Id, Inst, Op, debug_info, first_word, view::Position};
 
 use super::{
     BlockId, Construct, Form, Function, LocationId, NotesId, Tables, Terminator,
-    locations::{DebugSet, Location},
+    locations::DebugSet,
 };
 use crate::{
     format::object::{AtomKind, KEEP, Loaded},
@@ -286,16 +286,17 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes whatever differs from the location in force.
-    #[inline]
+    #[inline(always)]
     fn locate(&mut self, location: LocationId) {
         if location != self.in_force {
-            let [old, new] = [self.in_force, location].map(|id| self.tables.locations.get(id));
-            self.in_force = location;
-            self.relocate(old, new);
+            self.relocate(location);
         }
     }
 
-    fn relocate(&mut self, old: Location, new: Location) {
+    #[inline(never)]
+    fn relocate(&mut self, location: LocationId) {
+        let [old, new] = [self.in_force, location].map(|id| self.tables.locations.get(id));
+        self.in_force = location;
         match (old.scope, new.scope) {
             (old, Some(new)) if old != Some(new) => {
                 let operands: Vec<NodeId> = [new.scope].into_iter().chain(new.inlined_at).collect();

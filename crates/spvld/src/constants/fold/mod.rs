@@ -9,7 +9,7 @@ mod vectors;
 use spvld_grammar::{
     ExtSet, Id, MAX_INSTRUCTION_WORDS, Op,
     enums::{Capability, ExecutionMode},
-    string,
+    string, view,
 };
 
 use crate::{
@@ -182,6 +182,16 @@ impl Folder {
         for (index, &operand) in operands.iter().enumerate() {
             match graph.bits(Id(operand)) {
                 Some(bits) => inputs[..count].iter_mut().for_each(|lane| lane[index] = bits),
+                None if graph.op(NodeId(operand)) == Op::ConstantComposite => {
+                    let parts = view::ConstantComposite::of(graph.first(NodeId(operand)))?.parts;
+                    let lanes = graph.lanes(graph.type_of(NodeId(operand)))? as usize;
+                    if [lanes, parts.0.len()] != [count; 2] {
+                        return None;
+                    }
+                    for (lane, part) in inputs.iter_mut().zip(parts.iter()) {
+                        lane[index] = graph.bits(graph.resolve(part).into())?;
+                    }
+                }
                 None => {
                     let bits =
                         lane_bits(graph, NodeId(operand)).filter(|bits| bits.len() == count)?;
@@ -191,8 +201,11 @@ impl Folder {
         }
         let [input, output] =
             [graph.type_of(NodeId(operands[0])), ty].map(|ty| graph.ty(graph.scalar_type(ty)));
-        for (result, lane) in results.iter_mut().zip(&inputs[..count]) {
-            *result = compute(input, output, &lane[..operands.len()])?;
+        for (at, lane) in inputs[..count].iter().enumerate() {
+            results[at] = match at > 0 && inputs[at - 1] == *lane {
+                true => results[at - 1],
+                false => compute(input, output, &lane[..operands.len()])?,
+            };
         }
         self.make(graph, ty, &results[..count])
     }
@@ -257,8 +270,11 @@ impl Folder {
             _ if !is_allowed => None,
             [bits] if ty == scalar => Some(graph.scalar_constant(ty, bits)),
             _ => {
-                let parts: Vec<u32> =
-                    lanes.iter().map(|&bits| graph.scalar_constant(scalar, bits).0).collect();
+                let mut parts = Vec::with_capacity(lanes.len());
+                for equal in lanes.chunk_by(u64::eq) {
+                    let part = graph.scalar_constant(scalar, equal[0]);
+                    parts.extend(equal.iter().map(|_| part.0));
+                }
                 (graph.op(ty) == Op::TypeVector).then(|| composite(graph, ty, &parts))?
             }
         }

@@ -1,10 +1,10 @@
 //! Matches an operation against the [rules](super::rules), and builds what replaces it.
 
-use spvld_grammar::{Id, Op};
+use spvld_grammar::{Id, Op, view};
 
 use super::{rules::RULES, values::Values};
 use crate::{
-    graph::{NodeId, Type, truncate},
+    graph::{Graph, NodeId, Type, truncate},
     ir::{Effect, Form},
 };
 
@@ -66,6 +66,9 @@ macro_rules! rules {
 }
 pub(super) use rules;
 
+/// The bits of 1.0 as a 16-bit float.
+const HALF_ONE: u32 = 0x3C00;
+
 /// No opcode with a rule is this high.
 const OPCODES: usize = 256;
 const NO_RULE: u8 = u8::MAX;
@@ -87,13 +90,39 @@ const CHAINS: ([u8; OPCODES], [u8; RULES.len()]) = {
 /// most operations lack, and are then not tried.
 type Traits = u64;
 const CONSTANT: Traits = 1;
+/// A constant that may be false or a zero, and one that may be true, 1 or all ones.
+const NOUGHT: Traits = 1 << 1;
+const UNIT: Traits = 1 << 2;
+const UNDEFINED: Traits = 1 << 3;
 /// The last two operands are the same.
-const TWINS: Traits = 1 << 1;
+const TWINS: Traits = 1 << 4;
 
 /// Some operand is the result of this opcode, or of another with the same bit.
 #[inline(always)]
 const fn made_by(op: Op) -> Traits {
-    1 << (op.0 % 64) & !(CONSTANT | TWINS)
+    1 << (8 + op.0 % 56)
+}
+
+/// It goes by the first word of the first component, so it may claim too much.
+#[inline(never)]
+fn traits_of_global(graph: &Graph, mut node: NodeId) -> Traits {
+    if let Some(composite) = view::ConstantComposite::of(graph.first(node)) {
+        node = composite.parts.get(0).map_or(node, |part| graph.resolve(part));
+    }
+    CONSTANT
+        | match (graph.op(node), view::Constant::of(graph.first(node))) {
+            (Op::Constant, Some(constant)) => {
+                let word = constant.bits() as u32;
+                let is_unit =
+                    word & word.wrapping_add(1) == 0 || [HALF_ONE, 1_f32.to_bits()].contains(&word);
+                let is_nought = word & word.wrapping_sub(1) == 0;
+                (if is_nought { NOUGHT } else { 0 }) | if is_unit { UNIT } else { 0 }
+            }
+            (Op::ConstantFalse | Op::ConstantNull, _) => NOUGHT,
+            (Op::ConstantTrue, _) => UNIT,
+            (Op::Undef, _) => UNDEFINED,
+            _ => 0,
+        }
 }
 
 /// For each rule, the traits without which it cannot match.
@@ -107,7 +136,12 @@ const NEEDED: [Traits; RULES.len()] = {
         while let [first, others @ ..] = rest {
             all[index] |= match *first {
                 Pattern::Leaf(Leaf::X | Leaf::Y | Leaf::Z) => 0,
-                Pattern::Leaf(_) => CONSTANT,
+                Pattern::Leaf(Leaf::C | Leaf::D) => CONSTANT,
+                Pattern::Leaf(Leaf::Undefined) => UNDEFINED,
+                Pattern::Leaf(Leaf::False | Leaf::Zero | Leaf::PlusZero | Leaf::MinusZero) => {
+                    NOUGHT
+                }
+                Pattern::Leaf(Leaf::True | Leaf::One | Leaf::AllOnes | Leaf::FloatOne) => UNIT,
                 Pattern::Operation(op, _) => made_by(op),
             };
             rest = others;
@@ -157,7 +191,7 @@ impl Values<'_> {
     fn traits(&self, operands: &[u32]) -> Traits {
         let of_one = |&word: &u32| match Id(word).is_local() {
             true => made_by(self.function[Id(word)].form.op),
-            false => CONSTANT,
+            false => traits_of_global(self.graph, NodeId(word)),
         };
         let has_twins = matches!(*operands, [.., a, b] if a == b);
         operands.iter().map(of_one).fold(if has_twins { TWINS } else { 0 }, |all, one| all | one)
@@ -230,7 +264,7 @@ impl Values<'_> {
                 match (leaf, width) {
                     (Leaf::PlusZero, _) => 0,
                     (Leaf::MinusZero, 1..=64) => 1 << (width - 1),
-                    (Leaf::FloatOne, 16) => 0x3C00,
+                    (Leaf::FloatOne, 16) => HALF_ONE.into(),
                     (Leaf::FloatOne, 32) => 1_f32.to_bits().into(),
                     (Leaf::FloatOne, 64) => 1_f64.to_bits(),
                     _ => return None,

@@ -245,11 +245,13 @@ impl<'a> Values<'a> {
 
     /// An `OpSampledImage`, and the load of an image or a sampler, must stand in the block of their user.
     /// So they are made again there.
-    #[inline]
+    #[inline(always)]
     pub fn bring_here(&mut self, value: Id) -> Id {
-        if !value.is_local() || self.function[value].block == self.block {
-            return value;
-        }
+        let is_near = !value.is_local() || self.function[value].block == self.block;
+        if is_near { value } else { self.make_again(value) }
+    }
+
+    fn make_again(&mut self, value: Id) -> Id {
         let form = self.function[value].form;
         match form.op {
             Op::SampledImage => {}

@@ -4,7 +4,7 @@ use super::{feedback, interface, needed_modes, reached::Reached, stage, task_pay
 use crate::{
     diagnostic::{Fatal, Log},
     format::object::AtomKind,
-    graph::Graph,
+    graph::{Graph, Topics},
     job::{Job, program::Program},
 };
 
@@ -14,8 +14,9 @@ pub(super) fn meet(
     job: Job<'_>,
     log: &mut Log,
 ) -> Fatal<()> {
-    let has_required_modes =
-        graph.of_kind(AtomKind::Function).any(|function| graph.modes(function).next().is_some());
+    let has_required_modes = graph
+        .with_notes_on(AtomKind::Function, Topics::MODES)
+        .any(|function| graph.modes(function).next().is_some());
     let has_demands = !job.target.is_kernel()
         || !program.bindings.is_empty()
         || graph.of_kind(AtomKind::Variable).next().is_some();

@@ -15,7 +15,7 @@ use crate::{
     analysis::stages::Stages,
     diagnostic::Log,
     format::object::AtomKind,
-    graph::{Graph, Instruction, NodeId},
+    graph::{Graph, Instruction, NodeId, Topics},
     job::Job,
 };
 
@@ -36,8 +36,10 @@ pub(super) fn confine_sizes(
     log: &mut Log,
 ) -> Version {
     let mut version = job.target.version;
-    let mut sizes: Vec<NodeId> =
-        graph.of_kind(AtomKind::Constant).filter(|&node| is_size(graph, node)).collect();
+    let mut sizes: Vec<NodeId> = graph
+        .with_notes_on(AtomKind::Constant, Topics::OTHER_DECORATIONS)
+        .filter(|&node| is_size(graph, node))
+        .collect();
     if sizes.is_empty() {
         return version;
     }
