@@ -69,7 +69,7 @@ impl Draft {
 
 impl Graph {
     pub fn instruction(&self, inst: Inst<'_>) -> Instruction {
-        let words = [inst.op().0.into()].into_iter().chain(inst.rest(1).iter().copied());
+        let words = [inst.op().0.into()].into_iter().chain(inst.words.iter().skip(1).copied());
         let is_id =
             [false].into_iter().chain((inst.at + 1..inst.end()).map(|at| self.code.is_id(at)));
         Instruction { words: words.collect(), is_id: is_id.collect() }
