@@ -38,6 +38,9 @@ pub struct Options {
     pub allow_unknown: bool,
     /// The operands of debug information are not checked.
     pub skip_debug_info: bool,
+    /// Passes three faults that `spirv-val` overlooks: a function as an argument, a wrong number of
+    /// elements for an array with a 64-bit length, and a buffer whose `Block` is on a part of it.
+    pub follow_spirv_val: bool,
     /// The codes of rules that an instruction, a variable or an entry point may break.
     pub waived: &'static [&'static str],
 }

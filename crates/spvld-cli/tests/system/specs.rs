@@ -159,7 +159,7 @@ fn a_value_that_breaks_the_module_is_an_error() {
         %zeros = OpConstantComposite %pair %zero %zero %data = OpVariable %to_data Uniform
         %main = OpFunction %void None %action %entry = OpLabel %place = OpAccessChain %to_pair %data %zero
         OpStore %place %zeros OpReturn OpFunctionEnd";
-    scratch.assemble("listed", "vulkan1.0", listed);
+    scratch.assemble("listed.spv", "vulkan1.0", listed);
     let quads = "#version 460\n#extension GL_KHR_compute_shader_derivatives : require
         layout(local_size_x_id = 0, local_size_y = 2, derivative_group_quadsKHR) in;
         layout(binding = 0) buffer Data { float x; };\nvoid main() { x = dFdx(x); }";

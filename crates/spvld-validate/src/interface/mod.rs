@@ -40,6 +40,7 @@ pub(crate) fn check(module: &Module<'_>, uses: &Uses) -> Verdict {
         }
     }
     if module.is_vulkan {
+        unless_waived(variables::check_unused(module))?;
         built_ins::check_declarations(module)?;
         layout::check(module)?;
     }

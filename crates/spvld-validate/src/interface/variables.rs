@@ -86,11 +86,7 @@ impl<'a> Reach<'a> {
                         "an entry point may use only one block of push constants"
                     );
                 }
-                let notes = module.notes(id);
-                let is_bound = notes.has(decorations!(DescriptorSet))
-                    && notes.has(decorations!(Binding))
-                    || notes.has(decorations!(BuiltIn));
-                if !is_bound && classes!(UniformConstant | Uniform | StorageBuffer).has(class) {
+                if lacks_binding(module, id) {
                     return located(module.def(id).at as usize, || {
                         fail!(
                             "binding-missing" / 6677,
@@ -215,4 +211,24 @@ fn workgroup_blocks(module: &Module<'_>, entry: &Entry) -> Verdict {
         "several blocks in Workgroup storage must all be Aliased"
     );
     Ok(())
+}
+
+fn lacks_binding(module: &Module<'_>, variable: u32) -> bool {
+    let notes = module.notes(variable);
+    let is_bound = notes.has(decorations!(DescriptorSet)) && notes.has(decorations!(Binding))
+        || notes.has(decorations!(BuiltIn));
+    !is_bound
+        && classes!(UniformConstant | Uniform | StorageBuffer).has(module.type_of(variable).storage)
+}
+
+/// Vulkan asks for a binding even where no entry point uses the resource.
+pub(super) fn check_unused(module: &Module<'_>) -> Verdict {
+    let options = module.options;
+    let is_finished = !options.before_hlsl_legalization && !options.before_linking;
+    match module.variables.iter().find(|&&id| is_finished && lacks_binding(module, id)) {
+        Some(&id) => located(module.def(id).at as usize, || {
+            fail!("unused-unbound" / 6677, "%{id} must have a DescriptorSet and a Binding")
+        }),
+        None => Ok(()),
+    }
 }

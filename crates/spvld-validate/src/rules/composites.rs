@@ -111,14 +111,20 @@ pub(super) fn one_for_each_part(site: &Site<'_>) -> Verdict {
     if !fits && is_continued() {
         return Ok(());
     }
+    let is_overlooked = || {
+        let has_long_length = ty.is(ARRAY) && site.type_of(site.inst_at(ty.at).word(3)).is(W64);
+        site.options.follow_spirv_val && has_long_length && site.op() != Op::CompositeConstruct
+    };
     ensure!(
-        fits,
+        fits || is_overlooked(),
         "constituents",
         "{ty} needs {} constituents, but {given} are given",
         ty.count.max(1)
     );
-    (0..given)
-        .try_for_each(|index| site.expect_type(3 + index, part(site.module, ty, index as u64)?.id))
+    (0..given).try_for_each(|index| match ty.is(ARRAY) {
+        true => site.expect_type(3 + index, ty.inner),
+        false => site.expect_type(3 + index, part(site.module, ty, index as u64)?.id),
+    })
 }
 
 pub(super) fn replicate(site: &Site<'_>) -> Verdict {

@@ -78,7 +78,10 @@ pub(super) fn call(site: &Site<'_>) -> Verdict {
         site.len() - 4
     );
     for (position, &parameter) in (4..).zip(parameters) {
-        let given = site.operand(position);
+        let mut given = site.operand(position);
+        if site.options.follow_spirv_val && site.operand_def(position).op() == Op::Function {
+            given = site.ty(site.inst_of(site.word(position)).word(1));
+        }
         if given.id != parameter && !is_left_to_legalisation(site, given, site.ty(parameter)) {
             site.expect_type(position, parameter)?;
         }

@@ -325,7 +325,10 @@ fn in_vulkan(site: &Site<'_>, class: Class, data: &Type) -> Verdict {
     );
     if element.op == Op::TypeStruct {
         let own = site.notes(element.id);
+        let is_overlooked =
+            site.options.follow_spirv_val && !site.is_block(element) && element.holds(HOLDS_BLOCK);
         match class {
+            _ if is_overlooked => {}
             Class::Uniform if !site.is_block(element) => {
                 fail!("block-missing" / 6676, "{element} must be decorated Block or BufferBlock")
             }

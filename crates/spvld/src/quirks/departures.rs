@@ -22,6 +22,8 @@ pub(crate) const IN_SHADERS: &[&str] = &[
     "layout-needless",
     "memory-order",
     "patch-missing",
+    // A resource that nothing uses needs no descriptor.
+    "unused-unbound",
     // A decoration that is repeated with the same value says nothing new.
     "decoration-repeated",
 ];

@@ -66,6 +66,6 @@ pub fn validate_words(name: &str, words: &[u32], options: &Options) -> Result<()
 }
 
 fn check(name: &str, words: &[u32], options: &Options) -> Result<(), Diagnostic> {
-    let verdict = Rules::strict(options, options.target_env).check(words);
+    let verdict = Rules::strict(options, options.target_env).like_spirv_val().check(words);
     verdict.map_err(|error| describe(Problem::Invalid, name, words, &error).in_file(name))
 }

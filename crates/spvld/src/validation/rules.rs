@@ -56,6 +56,11 @@ impl Rules {
         Self(rules)
     }
 
+    /// The same, but for the few faults that `spirv-val` overlooks.
+    pub fn like_spirv_val(self) -> Self {
+        Self(spvld_validate::Options { follow_spirv_val: true, ..self.0 })
+    }
+
     /// The same, for a module that is still to be linked.
     pub fn before_linking(&self) -> Self {
         Self(spvld_validate::Options { before_linking: true, ..self.0.clone() })

@@ -7,6 +7,8 @@ pub fn tests() -> Vec<Test> {
     tests![
         a_message_names_the_instruction_its_place_and_its_rule,
         json_has_the_rule_and_the_vuid,
+        an_unused_resource_needs_a_binding_only_in_the_strict_check: SpirvTools,
+        what_spirv_val_overlooks_fails_only_a_link: SpirvTools,
         takes_what_a_link_takes: SpirvTools Ar,
         reports_each_of_many_files_in_order: SpirvTools,
         takes_the_command_lines_of_rust_gpu: SpirvTools Glslang,
@@ -49,6 +51,58 @@ fn json_has_the_rule_and_the_vuid() {
     assert_eq!(message["rule"], "binding-missing");
     assert_eq!(message["vuid"], "VUID-StandaloneSpirv-UniformConstant-06677");
     assert_eq!(message["files"][0], "unbound");
+}
+
+const SHADER: &str = "OpCapability Shader OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main \"main\" OpExecutionMode %main LocalSize 1 1 1";
+const KERNEL: &str = "OpCapability Kernel OpCapability Addresses OpCapability Int64
+    OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %main \"main\"";
+
+/// `rest` has the annotations, the globals, the code of `main` and the other functions, between semicolons.
+fn module(head: &str, rest: &str) -> String {
+    let [notes, globals, code, others] = Vec::from_iter(rest.split(';'))[..] else {
+        panic!("{rest}")
+    };
+    format!(
+        "{head} {notes} %void = OpTypeVoid %action = OpTypeFunction %void %uint = OpTypeInt 32 0
+         %zero = OpConstant %uint 0 {globals}
+         %main = OpFunction %void None %action %entry = OpLabel {code} OpReturn OpFunctionEnd {others}"
+    )
+}
+
+fn an_unused_resource_needs_a_binding_only_in_the_strict_check() {
+    let (scratch, env) = (Scratch::new(), "--target-env vulkan1.0");
+    let unused = "; %sampler = OpTypeSampler %pointer = OpTypePointer UniformConstant %sampler
+        %unused = OpVariable %pointer UniformConstant;;";
+    scratch.assemble("unused.spv", "vulkan1.0", &module(SHADER, unused));
+    scratch.sh(&format!("spirv-val {env} unused.spv")).exits(1);
+    scratch.sh(&format!("spvld validate {env} unused.spv")).exits(1).says(&["06677"]);
+    scratch.sh(&format!("spvld {env} --no-gc unused.spv")).ok();
+}
+
+fn what_spirv_val_overlooks_fails_only_a_link() {
+    let argument = "; %unary = OpTypeFunction %uint %uint; %done = OpFunctionCall %void %caller;
+        %own = OpFunction %uint None %unary %x = OpFunctionParameter %uint %start = OpLabel
+        OpReturnValue %x OpFunctionEnd %caller = OpFunction %void None %action %body = OpLabel
+        %got = OpFunctionCall %uint %own %own OpReturn OpFunctionEnd";
+    let elements =
+        "; %long = OpTypeInt 64 0 %three = OpConstant %long 3 %array = OpTypeArray %uint %three
+        %two = OpConstantComposite %array %zero %zero; %copy = OpCopyObject %array %two;";
+    let block = "OpDecorate %inner Block OpMemberDecorate %inner 0 Offset 0 OpMemberDecorate %outer 0 Offset 0
+        OpDecorate %buffer DescriptorSet 0 OpDecorate %buffer Binding 0;
+        %inner = OpTypeStruct %uint %outer = OpTypeStruct %inner %pointer = OpTypePointer Uniform %outer
+        %buffer = OpVariable %pointer Uniform; %all = OpLoad %outer %buffer;";
+    for (head, env, rest, rule) in [
+        (KERNEL, "opencl1.2", argument, "operand-type"),
+        (KERNEL, "opencl1.2", elements, "constituents"),
+        (SHADER, "vulkan1.0", block, "block-missing"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.assemble("faulty.spv", env, &module(head, rest));
+        let flags = format!("--target-env {env} faulty.spv");
+        scratch.sh(&format!("spirv-val {flags} && spvld validate {flags}")).ok();
+        scratch.sh(&format!("spvld {flags}")).exits(1).says(&["faulty.spv is invalid", rule]);
+    }
 }
 
 fn takes_what_a_link_takes() {
