@@ -53,7 +53,7 @@ const IN_SHADERS: &[Fault] = &[
     ("array_of_float_length", "; %T = OpTypeArray %uint <%half|%one>; NULL;", "no integer constant"),
     ("constant_lacks_a_part", "; %T = OpTypeVector %uint 2 %c = OpConstantComposite %T %one <|%one>; %x = OpCopyObject %T %c;", "has 1 parts"),
     ("constant_of_other_parts", "; %T = OpTypeVector %uint 2 %c = OpConstantComposite %T %one <%half|%one>; %x = OpCopyObject %T %c;", "part 1 of a constant is f32"),
-    ("mode_of_another_stage", "<OpExecutionMode %main EarlyFragmentTests|>;;;", "EarlyFragmentTests is only for"),
+    ("mode_of_another_stage", "<OpExecutionMode %main EarlyFragmentTests|>;;;", "EarlyFragmentTests, which is not for the GLCompute stage"),
     ("storage_class_of_kernels", "; %P = OpTypePointer <CrossWorkgroup|Private> %uint %v = OpVariable %P <CrossWorkgroup|Private>; %x = OpLoad %uint %v;", "does not allow the storage class CrossWorkgroup"),
     ("instruction_of_kernels", ";; %x = <OpIsNormal|OpIsNan> %bool %half;", "needs the capability Kernel"),
     ("layout_of_opengl", "OpDecorate %T <GLSLShared|Block>; %T = OpTypeStruct %uint; NULL;", "does not allow the decoration GLSLShared"),
@@ -64,7 +64,7 @@ const IN_KERNELS: &[Fault] = &[
     ("signed_integer", "; %T = OpTypeInt <32 1|64 0>; NULL;", "no signed integer types"),
     ("vector_of_five", "; %T = OpTypeVector %uint <5|4>; NULL;", "no vector has 5 components"),
     ("instruction_of_shaders", ";; %x = <OpQuantizeToF16|OpFNegate> %float %half;", "needs the capability Shader"),
-    ("mode_of_shaders", "OpExecutionMode %main <PointMode|ContractionOff>;;;", "PointMode is only for"),
+    ("mode_of_shaders", "OpExecutionMode %main <PointMode|ContractionOff>;;;", "not for the Kernel stage"),
 ];
 
 const ABBREVIATIONS: [(&str, &str); 4] = [
@@ -121,7 +121,7 @@ fn check(&(_, row, words): &Fault, env: &str) {
     assert!(!spirv::is_valid(&scratch.assemble("faulty", env, &faulty), env));
     let error = build(&faulty).unwrap_err().to_string();
     assert!(
-        error.contains(words) && ["`main`", "%main", "`f`"].iter().any(|name| error.contains(name)),
+        error.contains(words) && (error.contains("`main`") || error.contains("`f`")),
         "{error}"
     );
     spirv::validate(&scratch.assemble("mended", env, &mended), env);

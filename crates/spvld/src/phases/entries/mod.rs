@@ -5,6 +5,7 @@ mod fast_math;
 mod feedback;
 mod interface;
 mod interpolation;
+mod mode_stages;
 mod modes;
 mod naming;
 mod needed_modes;
@@ -51,6 +52,7 @@ pub(crate) fn complete<'a>(
     if job.options.fold_wrappers {
         wrappers::fold(graph, program);
     }
+    mode_stages::check(graph, &program.entries, job, log);
     modes::keep_once(graph, &program.entries, job, log);
 
     if job.options.stub_entry && program.entries.is_empty() {
