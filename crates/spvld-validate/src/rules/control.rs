@@ -79,7 +79,9 @@ pub(super) fn call(site: &Site<'_>) -> Verdict {
     );
     for (position, &parameter) in (4..).zip(parameters) {
         let mut given = site.operand(position);
-        if site.options.follow_spirv_val && site.operand_def(position).op() == Op::Function {
+        let def = site.operand_def(position);
+        let is_earlier_function = def.op() == Op::Function && (def.at as usize) < site.inst.at;
+        if is_earlier_function && site.options.follow_spirv_val {
             given = site.ty(site.inst_of(site.word(position)).word(1));
         }
         if given.id != parameter && !is_left_to_legalisation(site, given, site.ty(parameter)) {

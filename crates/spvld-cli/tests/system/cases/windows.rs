@@ -12,7 +12,12 @@ pub fn check(cases: &[(String, Arc<Case>)]) {
     let (mut here, mut there) = (String::new(), String::new());
     for (at, (_, case)) in cases.iter().enumerate() {
         let (flags, inputs) = case.arguments(assembled.push_mut(Scratch::new()));
-        let flags: String = flags.iter().map(|flag| format!("\"{flag}\" ")).collect();
+        // Only one job of a batch may have standard output.
+        let word = |flag: &String| match flag.as_str() {
+            "-" => format!("{at}.report "),
+            _ => format!("\"{flag}\" "),
+        };
+        let flags: String = flags.iter().map(word).collect();
         here += &format!("{flags}-o {at}.here");
         there += &format!("{flags}-o .\\{at}.there");
         for input in inputs {
