@@ -111,7 +111,13 @@ impl Structure {
             branches.of(block).iter().for_each(|&target| self.successors.push(target));
             let merge = body.block(block).merge as usize;
             if merge != 0 {
-                located(merge, || self.add_merge(body, block))?;
+                let added = located(merge, || self.add_merge(body, block));
+                // Nothing depends on a kernel's merges, so only there can a fault be waived.
+                if body.module.is_shader {
+                    added
+                } else {
+                    body.module.options.unless_waived(added)
+                }?;
             }
             self.successors.end_block();
         }

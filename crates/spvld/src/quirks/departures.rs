@@ -38,6 +38,10 @@ pub(crate) const IN_KERNELS: &[&str] = &[
     "function-pointer",
     // clang 22 gives `all()` and `any()` their vector of integers as it is.
     "test-of-integers",
+    // The Khronos translator leaves a loop's hint before the loop's test, and in the block after a
+    // loop that LLVM has unrolled. There it names any labels.
+    "merge-position",
+    "merge-block",
     // Older Khronos translators give alias scopes by OpDecorate.
     "decoration-form",
     // A device's extensions add capabilities that no SPIR-V extension names, such as subgroups.

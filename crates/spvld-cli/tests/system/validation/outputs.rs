@@ -2,8 +2,10 @@
 
 use std::fs;
 
+use spvld_device::{Api, Buffer, Dispatch};
+
 use super::SCALAR_LAYOUT;
-use crate::support::{Scratch, Test};
+use crate::support::{Run, Scratch, Test, drivers, spirv, tools};
 
 pub fn tests() -> Vec<Test> {
     tests![
@@ -13,6 +15,7 @@ pub fn tests() -> Vec<Test> {
         allows_what_a_device_feature_allows: Glslang SpirvTools,
         passes_what_is_newer_than_the_grammar,
         passes_clangs_test_of_integers: Clang22,
+        passes_the_translators_stray_loop_hints: Clang19 LlvmSpirv Pocl,
         passes_slangs_early_layer_capability,
         holds_a_shader_to_vulkan_only_if_it_is_for_vulkan: Glslang,
         says_when_hlsl_is_not_legal,
@@ -102,6 +105,26 @@ fn passes_clangs_test_of_integers() {
     scratch.write("k.cl", "kernel void k(global float4 *d) { d[0].x = all(isfinite(d[1].xyz)); }");
     scratch.sh("clang-22 --target=spirv64 -O2 -c k.cl -o k.spv; spvld k.spv; spvld k.spv -O").ok();
     scratch.sh("spvld k.spv --validate").exits(1).says(&["OpAll", "must hold Booleans"]);
+}
+
+fn passes_the_translators_stray_loop_hints() {
+    let scratch = Scratch::new();
+    let source = "kernel void series(global uint *data) {
+        uint sum = 0, power = 1;
+        #pragma unroll
+        for (uint i = 0; i < data[1]; i++) { sum += power; power *= data[0]; }
+        data[0] = sum;
+    }";
+    scratch.write("k.cl", source);
+    scratch.sh("clang-19 --target=spir64 -O2 -emit-llvm -c k.cl").ok();
+    tools::llvm_spirv().arg(scratch.path("k.bc")).run().ok();
+    scratch.sh("spvld validate k.spv").exits(1).says(&["rule: merge-"]);
+    for way in ["", "-O"] {
+        scratch.sh(&format!("spvld k.spv {way}")).ok();
+        let dispatch = Dispatch::new(spirv::words(&scratch.path("out.spv")), "series");
+        let dispatch = dispatch.buffer(Buffer::argument(vec![2, 11]));
+        assert_eq!(drivers::run(Api::OpenCl, &dispatch).buffers[0], [2047, 11]);
+    }
 }
 
 fn passes_slangs_early_layer_capability() {
