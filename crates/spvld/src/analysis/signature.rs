@@ -39,7 +39,9 @@ pub(crate) fn signature_difference(
     match [declared, defined].map(|ty| graph.op(ty) == Op::TypeFunction) {
         [true, true] => {}
         [false, false] => {
-            return Some(Mismatch::Type(None, graph.first_difference(declared, defined, lenient)?));
+            let difference = graph.first_difference(declared, defined, lenient);
+            let difference = difference.or_else(|| other_numbers(graph, declared, defined));
+            return Some(Mismatch::Type(None, difference?));
         }
         _ => return Some(Mismatch::Kind),
     }
@@ -53,6 +55,16 @@ pub(crate) fn signature_difference(
         let difference = graph.first_difference(value(types.0), value(types.1), lenient)?;
         Some(Mismatch::Type(Some(position), difference))
     })
+}
+
+/// The numbers in two variables, if they are of different types. A cast of such a variable would read
+/// garbage. A compiler that has to guess what a variable holds writes bytes or a pointer.
+fn other_numbers(graph: &Graph, declared: NodeId, defined: NodeId) -> Option<Difference> {
+    let number = |pointer| {
+        let scalar = graph.scalar_type(graph.pointee(pointer)?);
+        graph.width(scalar).is_some_and(|width| width > 8).then_some(scalar)
+    };
+    graph.first_difference(number(declared)?, number(defined)?, Leniency::default())
 }
 
 /// A digest that is equal for any two types without a [`signature_difference`], where nothing is
