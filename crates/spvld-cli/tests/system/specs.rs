@@ -131,6 +131,11 @@ fn a_kernel_takes_values() {
         let dispatch = dispatch.buffer(Buffer::argument(vec![0]));
         assert_eq!(drivers::run(Api::OpenCl, &dispatch).buffers[0], [144]);
     }
+    for (value, bits) in [("-5", "4294967291"), ("-2147483648", "0x80000000")] {
+        let link = |value, name| format!("spvld kernel.spv --spec SIDE={value} -o {name}");
+        scratch.sh(&format!("{}; {}; cmp a b", link(value, "a"), link(bits, "b"))).ok();
+    }
+    scratch.sh("spvld kernel.spv --spec SIDE=-2147483649").exits(1).says(&["a 32-bit integer"]);
 }
 
 fn a_value_that_does_not_fit_is_an_error() {
@@ -204,7 +209,7 @@ fn an_unknown_name_gets_a_near_one() {
     let scratch = with_shader("vulkan1.2", SIZED);
     let said = scratch.sh("spvld main.comp.spv --spec TAP=3 --spec 17=1").exits(1);
     said.says(&["`TAP`", "did you mean `TAPS`?", "[unknown-spec]"]);
-    scratch.sh("spvld main.comp.spv --spec 17=1").ok().says(&["warning", "`17`"]);
+    scratch.sh("spvld main.comp.spv --spec 17=1").ok().says(&["warning", "`17`", "uses", "`TAPS`"]);
     scratch.sh("spvld main.comp.spv -O --strip-debug --spec TAPS=3 --fatal-warnings").ok();
 }
 

@@ -132,7 +132,8 @@ impl Catalogue {
         let constants = numbered.into_iter().flatten().chain(named).filter_map(|own| own.constant);
         let constants = constants.filter(|&own| last.replace(own) != Some(own));
         for constant in constants {
-            match values::parse(graph, graph.type_of(constant), text) {
+            let is_kernel = units[graph.unit(constant)].summary.is_kernel();
+            match values::parse(graph, graph.type_of(constant), text, is_kernel) {
                 Some(_) if self.is_dead(constant) => {}
                 Some(bits) => _ = given.insert(constant, bits),
                 None => log.report(misfit(graph, units, constant, key, text)),
@@ -225,8 +226,19 @@ impl Catalogue {
         let known = self.declared(units)?.by_name.keys().cloned();
         Ok(match log.wants_detail().then(|| names::nearest(key, known)).flatten() {
             Some(near) => warning.with_note(format!("did you mean {}?", names::quoted(&near))),
-            None => warning,
+            None if self.constants.is_empty() => warning,
+            None => warning.with_note(format!("the code uses {}", self.listed())),
         })
+    }
+
+    /// The first few constants, each by its name or else its id.
+    fn listed(&self) -> String {
+        const MOST: usize = 8;
+        let label = |(_, id, name): &(NodeId, u32, Option<String>)| {
+            names::quoted(&name.clone().unwrap_or_else(|| id.to_string()))
+        };
+        let labels: Vec<String> = self.constants.iter().take(MOST).map(label).collect();
+        labels.join(", ") + if self.constants.len() > MOST { " and others" } else { "" }
     }
 }
 
@@ -242,11 +254,13 @@ fn two_names(units: &Units, pair: [&Declaration; 2]) -> Diagnostic {
 }
 
 fn misfit(graph: &Graph, units: &Units, constant: NodeId, key: &str, text: &str) -> Diagnostic {
-    let (ty, file) = (graph.type_of(constant), units[graph.unit(constant)].name());
+    let unit = &units[graph.unit(constant)];
+    let (ty, file) = (graph.type_of(constant), unit.name());
     let help = values::forms(graph, ty, text);
     let (text, quoted_key) = (names::quoted(text), names::quoted(key));
     let message = format!("{text} is no value for the specialization constant {quoted_key}");
     let error = Diagnostic::error(Problem::Specialization, message).about(key).in_file(&file);
-    let note = format!("{file} declares it as {}", values::type_text(graph, ty));
+    let note =
+        format!("{file} declares it as {}", values::type_text(graph, ty, unit.summary.is_kernel()));
     error.with_note(note).with_help(help)
 }

@@ -12,8 +12,9 @@ fn numeric_type(graph: &Graph, ty: NodeId) -> Option<NumericType> {
     NumericType::declared_by(graph.first(ty).words)
 }
 
-/// Its bits. It may be written as in C, GLSL, HLSL, Python or CMake.
-pub(super) fn parse(graph: &Graph, ty: NodeId, text: &str) -> Option<u64> {
+/// Its bits. It may be written as in C, GLSL, HLSL, Python or CMake. A kernel's integer types have no
+/// signedness, so they take negative values too.
+pub(super) fn parse(graph: &Graph, ty: NodeId, text: &str, is_kernel: bool) -> Option<u64> {
     if let Some((bits, count)) = raw_bits(text) {
         return match graph.op(ty) {
             // Vulkan's Booleans have four bytes, and OpenCL's one.
@@ -35,7 +36,13 @@ pub(super) fn parse(graph: &Graph, ty: NodeId, text: &str) -> Option<u64> {
         _ => &["lf", "hf", "f", "h"],
     };
     let number = suffixes.iter().find_map(|suffix| text.strip_suffix(suffix)).unwrap_or(&text);
-    if is_ambiguous(number) { None } else { numeric_type(graph, ty)?.bits_of(number) }
+    match numeric_type(graph, ty)? {
+        _ if is_ambiguous(number) => None,
+        NumericType::Int { width, .. } if is_kernel && number.starts_with('-') => {
+            NumericType::Int { width, signed: true }.bits_of(number)
+        }
+        numeric => numeric.bits_of(number),
+    }
 }
 
 /// Assembly writes it with the exponent after the highest.
@@ -56,8 +63,11 @@ fn is_ambiguous(number: &str) -> bool {
 }
 
 /// "a 32-bit float"
-pub(super) fn type_text(graph: &Graph, ty: NodeId) -> String {
-    let text = numeric_type(graph, ty).map_or("Boolean".into(), NumericType::describe);
+pub(super) fn type_text(graph: &Graph, ty: NodeId, is_kernel: bool) -> String {
+    let text = match numeric_type(graph, ty) {
+        Some(NumericType::Int { width, .. }) if is_kernel => format!("{width}-bit integer"),
+        numeric => numeric.map_or("Boolean".into(), NumericType::describe),
+    };
     format!("a{} {text}", if text.starts_with(['u', '8']) { "n" } else { "" })
 }
 
