@@ -153,6 +153,9 @@ impl Parser {
         let Self { mut line, source, entry, array, wants_depfile } = self;
         line.front_end.source =
             source.ok_or_else(|| Error::Invalid("no HLSL file is named".into()))?.into();
+        if !line.front_end.arguments.iter().any(|word| word == "-T") {
+            return Err(Error::Invalid("no profile is given; add one such as -T ps_6_0".into()));
+        }
         line.front_end.arguments.push("-spirv".into());
         line.files.array =
             array.unwrap_or_else(|| format!("g_{}", entry.as_deref().unwrap_or("main")));
@@ -196,6 +199,7 @@ mod tests {
             ("a.hlsl -fvk-b-shift 1", "-fvk-b-shift lacks a value"),
             ("a.hlsl -fspv-target-env=metal", "names no environment"),
             ("-T cs_6_0 a.spv", "no HLSL file"),
+            ("a.hlsl", "no profile"),
         ] {
             assert!(parse(line).unwrap_err().to_string().contains(words), "{line}");
         }

@@ -65,7 +65,9 @@ impl Table {
     fn check_output(&self, path: &Path, file: Option<&Path>, line: usize) -> Outcome {
         let Some(other) = self.other_writer(file, line) else { return Ok(()) };
         let text = format!("{} is also the output of line {other}", path.display());
-        Err(Message::error("batch", text).with_help("give each job its own -o").into())
+        Err(Message::error("batch", text)
+            .with_help("give each job its own -o, and its own name for any other output")
+            .into())
     }
 
     fn check_input(&mut self, path: &Path, line: usize) -> Outcome {

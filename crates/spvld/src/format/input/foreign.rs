@@ -33,7 +33,7 @@ const BY_WORD: &[(&[&str], &str)] = &[
     (&["kernel void"], "OpenCL C source, not SPIR-V; compile it with `clang --target=spirv64 -c`"),
     (
         &["numthreads", "SV_", "cbuffer", "StructuredBuffer"],
-        "HLSL or Slang source, not SPIR-V; compile it with `dxc -spirv` or slangc, or to DXIL with \
+        "HLSL or Slang source, not SPIR-V; compile it with `spvld hlsl` or slangc, or to DXIL with \
          `spvld pack --embed-dxil`",
     ),
 ];

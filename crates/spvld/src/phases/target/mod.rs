@@ -69,7 +69,9 @@ fn highest_version(
             let message = format!("{file} is SPIR-V {version}, but {env} takes at most {most}");
             let error = Diagnostic::error(Problem::Version, message).in_file(&file);
             let help = Help::from(format!("compile it for {env}"));
-            log.report(error.with_help(help.or(LinkOption::TARGET_ENV.help("raise {}"))));
+            log.report(
+                error.with_help(help.or(LinkOption::TARGET_ENV.help("give a later {}, or none"))),
+            );
         }
     }
     highest
