@@ -23,7 +23,7 @@ impl Shared {
         let prepare = || spvld::prepare(inputs, &with_specs(Vec::new())).ok();
         match self.program.as_ref().and_then(|program| program.get_or_init(prepare).as_ref()) {
             Some(prepared) => {
-                prepared.specialise(options.specs.iter().map(|(key, value)| (key, value)))
+                prepared.specialise(options.specs.iter().map(|(key, value)| (&**key, &**value)))
             }
             None => spvld::link(inputs, &with_specs(options.specs.clone())),
         }
