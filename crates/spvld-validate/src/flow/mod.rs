@@ -150,7 +150,7 @@ impl Flow {
             let stamp = site.inst.at as u32;
             ensure!(
                 std::mem::replace(&mut self.named_by[parent as usize], stamp) != stamp,
-                "phi-parents",
+                "phi-parent-repeated",
                 "%{label} may be named only once"
             );
             let Def { row, ty, .. } = site.def(value);

@@ -14,6 +14,7 @@ pub(super) fn number(site: &Site<'_>) -> Verdict {
         Op::UConvert | Op::SConvert => from.width != to.width,
         _ => from.scalar != to.scalar,
     };
+    ensure!(changes || !to.is(VECTOR), "idle-conversion", "{op} must change the components' type");
     ensure!(changes, "conversion", "{op} must change the width or the encoding");
     if site.is_vulkan {
         ensure!(
@@ -77,6 +78,7 @@ pub(super) fn generic(site: &Site<'_>) -> Verdict {
 
 pub(super) fn bitcast(site: &Site<'_>) -> Verdict {
     let (from, to) = (site.operand(3), site.result);
+    ensure!(!from.is(BOOL) && !to.is(BOOL), "cast-of-booleans", "Booleans have no bits to cast");
     if from.is(COOPERATIVE) || to.is(COOPERATIVE) {
         ensure!(
             cooperative::have_one_shape(site, to, from),

@@ -152,6 +152,11 @@ fn vector(site: &Site<'_>, ty: &Type) -> Verdict {
         _ => site.enables(&[C::LongVectorEXT, C::VectorAnyINTEL]),
     };
     ensure!(
+        is_allowed || ty.count != 1,
+        "vector-of-one" / 12295,
+        "a vector must have more than 1 component"
+    );
+    ensure!(
         is_allowed,
         "vector-size" / 12295,
         "the module's capabilities allow no vector of {} components",

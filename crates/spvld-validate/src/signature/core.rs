@@ -87,7 +87,7 @@ pub(crate) fn of_core(op: Op) -> &'static [Want] {
         Op::ConvertPtrToU => [UINTS, a(POINTER).same(COUNT)],
         Op::ConvertUToPtr => [a(POINTER), INTS.same(COUNT)],
         Op::PtrCastToGeneric | Op::GenericCastToPtr | Op::GenericCastToPtrExplicit => [a(POINTER), a(POINTER).same(COUNT)],
-        Op::Bitcast => [a(NUMBER | POINTER | EACH), a(NUMBER | POINTER | EACH)],
+        Op::Bitcast => [a(NUMBER | BOOL | POINTER | EACH), a(NUMBER | BOOL | POINTER | EACH)],
         Op::BitcastExtractEXT => [NUMBERS, NUMBERS.same(COUNT), ONE_INT],
 
         Op::VectorExtractDynamic => [a(NUMBER | BOOL | POINTER | SCALAR), a(VECTOR).same(COMPONENT), ONE_INT],

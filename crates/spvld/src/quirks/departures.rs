@@ -42,6 +42,14 @@ pub(crate) const IN_KERNELS: &[&str] = &[
     // loop that LLVM has unrolled. There it names any labels.
     "merge-position",
     "merge-block",
+    // LLVM allows these three. The Khronos translator passes on a phi with a value for each case of a
+    // switch and a cast between a mask and an integer, and clang 22 a vector of one component.
+    "phi-parent-repeated",
+    "cast-of-booleans",
+    "vector-of-one",
+    // clang 22 makes an OpSConvert of `convert_int2` even if its argument is an `int2`. Drivers take that
+    // only of vectors.
+    "idle-conversion",
     // Older Khronos translators give alias scopes by OpDecorate.
     "decoration-form",
     // A device's extensions add capabilities that no SPIR-V extension names, such as subgroups.

@@ -16,6 +16,7 @@ pub fn tests() -> Vec<Test> {
         passes_what_is_newer_than_the_grammar,
         passes_clangs_test_of_integers: Clang22,
         passes_the_translators_stray_loop_hints: Clang19 LlvmSpirv Pocl,
+        passes_what_llvm_allows_in_a_kernel: Pocl,
         passes_slangs_early_layer_capability,
         holds_a_shader_to_vulkan_only_if_it_is_for_vulkan: Glslang,
         says_when_hlsl_is_not_legal,
@@ -124,6 +125,43 @@ fn passes_the_translators_stray_loop_hints() {
         let dispatch = Dispatch::new(spirv::words(&scratch.path("out.spv")), "series");
         let dispatch = dispatch.buffer(Buffer::argument(vec![2, 11]));
         assert_eq!(drivers::run(Api::OpenCl, &dispatch).buffers[0], [2047, 11]);
+    }
+}
+
+fn passes_what_llvm_allows_in_a_kernel() {
+    let kernel = r#"; Version: 1.2
+        OpCapability Addresses  OpCapability Kernel  OpCapability Int8  OpCapability Int64
+        OpCapability Vector16  OpMemoryModel Physical64 OpenCL  OpEntryPoint Kernel %main "run"
+        %void = OpTypeVoid  %bool = OpTypeBool  %byte = OpTypeInt 8 0  %uint = OpTypeInt 32 0
+        %mask = OpTypeVector %bool 8  %eight = OpTypeVector %uint 8  %none = OpConstantNull %eight
+        %pointer = OpTypePointer CrossWorkgroup %uint  %type = OpTypeFunction %void %pointer  TYPES
+        %main = OpFunction %void None %type  %data = OpFunctionParameter %pointer  %start = OpLabel
+        %x = OpLoad %uint %data  CODE  OpStore %data %y  OpReturn  OpFunctionEnd"#;
+    let phi =
+        "OpSwitch %x %other 5 %end 6 %end  %other = OpLabel  %z = OpIAdd %uint %x %x  OpBranch %end
+        %end = OpLabel  %y = OpPhi %uint %x %start %z %other %x %start";
+    let cast = "%lanes = OpCompositeInsert %eight %x %none 2  %set = OpINotEqual %mask %lanes %none
+        %bits = OpBitcast %byte %set  %y = OpUConvert %uint %bits";
+    let single = "%one = OpTypeVector %uint 1  %to_one = OpTypePointer CrossWorkgroup %one";
+    let through_single = "%there = OpBitcast %to_one %data  %back = OpBitcast %pointer %there
+        %y = OpLoad %uint %back";
+    let idle = "%lanes = OpCompositeInsert %eight %x %none 2  %same = OpSConvert %eight %lanes
+        %y = OpCompositeExtract %uint %same 2";
+    for (rule, types, code, value) in [
+        ("phi-parent-repeated", "", phi, 5),
+        ("cast-of-booleans", "", cast, 4),
+        ("vector-of-one", single, through_single, 5),
+        ("idle-conversion", "", idle, 5),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("kernel", kernel.replace("TYPES", types).replace("CODE", code));
+        scratch.sh("spvld validate kernel").exits(1).says(&[rule]);
+        for way in ["", "-O"] {
+            scratch.sh(&format!("spvld kernel {way}")).ok();
+            let dispatch = Dispatch::new(spirv::words(&scratch.path("out.spv")), "run");
+            let dispatch = dispatch.buffer(Buffer::argument(vec![5]));
+            assert_eq!(drivers::run(Api::OpenCl, &dispatch).buffers[0], [value], "{rule} {way}");
+        }
     }
 }
 
