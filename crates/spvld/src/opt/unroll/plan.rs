@@ -149,7 +149,7 @@ impl Planner<'_> {
             merge,
             continue_target,
             latch,
-            has_continues: self.has_continues(continue_target)?,
+            has_continues: self.has_continues(merge, continue_target)?,
             test: tests.first()?.block,
             rounds: 0,
             conditions: [Id::default(); 2],
@@ -200,12 +200,13 @@ impl Planner<'_> {
     }
 
     /// `None` if a `continue` stands in a switch, from where no break could take its place.
-    fn has_continues(&self, continue_target: BlockId) -> Option<bool> {
+    fn has_continues(&self, merge: BlockId, continue_target: BlockId) -> Option<bool> {
         let (function, header) = (self.function, self.header);
         let is_plain = |own: BlockId| {
             own == header
                 || function[own].nesting.parent == header
                     && function[own].construct.merge().is_none()
+                    && function.successors(own).all(|next| next == continue_target || next == merge)
         };
         let can_break = |&own: &BlockId| {
             function[own].nesting.breakable == header
