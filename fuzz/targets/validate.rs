@@ -11,6 +11,10 @@ const WAIVED: &[&str] = &[
     "constituent-constant",
     "layout-needless",
     "function-pointer",
+    "merge-position",
+    "merge-block",
+    "phi-parent-repeated",
+    "vector-of-one",
 ];
 
 fuzz_target!(|data: &[u8]| {

@@ -246,7 +246,7 @@ impl<'a> Module<'a> {
 
     pub fn function(&self, id: u32) -> Option<&Function> {
         let def = self.def(id);
-        (def.op() == Op::Function).then(|| &self.functions[def.row as usize])
+        self.functions.get(def.row as usize).filter(|_| def.op() == Op::Function)
     }
 
     /// The function that holds the word at `at`.
@@ -258,7 +258,8 @@ impl<'a> Module<'a> {
     #[inline]
     pub fn import(&self, id: u32) -> Option<Import> {
         let def = self.def(id);
-        (def.op() == Op::ExtInstImport).then(|| self.imports[def.row as usize])
+        // One that stands in a function has its block's row, until the second walk refuses it.
+        self.imports.get(def.row as usize).copied().filter(|_| def.op() == Op::ExtInstImport)
     }
 
     /// Whether the module declares a capability, itself or through another.

@@ -9,6 +9,7 @@ pub fn tests() -> Vec<Test> {
         json_has_the_rule_and_the_vuid,
         an_unused_resource_needs_a_binding_only_in_the_strict_check: SpirvTools,
         what_spirv_val_overlooks_fails_only_a_link: SpirvTools,
+        an_import_inside_a_function_is_refused,
         takes_what_a_link_takes: SpirvTools Ar,
         reports_each_of_many_files_in_order: SpirvTools,
         takes_the_command_lines_of_rust_gpu: SpirvTools Glslang,
@@ -103,6 +104,13 @@ fn what_spirv_val_overlooks_fails_only_a_link() {
         scratch.sh(&format!("spirv-val {flags} && spvld validate {flags}")).ok();
         scratch.sh(&format!("spvld {flags}")).exits(1).says(&["faulty.spv is invalid", rule]);
     }
+}
+
+fn an_import_inside_a_function_is_refused() {
+    let scratch = Scratch::new();
+    let code = r#";; %set = OpExtInstImport "GLSL.std.450" %least = OpExtInst %uint %set UMin %zero %zero;"#;
+    scratch.write("stray", module(SHADER, code));
+    scratch.sh("spvld validate stray").exits(1).says(&["must be outside functions"]);
 }
 
 fn takes_what_a_link_takes() {
