@@ -82,6 +82,8 @@ impl Forms {
     /// One bit for each id operand, or none if the options pass the instruction unread.
     #[inline(always)]
     pub fn ids(&mut self, site: &Site<'_>) -> Verdict<Option<u32>> {
+        // An instruction that was waived or passed unread may have left some.
+        self.far_ids.clear();
         let key = head_key(site);
         let head = self.heads[slot(key)];
         if head.key == key {
@@ -99,7 +101,6 @@ impl Forms {
     #[inline(never)]
     fn walk(&mut self, site: &Site<'_>) -> Verdict<Option<u32>> {
         let op = site.op();
-        self.far_ids.clear();
         check_opcode(site)?;
         if is_passed_unread(site) {
             return Ok(None);

@@ -105,10 +105,8 @@ impl<'a> Walker<'a> {
 
     #[inline(always)]
     fn instruction(&mut self, inst: Inst<'a>, function: &'a Function, block: u32) -> Verdict {
-        let Err(error) = self.check(inst, function, block) else { return Ok(()) };
-        // If the error is waived, the next instruction must not find these.
-        self.forms.far_ids.clear();
-        self.module.options.unless_waived(Err(error.at(inst.at)))
+        let checked = self.check(inst, function, block);
+        self.module.options.unless_waived(checked.map_err(|error| error.at(inst.at)))
     }
 
     #[inline(never)]
