@@ -1,5 +1,5 @@
-//! The plain forms of instructions in blocks. None needs a capability beyond `Shader`, a later version
-//! than 1.0, or a stage, so that only its operands decide.
+//! The plain forms of instructions in blocks. No opcode here needs a capability beyond `Shader`, a later
+//! version than 1.0, or a stage.
 
 use std::ops::RangeInclusive;
 
@@ -119,9 +119,8 @@ impl Sieve {
                     && matches!(next, Op::BranchConditional | Op::Switch)
             }
             (Op::BranchConditional, &[_, condition, if_true, if_false]) => {
-                let ty = self.type_of(module, inst, condition, Def::RESTRICTED);
-                if_true != if_false
-                    && ty.is_some_and(|ty| module.types[ty as usize].is(BOOL | SCALAR))
+                let ty = self.common_type(module, inst, [condition]);
+                if_true != if_false && ty.is_some_and(|ty| ty.is(BOOL | SCALAR))
             }
             (Op::VectorShuffle | Op::CompositeInsert, &[_, _, _, first, second, _, ..]) => {
                 self.values(module, inst, &[first, second])
